@@ -5,14 +5,23 @@ HO_PARAMS_OF(struct ho_carrier, HO_CARRIER_PARAMS);
 #define THERMAL_NOISE_DBM_PER_HZ (-174)
 #define FR2_FROM_MHZ 24250
 
-/* TS 38.101, tables 5.3.2-1: { kHz, MHz, blocks }. */
-static const short nr_blocks[][3] = {
-    { 15, 5, 25 },    { 15, 10, 52 },    { 15, 15, 79 },    { 15, 20, 106 },  { 15, 25, 133 },
-    { 15, 30, 160 },  { 15, 40, 216 },   { 15, 50, 270 },   { 30, 5, 11 },    { 30, 10, 24 },
-    { 30, 15, 38 },   { 30, 20, 51 },    { 30, 25, 65 },    { 30, 30, 78 },   { 30, 40, 106 },
-    { 30, 50, 133 },  { 30, 60, 162 },   { 30, 70, 189 },   { 30, 80, 217 },  { 30, 90, 245 },
-    { 30, 100, 273 }, { 60, 50, 66 },    { 60, 100, 132 },  { 60, 200, 264 }, { 120, 50, 32 },
-    { 120, 100, 66 }, { 120, 200, 132 }, { 120, 400, 264 },
+/* Table 5.3.2-1 of TS 38.101-1 and of TS 38.101-2. At 60 kHz the two differ. */
+static const struct {
+    bool fr2;
+    short subcarrier_khz, blocks_by_mhz[15][2];
+} nr_bandwidths[] = {
+    /* clang-format off */
+    { false, 15, { { 3, 15 }, { 5, 25 }, { 7, 35 }, { 10, 52 }, { 15, 79 }, { 20, 106 }, { 25, 133 }, { 30, 160 },
+                   { 35, 188 }, { 40, 216 }, { 45, 242 }, { 50, 270 } } },
+    { false, 30, { { 5, 11 }, { 10, 24 }, { 15, 38 }, { 20, 51 }, { 25, 65 }, { 30, 78 }, { 35, 92 }, { 40, 106 },
+                   { 45, 119 }, { 50, 133 }, { 60, 162 }, { 70, 189 }, { 80, 217 }, { 90, 245 }, { 100, 273 } } },
+    { false, 60, { { 10, 11 }, { 15, 18 }, { 20, 24 }, { 25, 31 }, { 30, 38 }, { 35, 44 }, { 40, 51 }, { 45, 58 },
+                   { 50, 65 }, { 60, 79 }, { 70, 93 }, { 80, 107 }, { 90, 121 }, { 100, 135 } } },
+    { true,  60, { { 50, 66 }, { 100, 132 }, { 200, 264 } } },
+    { true, 120, { { 50, 32 }, { 100, 66 }, { 200, 132 }, { 400, 264 } } },
+    { true, 480, { { 400, 66 }, { 800, 124 }, { 1600, 248 } } },
+    { true, 960, { { 400, 33 }, { 800, 62 }, { 1600, 124 }, { 2000, 148 } } },
+    /* clang-format on */
 };
 
 static double usual_subcarrier_khz(const params *p)
@@ -26,9 +35,16 @@ static double usual_subcarrier_khz(const params *p)
 
 static int usual_resource_blocks(const params *p)
 {
-    for (int i = 0; p->rat != HO_LTE && i < HO_COUNT(nr_blocks); i++)
-        if (nr_blocks[i][0] == p->subcarrier_khz && nr_blocks[i][1] == p->bandwidth_mhz)
-            return nr_blocks[i][2];
+    for (int i = 0; p->rat != HO_LTE && i < HO_COUNT(nr_bandwidths); i++) {
+        const short(*row)[2] = nr_bandwidths[i].blocks_by_mhz;
+
+        if (nr_bandwidths[i].subcarrier_khz != p->subcarrier_khz ||
+            (p->subcarrier_khz == 60 && nr_bandwidths[i].fr2 != p->fr2))
+            continue;
+        for (int j = 0; j < HO_COUNT(nr_bandwidths[i].blocks_by_mhz); j++)
+            if (row[j][0] == p->bandwidth_mhz)
+                return row[j][1];
+    }
     /* LTE fills nine tenths of each of its bandwidths but the least, which has 6 blocks. */
     double blocks = 0.9 * p->bandwidth_mhz * 1e3 / (12 * p->subcarrier_khz);
 

@@ -143,7 +143,7 @@ HO_RECORD(sample, HO_SAMPLE_FIELDS);
     X(T, REAL, threshold2, "The neighbour's, for A5 and B2") \
     X(T, REAL, hysteresis, "In dB, or metres for H1 and H2") \
     X(T, REAL, ttt_ms, "Time-to-trigger, before any speed scaling") \
-    X(T, TEXT, carriers, "`all`, `serving` or `other`") \
+    X(T, TEXT, carriers, "`all`, `serving`, `other` or `needed`") \
     X(T, ID, carrier, carrier, "The only carrier that it measures, if there is one") \
     X(T, INTEGER, triggering_cells, "Cells that must enter before it reports; 0 to report each") \
     X(T, INTEGER, unfiltered, "1 if it tests levels before the L3 filter, as LTM does") \
@@ -155,7 +155,7 @@ HO_RECORD(trigger, HO_TRIGGER_FIELDS);
     X(T, ID, ue, ue, "The UE") \
     X(T, ID, cell, cell, "The strongest such cell") \
     X(T, REAL, rsrp_dbm, "Its RSRP, neither averaged nor filtered") \
-    X(T, TEXT, reason, "`carrier` if no trigger covers its carrier, `s_measure`, `gap` until gaps give a result, or `new` if it has only just come among the tracked cells") \
+    X(T, TEXT, reason, "`carrier` if no trigger covers its carrier, `gaps_closed` while the serving cell is too good for gaps, `s_measure`, `gap` until gaps give a result, or `new` if it has only just come among the tracked cells") \
     X(T, REAL, due_ms, "For `gap`, when the next result is due")
 HO_RECORD(unmeasured, HO_UNMEASURED_FIELDS);
 

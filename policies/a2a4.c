@@ -11,7 +11,7 @@
     X(NUMBER, hysteresis_db, 0, 0, 100, "Around the threshold") \
     X(NUMBER, ttt_ms, 0, 0, HO_MAX_DELAY_MS, "How long the serving cell must be poor") \
     X(NUMBER, report_interval_ms, 240, 1, HO_MAX_DELAY_MS, "How often neighbours are reported meanwhile") \
-    HO_CARRIERS_PARAM(X)
+    HO_CARRIERS_PARAM(X, all)
 /* clang-format on */
 HO_PARAMS(PARAMS);
 

@@ -10,7 +10,7 @@
     X(NUMBER, ttt_ms, ttt, 0, HO_MAX_DELAY_MS, "How long the lead must last") \
     X(NUMBER, report_interval_ms, interval, 1, HO_MAX_DELAY_MS, "The UE reports again after this, if it has not been moved") \
     HO_QUANTITY_PARAM(X, rsrp) \
-    HO_CARRIERS_PARAM(X)
+    HO_CARRIERS_PARAM(X, needed)
 #define HO_RSS_PARAMS(X) HO_A3_PARAMS(X, 3, 0, 300, 100)
 /* clang-format on */
 

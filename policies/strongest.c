@@ -1,6 +1,6 @@
 #include "models/rrc/policy.h"
 
-#define PARAMS(X) HO_QUANTITY_PARAM(X, rsrp) HO_CARRIERS_PARAM(X)
+#define PARAMS(X) HO_QUANTITY_PARAM(X, rsrp) HO_CARRIERS_PARAM(X, needed)
 HO_PARAMS(PARAMS);
 
 enum { ASK_AGAIN_MS = 120 };

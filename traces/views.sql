@@ -103,7 +103,7 @@ CREATE VIEW tr36839 AS
 -- 1 s, and a ping-pong is one that ends in a return. A run in ns-3, which tells no state, has no row.
 WITH limits AS (
   SELECT run, total(value) FILTER (WHERE name = 'link_failure.qout_db') AS qout_db,
-         total(value) FILTER (WHERE name <> 'link_failure.qout_db') AS detection_ms
+         total(coalesce(value, 200)) FILTER (WHERE name <> 'link_failure.qout_db') AS detection_ms
   FROM parameters
   WHERE name IN ('link_failure.qout_db', 'link_failure.t310_ms', 'link_failure.out_window_ms')
   GROUP BY run),

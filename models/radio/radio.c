@@ -196,7 +196,7 @@ static struct ho_scratch *make_scratch(struct ho_scope *scope, size_t rows, size
     scratch->score = ho_alloc_aligned(scope, rows * sizeof *scratch->score);
     scratch->slot = ho_alloc_aligned(scope, rows * sizeof *scratch->slot);
     scratch->kept_dbm = ho_alloc_aligned(scope, rows * sizeof(ho_lanes));
-    scratch->mw = ho_alloc_aligned(scope, slots * sizeof(float));
+    scratch->rssi_mw = ho_alloc_aligned(scope, slots * sizeof(float));
     scratch->others_mw = ho_alloc_aligned(scope, slots * sizeof(float));
     return scratch;
 }

@@ -17,8 +17,8 @@ struct ho_scratch {
     int pinned_count;
     float *score;
     int *slot;
-    ho_lanes *kept_dbm;    /* by slot, from the carrier's first */
-    float *mw, *others_mw; /* by slot of the view, for the meter */
+    ho_lanes *kept_dbm;         /* by slot, from the carrier's first */
+    float *rssi_mw, *others_mw; /* by slot of the view, for the meter */
 };
 
 struct ho_radio {

@@ -4,8 +4,13 @@
 
 #include <string.h>
 
-/* With a gap every 40 ms these give LTE's 480 ms a carrier, and NR's 320. */
-enum { LTE_GAPS_PER_RESULT = 12, NR_GAPS_PER_RESULT = 8 };
+/* The measured carrier sets the time of one result: TS 38.133, 9.3.5 and 9.4.3.2. */
+enum {
+    LTE_RESULT_MS = 480,
+    FR1_GAPS_PER_RESULT = 8,
+    FR2_GAPS_PER_RESULT = 40,
+    SMTC_PERIOD_MS = 20
+};
 
 /* UEs take turns, a millisecond apart. */
 static void await_gap(struct ho_ue *ue)
@@ -46,37 +51,67 @@ static struct ho_carrier_set carriers_wanted(struct ho_ue *ue)
     return wanted;
 }
 
-static ho_time result_interval(const struct ho_ue *ue, int carriers)
+static ho_time result_interval(const struct ho_ue *ue, const struct ho_carrier *carrier,
+                               int sharing)
 {
-    const struct ho_measurement *measurement = ue->world->measurement;
-    double each = measurement->gaps_per_result;
+    const struct ho_measurement *p = ue->world->measurement;
+    double chance_ms = fmax(p->gap_period_ms, SMTC_PERIOD_MS);
+    double alone_ms = p->gaps_per_result * p->gap_period_ms;
 
-    if (isnan(each))
-        each = ue->gaps.home->rat == HO_LTE ? LTE_GAPS_PER_RESULT : NR_GAPS_PER_RESULT;
-    return ho_later(ho_ms(each * measurement->gap_period_ms * carriers), ue->world->period);
+    if (isnan(alone_ms))
+        alone_ms = carrier->rat == HO_LTE ? fmax(LTE_RESULT_MS, chance_ms)
+                   : carrier->fr2         ? FR2_GAPS_PER_RESULT * chance_ms
+                                          : fmax(200, FR1_GAPS_PER_RESULT * chance_ms);
+    return ho_later(ho_ms(alone_ms * sharing), ue->world->period);
 }
 
-static void plan_results(struct ho_ue *ue)
+ho_time ho_gaps_interval(const struct ho_ue *ue, const struct ho_carrier *carrier)
 {
-    struct ho_gaps *gaps = &ue->gaps;
+    return result_interval(ue, carrier, ue->gaps.sharing);
+}
 
-    gaps->interval = result_interval(ue, gaps->carriers.count);
-    gaps->ripe = ho_now(ue->world) + gaps->interval;
-    gaps->filter_weight = ho_filter_weight(ue->world->measurement, gaps->interval);
+ho_time ho_gaps_next_result(const struct ho_ue *ue, const struct ho_carrier *carrier)
+{
+    ho_time interval = ho_gaps_interval(ue, carrier), since = ue->gaps.since;
+
+    return since + ((ue->gaps.served_until - since) / interval + 1) * interval;
+}
+
+static bool needs_gaps(const struct ho_ue *ue, const struct ho_trigger *trigger,
+                       const struct ho_carrier *carrier)
+{
+    return carrier != ue->gaps.home && carrier->cells.count &&
+           ho_trigger_covers(trigger, ue->gaps.home, carrier);
 }
 
 ho_time ho_gaps_first_result(const struct ho_ue *ue, const struct ho_trigger *trigger)
 {
     const struct ho_world *world = ue->world;
-    int carriers = 0;
+    ho_time wait = 1;
+    int sharing = 0;
 
     HO_EACH (each, world->carriers)
-        carriers += *each != ue->gaps.home && (*each)->cells.count &&
-                    ho_trigger_covers(trigger, ue->gaps.home, *each);
+        sharing += needs_gaps(ue, trigger, *each);
+    HO_EACH (each, world->carriers)
+        if (world->measurement->gaps && needs_gaps(ue, trigger, *each))
+            wait = ho_later(wait, result_interval(ue, *each, sharing));
+    return (ho_now(world) + wait + world->period - 1) / world->period * world->period;
+}
 
-    ho_time ripe = ho_now(world) + (world->measurement->gaps ? result_interval(ue, carriers) : 1);
+bool ho_gaps_serving_poor(const struct ho_ue *ue)
+{
+    const struct ho_measurement *p = ue->world->measurement;
 
-    return (ripe + world->period - 1) / world->period * world->period;
+    if (!ue->link.cell || ue->world->carriers.count == 1)
+        return ue->gaps.serving_poor;
+
+    const struct ho_carrier *carrier = ue->link.cell->carrier;
+    float dbm = ue->meter.filtered[HO_RSRP][ue->link.slot];
+
+    if (carrier->rsrp == HO_RSRP_WIDEBAND)
+        dbm -= ho_to_db(12 * (float)carrier->resource_blocks);
+    return ue->gaps.serving_poor ? !(dbm > (float)p->gaps_close_dbm)
+                                 : dbm < (float)p->gaps_open_dbm;
 }
 
 static void log_change(struct ho_timer *timer)
@@ -98,8 +133,10 @@ static void rearrange(struct ho_ue *ue)
     if (!memcmp(&carriers, &gaps->carriers, sizeof carriers))
         return;
     gaps->carriers = carriers;
-    if (carriers.count)
-        plan_results(ue);
+    if (carriers.count) {
+        gaps->sharing = carriers.count;
+        gaps->since = gaps->served_until = ho_now(ue->world);
+    }
     if (gaps->open == (carriers.count > 0))
         return;
     ho_link_settle(ue);
@@ -120,6 +157,7 @@ void ho_gaps_review(struct ho_ue *ue)
 
     if (ue->link.cell)
         gaps->home = ue->link.cell->carrier;
+    gaps->serving_poor = ue->link.cell && ho_gaps_serving_poor(ue); /* each cell starts afresh */
     rearrange(ue);
     gaps->logger.fire = log_change;
     if (!ue->link.cell)
@@ -128,15 +166,7 @@ void ho_gaps_review(struct ho_ue *ue)
         ho_timer_at(ho_ue_queue(ue), &gaps->logger, ho_now(ue->world), HO_PHASE_LAST);
 }
 
-bool ho_gaps_lapsed(const struct ho_ue *ue)
+bool ho_gaps_lapsed(const struct ho_ue *ue, const struct ho_carrier *carrier)
 {
-    return ho_now(ue->world) >= ue->gaps.ripe + ue->gaps.interval;
-}
-
-bool ho_gaps_harvest(struct ho_ue *ue)
-{
-    if (ho_now(ue->world) < ue->gaps.ripe)
-        return false;
-    ue->gaps.ripe += ue->gaps.interval;
-    return true;
+    return ho_now(ue->world) >= ho_gaps_next_result(ue, carrier) + ho_gaps_interval(ue, carrier);
 }

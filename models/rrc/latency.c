@@ -27,7 +27,7 @@ static const struct budget preparation = { { 20, 20, 10 } };
 static double basic_execution_ms(const struct ho_carrier *from, const struct ho_carrier *to)
 {
     if (to->rat == HO_LTE)
-        return from->rat == HO_LTE ? LTE_PREAMBLE_MS + RESPONSE_MS + COMPLETE_MS : 50 + 35;
+        return from->rat == HO_LTE ? LTE_PREAMBLE_MS + RESPONSE_MS + COMPLETE_MS : 50 + 50;
     return (from->rat == HO_LTE ? 50 : 10) + 62 + (from->fr2 != to->fr2 ? 20 : 0);
 }
 

@@ -143,9 +143,24 @@ HO_INLINE double sum_of_group(const float *mw, const int *groups, int group)
     return (quarter[0] + quarter[2]) + (quarter[1] + quarter[3]);
 }
 
-/* Turns each cell's own part of its group's interference into the others'. */
+/* RSSI is one figure for a channel: all that its cells send (TS 36.214, 5.1.3). The carrier's
+ * scale of interference spares the serving cell, or on another channel the strongest. */
+HO_INLINE float rssi_mw(const struct ho_ue *ue, const struct ho_carrier *carrier, int group,
+                        const float *mw, float total_mw)
+{
+    const int *groups = ue->view.groups;
+    bool serves = ue->link.cell && groups[ue->link.slot] == group;
+    float scale = carrier->interference_scale, own_mw = serves ? mw[ue->link.slot] : 0;
+
+    for (int i = 0; !serves && scale != 1 && i < carrier->slot_count; i++)
+        if (groups[carrier->first_slot + i] == group)
+            own_mw = ho_maxf(own_mw, mw[carrier->first_slot + i]);
+    return own_mw + scale * ho_maxf(total_mw - own_mw, 0) + carrier->noise_mw;
+}
+
+/* Turns each cell's own part of its group's interference into the others', and sets its RSSI. */
 HO_INLINE void take_from_group(struct ho_ue *ue, const struct ho_carrier *carrier, int group,
-                               float *restrict mw)
+                               float *restrict mw, float *restrict rssi)
 {
     struct ho_meter *meter = &ue->meter;
     const int *groups = ue->view.groups;
@@ -158,11 +173,16 @@ HO_INLINE void take_from_group(struct ho_ue *ue, const struct ho_carrier *carrie
     }
     for (int s = carrier->first_slot; s < end; s += HO_LANES)
         total_mw += sum_of_group(mw + s, groups + s, group);
+
+    float received_mw = rssi_mw(ue, carrier, group, mw, (float)total_mw);
+
     for (int s = carrier->first_slot; s < end; s += HO_LANES) {
         HO_EACH_LANE (i) {
-            float own_mw = mw[s + i], others_mw = (float)(total_mw - own_mw);
+            bool within = (groups[s + i] == group) & (s + i < end);
+            float own_mw = mw[s + i], others_mw = (float)(total_mw - own_mw), old_mw = rssi[s + i];
 
-            mw[s + i] = ((groups[s + i] == group) & (s + i < end)) ? others_mw : own_mw;
+            mw[s + i] = within ? others_mw : own_mw;
+            rssi[s + i] = within ? received_mw : old_mw;
         }
     }
 }
@@ -176,17 +196,15 @@ HO_INLINE void close_window(struct ho_ue *ue, const struct ho_scratch *scratch)
 
     average(ue, meter->sum, NULL);
     for (int s = 0; s < world->radio->slot_count; s += HO_LANES) {
-        HO_EACH_LANE (i) {
-            float mw = scratch->mw[s + i] = ho_from_db(meter->raw_dbm[s + i]);
-
-            scratch->others_mw[s + i] = activity[ids[s + i]] * mw;
-        }
+        HO_EACH_LANE (i)
+            scratch->others_mw[s + i] = activity[ids[s + i]] * ho_from_db(meter->raw_dbm[s + i]);
     }
     if (world->radio->consolidates) /* only now, since it is the best beams that interfere */
         average(ue, meter->blended_sum, ue->view.blend_db);
     HO_EACH (carrier, world->carriers)
         for (int g = 0; g < (*carrier)->group_ends.count; g++)
-            take_from_group(ue, *carrier, (*carrier)->first_group + g, scratch->others_mw);
+            take_from_group(ue, *carrier, (*carrier)->first_group + g, scratch->others_mw,
+                            scratch->rssi_mw);
     meter->count = 0;
 }
 
@@ -232,8 +250,7 @@ HO_INLINE void measure(struct ho_ue *ue, const struct ho_carrier *carrier,
         }
         /* As one loop, GCC 12 does not vectorise these. */
         HO_EACH_LANE (i)
-            value[HO_RSRQ][i] =
-                value[HO_RSRP][i] - ho_to_db(12 * (scratch->mw[s + i] + noise_mw[i]));
+            value[HO_RSRQ][i] = value[HO_RSRP][i] - ho_to_db(12 * scratch->rssi_mw[s + i]);
         HO_EACH_LANE (i)
             value[HO_SINR][i] = value[HO_RSRP][i] - ho_to_db(noise_mw[i]);
         for (int q = 0; q < HO_QUANTITIES; q++)
@@ -277,24 +294,26 @@ HO_VECTOR void ho_meter_tick(struct ho_ue *ue, int thread)
         return;
     close_window(ue, scratch);
 
-    bool gaps_ripe = ue->gaps.open && ho_gaps_harvest(ue);
-
     HO_EACH (each, world->carriers) {
         const struct ho_carrier *carrier = *each;
         int first = carrier->first_slot, end = first + carrier->slot_count;
 
         if (!world->measurement->gaps || carrier == ue->gaps.home || !ue->gaps.home)
-            measure(ue, carrier, scratch, world->measurement->filter_weight);
+            measure(ue, carrier, scratch, world->measurement->filter_weight[carrier->fr2]);
         else if (ue->link.cell ? !(ue->gaps.open && ho_watches_cover(ue, carrier))
-                               : ho_gaps_lapsed(ue))
+                               : ho_gaps_lapsed(ue, carrier))
             for (int s = first; s < end; s++)
                 unmeasure(meter, s);
-        else if (gaps_ripe)
-            measure(ue, carrier, scratch, ue->gaps.filter_weight);
+        else if (ue->gaps.open && ho_gaps_next_result(ue, carrier) <= ho_now(world))
+            measure(
+                ue, carrier, scratch,
+                ho_filter_weight(world->measurement, carrier->fr2, ho_gaps_interval(ue, carrier)));
         else
             for (int s = first; s < end; s++)
                 meter->raw_dbm[s] = NAN;
     }
+    if (ue->gaps.open)
+        ue->gaps.served_until = ho_now(world);
     apply_s_measure(ue);
 }
 

@@ -11,8 +11,8 @@
     X(FLAG, lose_signalling, true, "Whether reports, commands and random access are lost below `qout_db`; if not, access only needs a target that far above the noise") \
     X(NUMBER, qout_db, -8, -100, 100, "Out of sync: the mean SINR over `out_window_ms` is below this") \
     X(NUMBER, qin_db, -6, -100, 100, "In sync: the mean SINR over `in_window_ms` is above this") \
-    X(NUMBER, out_window_ms, 200, 0, 1e4, "Time over which SINR is averaged for `qout_db`; 0 for the latest sample") \
-    X(NUMBER, in_window_ms, 100, 0, 1e4, "The same for `qin_db`") \
+    X(NUMBER, out_window_ms, unset, 0, 1e4, "Time over which SINR is averaged for `qout_db`, or 0 for the latest sample; unset, 200, or 1,600 on a cell in FR2") \
+    X(NUMBER, in_window_ms, unset, 0, 1e4, "The same for `qin_db`; unset, 100, or 800 in FR2") \
     X(NUMBER, indication_ms, 10, 0.1, 1e4, "How often the two are tested") \
     X(INTEGER, n310, 1, 1, 1e6, "Out-of-sync indications in a row that start T310") \
     X(INTEGER, n311, 1, 1, 1e6, "In-sync indications in a row that stop it") \
@@ -28,7 +28,8 @@
 
 struct ho_link_failure {
     HO_MEMBERS(HO_LINK_FAILURE_PARAMS)
-    double qout, qin; /* linear */
+    double qout, qin;                    /* linear */
+    ho_time out_window[2], in_window[2]; /* in FR1 and FR2 */
 };
 
 extern const struct ho_module ho_link_failure_module;

@@ -168,6 +168,8 @@ bool ho_report_send(struct ho_watch *watch, enum ho_reason reason)
                     ho_event_name(report.event));
         return false;
     }
+    for (int i = 0; watch->trigger.triggering_cells && i < report.count; i++)
+        watch->marks[slot_of(ue, key_of(0, report.neighbours[i].cell))].reported = true;
     ho_report_publish(ue->world, &report);
     ho_controller_post(ue, &report);
     return true;

@@ -17,7 +17,8 @@ void ho_survey_trigger(struct ho_world *world, int ue, int number, const struct 
         record.offset_db = trigger->offset_db;
         record.hysteresis = trigger->hysteresis_db + trigger->hysteresis_m;
         record.ttt_ms = trigger->ttt_ms;
-        record.carriers = (const char *[]){ "all", "serving", "other" }[trigger->carriers];
+        record.carriers =
+            (const char *[]){ "all", "serving", "other", "needed" }[trigger->carriers];
         record.carrier = trigger->carrier ? trigger->carrier->object.id : 0;
         record.triggering_cells = trigger->triggering_cells;
         record.unfiltered = trigger->unfiltered;
@@ -57,12 +58,12 @@ static void publish_unmeasured(const struct ho_ue *ue, int slot, double t_ms)
     };
 
     if (!ho_watches_cover(ue, cell->carrier))
-        record.reason = "carrier";
+        record.reason = ho_watches_could_cover(ue, cell->carrier, true) ? "gaps_closed" : "carrier";
     else if (ue->meter.idle)
         record.reason = "s_measure";
     else if (ue->gaps.open) {
         record.reason = "gap";
-        record.due_ms = ho_to_ms(ue->gaps.ripe);
+        record.due_ms = ho_to_ms(ho_gaps_next_result(ue, cell->carrier));
     }
     ho_publish(ho_outlet(&ue->world->sim->bus, &ho_unmeasured_topic), &record);
 }

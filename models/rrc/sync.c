@@ -13,6 +13,10 @@ static void make(struct ho_sim *sim, void *self)
         ho_refuse(sim, p, "link_failure.qin_db (%g) is below qout_db (%g)", p->qin_db, p->qout_db);
     p->qout = pow(10, p->qout_db / 10);
     p->qin = pow(10, p->qin_db / 10);
+    for (int fr2 = 0; fr2 < 2; fr2++) { /* in FR2 a UE sweeps 8 receive beams: table 8.1.2.2-2 */
+        p->out_window[fr2] = ho_ms(isnan(p->out_window_ms) ? (fr2 ? 1600 : 200) : p->out_window_ms);
+        p->in_window[fr2] = ho_ms(isnan(p->in_window_ms) ? (fr2 ? 800 : 100) : p->in_window_ms);
+    }
     if (isnan(p->outage_db))
         p->outage_db = p->qout_db;
     if (isnan(p->recent_ms)) /* it counts until T310 expires, so must outlast that */
@@ -22,9 +26,12 @@ static void make(struct ho_sim *sim, void *self)
 void ho_monitor_lay_out(struct ho_ue *ue, struct ho_slab *slab)
 {
     const params *p = ue->world->link_failure;
-    ho_time window = ho_ms(fmax(p->out_window_ms, p->in_window_ms));
+    ho_time window = 0;
     int size = 2;
 
+    HO_EACH (carrier, ue->world->carriers)
+        window = ho_later(window,
+                          ho_later(p->out_window[(*carrier)->fr2], p->in_window[(*carrier)->fr2]));
     while (size < window / ue->world->sample_interval + 2)
         size *= 2;
     ue->monitor.history_mask = size - 1;
@@ -33,10 +40,10 @@ void ho_monitor_lay_out(struct ho_ue *ue, struct ho_slab *slab)
 
 /* Linear, over the window that ends at `now`, each sample holding until the next. NaN until the UE
  * has been on its cell for a whole window. */
-static double mean_sinr(const struct ho_ue *ue, ho_time now, double window_ms)
+static double mean_sinr(const struct ho_ue *ue, ho_time now, const ho_time windows[2])
 {
     const struct ho_monitor *monitor = &ue->monitor;
-    ho_time window = ho_ms(window_ms), step = ue->world->sample_interval;
+    ho_time window = windows[ue->link.cell->carrier->fr2], step = ue->world->sample_interval;
 
     if (window == 0)
         return ue->link.sinr;
@@ -66,8 +73,8 @@ static bool count(const struct ho_ue *ue, ho_time t, struct ho_sync_counts *coun
     const params *p = ue->world->link_failure;
     bool running =
         ue->monitor.state == HO_OUT_OF_SYNC; /* each mean is taken only if it can matter */
-    bool good = (running || counts->out) && mean_sinr(ue, t, p->in_window_ms) > p->qin;
-    bool out = (!running || good || counts->in) && mean_sinr(ue, t, p->out_window_ms) < p->qout;
+    bool good = (running || counts->out) && mean_sinr(ue, t, p->in_window) > p->qin;
+    bool out = (!running || good || counts->in) && mean_sinr(ue, t, p->out_window) < p->qout;
     bool in = good && !out;
 
     /* Between the thresholds nothing is indicated, so neither run is broken. */
@@ -114,7 +121,7 @@ static bool record(struct ho_ue *ue)
     monitor->history[(world->samples_taken - 1) & monitor->history_mask] =
         ue->link.block->sinr[lane];
     if (ue->link.block->sinr_db[lane] < p->qout_db && p->enabled)
-        monitor->wary_until = next_sample(world) + ho_ms(p->out_window_ms);
+        monitor->wary_until = next_sample(world) + p->out_window[ue->link.cell->carrier->fr2];
     return monitor->state == HO_OUT_OF_SYNC || monitor->counts.out ||
            ho_now(world) < monitor->wary_until;
 }

@@ -19,7 +19,7 @@ bool ho_trigger_covers(const struct ho_trigger *trigger, const struct ho_carrier
         return false;
     if (trigger->carrier && trigger->carrier != carrier)
         return false;
-    return trigger->carriers == HO_CARRIERS_ALL ||
+    return trigger->carriers == HO_CARRIERS_ALL || trigger->carriers == HO_CARRIERS_NEEDED ||
            (trigger->carriers == HO_CARRIERS_SERVING) == (carrier == home);
 }
 

@@ -5,12 +5,12 @@
 
 #define HO_EVENTS "periodic|a1|a2|a3|a4|a5|b1|b2|h1|h2"
 enum ho_event { HO_PERIODIC, HO_A1, HO_A2, HO_A3, HO_A4, HO_A5, HO_B1, HO_B2, HO_H1, HO_H2 };
-enum { HO_CARRIERS_ALL, HO_CARRIERS_SERVING, HO_CARRIERS_OTHER };
+enum { HO_CARRIERS_ALL, HO_CARRIERS_SERVING, HO_CARRIERS_OTHER, HO_CARRIERS_NEEDED };
 enum { HO_MAX_TRIGGERS = 8 };
 
 /* clang-format off */
 #define HO_QUANTITY_PARAM(X, initial) X(CHOICE, quantity, initial, "rsrp|rsrq|sinr", "What is compared")
-#define HO_CARRIERS_PARAM(X) X(CHOICE, carriers, all, "all|serving|other", "The carriers whose cells are measured")
+#define HO_CARRIERS_PARAM(X, initial) X(CHOICE, carriers, initial, "all|serving|other|needed", "The carriers whose cells are measured; `needed` is all, but opens gaps only while the serving cell is poor")
 
 /* In C, a member left at zero is off: no hysteresis, no repeats, every carrier. */
 #define HO_TRIGGER_PARAMS(X) \
@@ -30,7 +30,7 @@ enum { HO_MAX_TRIGGERS = 8 };
     X(FLAG, report_on_leave, false, "Also report when a cell leaves") \
     X(INTEGER, triggering_cells, 0, 0, 8, "Report only when this many cells have entered; 0 to report each") \
     X(FLAG, each_carrier, false, "List each carrier's strongest cell, even if eight others are stronger") \
-    HO_CARRIERS_PARAM(X) \
+    HO_CARRIERS_PARAM(X, all) \
     X(OBJECT, carrier, unset, carrier, "Measure only this carrier")
 /* clang-format on */
 

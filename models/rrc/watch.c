@@ -283,11 +283,12 @@ static void expire(struct ho_timer *timer)
             continue;
         erase(watch, mark);
         if (!was.listed) {
-            *mark = (struct ho_mark){ was.cell, was.entered, HO_NEVER, true };
+            *mark = (struct ho_mark){ was.cell, was.entered, HO_NEVER, true, false };
             watch->marked++;
             watch->listed++;
         }
-        *(was.listed ? &left : &entered) = true;
+        entered |= !was.listed;
+        left |= was.listed && (was.reported || !needed); /* TS 38.331, 5.5.4.1 */
         log_mark(watch, &was, was.listed ? "leave_expiry" : "ttt_expiry");
     }
     if (watch->resets != resets)
@@ -328,9 +329,15 @@ HO_INLINE bool out_of_reach(const struct ho_watch *watch)
     return ho_lanes_fold(near, ho_addf) == 0;
 }
 
+static bool gaps_may_change(const struct ho_ue *ue)
+{
+    return !isnan(ue->world->measurement->s_measure_dbm) ||
+           ho_gaps_serving_poor(ue) != ue->gaps.serving_poor;
+}
+
 HO_VECTOR bool ho_watches_quiet(const struct ho_ue *ue)
 {
-    if (!isnan(ue->world->measurement->s_measure_dbm))
+    if (gaps_may_change(ue))
         return false;
     for (int id = 0; ue->link.cell && id < ue->watches.end; id++) {
         const struct ho_watch *watch = ue->watches.by_id[id];
@@ -359,7 +366,7 @@ void ho_watches_tick(struct ho_ue *ue)
 {
     if (!ue->meter.fresh)
         return;
-    if (!isnan(ue->world->measurement->s_measure_dbm))
+    if (gaps_may_change(ue))
         ho_gaps_review(ue);
     for (int id = 0; ue->link.cell && id < ue->watches.end; id++) {
         struct ho_watch *watch = ue->watches.by_id[id];
@@ -441,18 +448,26 @@ void ho_watches_close(struct ho_ue *ue)
     ue->watches.end = 0;
 }
 
-bool ho_watches_cover(const struct ho_ue *ue, const struct ho_carrier *carrier)
+bool ho_watches_could_cover(const struct ho_ue *ue, const struct ho_carrier *carrier, bool poor)
 {
+    bool needed = poor || carrier == ue->gaps.home || !ue->world->measurement->gaps;
+
     for (int id = 1; id < ue->watches.end; id++) {
         const struct ho_watch *watch = ue->watches.by_id[id];
 
-        if (watch && watch->active && ho_trigger_covers(&watch->trigger, ue->gaps.home, carrier))
+        if (watch && watch->active && ho_trigger_covers(&watch->trigger, ue->gaps.home, carrier) &&
+            (needed || watch->trigger.carriers != HO_CARRIERS_NEEDED))
             return true;
     }
     for (const struct ho_attempt *attempt = ue->handovers.first; attempt; attempt = attempt->next)
         if (attempt->state == HO_PREPARED && attempt->target->carrier == carrier)
             return true;
     return false;
+}
+
+bool ho_watches_cover(const struct ho_ue *ue, const struct ho_carrier *carrier)
+{
+    return ho_watches_could_cover(ue, carrier, ue->gaps.serving_poor);
 }
 
 bool ho_watches_stirred(const struct ho_ue *ue)

@@ -7,6 +7,7 @@ struct ho_mark {
     const struct ho_cell *cell; /* that had the slot when the mark was made; NULL if clear */
     ho_time entered, due;       /* HO_NEVER unless a time-to-trigger runs */
     bool listed;                /* in the standard's cellsTriggeredList */
+    bool reported;              /* since it was listed */
 };
 
 struct ho_watch {
@@ -49,8 +50,10 @@ void ho_watches_clear(struct ho_ue *ue);
 /* So that the cell starts afresh if it is prepared again. */
 void ho_watches_forget_candidate(struct ho_ue *ue, const struct ho_cell *cell);
 
-/* Whether any trigger needs that carrier measured. */
+/* Whether any trigger needs that carrier measured: now, and with a serving cell that is poor or
+ * not. */
 bool ho_watches_cover(const struct ho_ue *ue, const struct ho_carrier *carrier);
+bool ho_watches_could_cover(const struct ho_ue *ue, const struct ho_carrier *carrier, bool poor);
 
 /* Whether a neighbour meets an event's condition, or has entered. */
 bool ho_watches_stirred(const struct ho_ue *ue);

@@ -43,6 +43,7 @@ placement.ppp {
 
 -- An attempt is five gaps of 6 ms.
 measurement { sample_ms = 200, period_ms = 200, filter_k = 0, gaps_per_result = 5 }
+link_failure { out_window_ms = 200, in_window_ms = 100 } -- the UE has no receive beams to sweep
 
 local function procedure(settings)
   settings.a2_dbm, settings.a1_dbm, settings.b2_dbm, settings.leave_dbm = -91, -86, -95, -98

@@ -24,6 +24,8 @@ static const struct {
       "1000; 1500; 2100; 2200; 3000" },
     { A4 ", triggering_cells = 2", "1500" },
     { A4 ", triggering_cells = 3, report_interval_ms = 100", "" },
+    { A4 ", triggering_cells = 3, report_on_leave = true", "" },
+    { A4 ", triggering_cells = 2, report_on_leave = true", "1500; 2200; 3000" },
     { "event = 'periodic', report_interval_ms = 1024", "0; 1024; 2048; 3072; 4096" },
     { "event = 'periodic', report_amount = 3", "0; 10; 20" },
 };

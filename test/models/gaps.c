@@ -51,9 +51,9 @@ static const struct {
     const char *rat, *trigger, *changes, *results;
 } paces[] = {
     { "lte", ANY ", carrier = second", "", "480; 960; 1440; 1920" },
-    { "nr", "event = 'b1', threshold_dbm = -120", "", "320; 640; 960; 1280; 1600; 1920" },
+    { "nr", "event = 'b1', threshold_dbm = -120", "", "480; 960; 1440; 1920" },
     { "lte", ANY, "", "960; 1920" },
-    { "lte", ANY ", carrier = second", "gap_period_ms = 80", "960; 1920" },
+    { "lte", ANY ", carrier = second", "gap_period_ms = 80", "480; 960; 1440; 1920" },
     { "lte", ANY, "gaps_per_result = 10", "800; 1600" },
     { "lte", ANY ", carrier = third", "", "" },
 };
@@ -65,6 +65,45 @@ TEST_EACH(each_carrier_takes_many_gaps_for_a_result, HO_COUNT(paces))
         paces[_i].rat, paces[_i].trigger, paces[_i].changes);
     ck_assert_str_eq(rows(RESULTS_OF(2)), paces[_i].results);
     ck_assert_double_eq(number(REPORT_TIMES), number(RESULTS_OF(2) " OR cell = 3"));
+}
+
+/* TS 38.133, tables 9.3.5-1 and -2. */
+static const struct {
+    const char *serving, *measured;
+    double gap_period_ms, result_ms;
+} ranges[] = {
+    { "lte", "nr", 40, 320 },      { "mmwave", "nr", 80, 640 }, { "nr", "nr", 20, 200 },
+    { "lte", "mmwave", 40, 1600 }, { "nr", "mmwave", 20, 800 }, { "mmwave", "lte", 40, 480 },
+};
+
+TEST_EACH(the_measured_carrier_sets_the_time_of_a_result, HO_COUNT(ranges))
+{
+    watching("for _, rat in ipairs { '%s', '%s' } do"
+             "  cell { carrier = carrier { rat = rat }, levels = { { 0, -80 } } } end "
+             "ue { cell = 1 } watch { { " ANY
+             " }, measurement = { gaps = true, gap_period_ms = %g } }",
+             ranges[_i].serving, ranges[_i].measured, ranges[_i].gap_period_ms);
+    ck_assert_double_eq(number(RESULTS_OF(2)), ranges[_i].result_ms);
+    ck_assert_double_eq(number(RESULTS_OF(2) " LIMIT 1 OFFSET 1"), 2 * ranges[_i].result_ms);
+}
+
+/* The serving cell is under -105 dBm from 1 s, and over -100 again from 3 s. */
+TEST(needed_carriers_have_gaps_from_a2_until_a1)
+{
+    watching("local a, b = steps(-80, 1, -106, 2, -101, 3, -99), steps(-120)"
+             "a.carrier, b.carrier = carrier {}, carrier {} ue { cell = cell(a) } cell(b)"
+             "watch { { event = 'a3', carriers = 'needed' }, measurement = { gaps = true } }");
+    ck_assert_str_eq(rows("SELECT t_ms, kind FROM events WHERE kind LIKE 'gaps%%'"),
+                     "1000|gaps_start; 3000|gaps_stop");
+    ck_assert_str_eq(rows(RESULTS_OF(2)), "1480; 1960; 2440; 2920");
+}
+
+/* A UE's gaps start a millisecond after those of the one before it. */
+TEST(the_gaps_of_two_ues_do_not_coincide)
+{
+    watching(CARRIERS("lte", "") "ue { cell = A } watch { { " ANY
+                                 " }, duration_s = 0.004, measurement = { gaps = true } }");
+    ck_assert_str_eq(rows("SELECT gap_ms FROM ues ORDER BY ue"), "4; 3");
 }
 
 TEST(without_gaps_other_carriers_are_measured_at_once)
@@ -107,7 +146,7 @@ TEST(a_carrier_does_not_inherit_the_gaps_spent_on_another)
     watching(CARRIERS("lte",
                       "") "at(0.4, function() phone:configure(1, { " ANY ", carrier = third }) end)"
                           "watch { { " ANY ", carrier = second }, measurement = { gaps = true } }");
-    ck_assert_str_eq(rows("SELECT t_ms, neighbour FROM reports"), "880|3");
+    ck_assert_str_eq(rows("SELECT t_ms, neighbour FROM reports"), "720|3");
 }
 
 /* B was strong when it was last measured, but has gone by the time that the UE has a cell again. */
@@ -118,5 +157,5 @@ TEST(results_from_before_a_long_outage_are_forgotten)
                    "watch { { " ANY
                    " }, failures = true, duration_s = 9, measurement = { gaps = true } }");
     ck_assert_double_lt(number("SELECT recovered_ms FROM failures"), 8000);
-    ck_assert_str_eq(rows(REPORT_TIMES), "960");
+    ck_assert_str_eq(rows(REPORT_TIMES), "640; 960");
 }

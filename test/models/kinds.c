@@ -45,7 +45,7 @@ static const struct {
 } budgets[] = {
     { "basic", LTE, LTE, "basic|49.5" },     { "basic", FR1, FR1, "basic|72" },
     { "basic", FR2, FR2, "basic|72" },       { "basic", FR1, FR2, "basic|92" },
-    { "basic", FR2, FR1, "basic|92" },       { "basic", FR1, LTE, "basic|85" },
+    { "basic", FR2, FR1, "basic|92" },       { "basic", FR1, LTE, "basic|100" },
     { "basic", LTE, FR1, "basic|112" },      { "basic", LTE, FR2, "basic|132" },
     { "rachless", LTE, LTE, "rachless|42" }, { "conditional", FR1, FR1, "conditional|72" },
     { "daps", FR1, FR1, "daps|2" },          { "daps", FR2, FR2, "basic|72" },
@@ -56,7 +56,7 @@ TEST_EACH(the_default_interruption_is_the_standards_budget, HO_COUNT(budgets))
 {
     play("ue { cell = cell { carrier = carrier { %s }, levels = {{0, -80}} } }"
          "cell { carrier = carrier { %s }, levels = {{0, -70}} }"
-         "handover { kind = '%s' } simulation { duration_s = 3 }",
+         "handover { kind = '%s' } measurement { gaps = false } simulation { duration_s = 3 }",
          budgets[_i].from, budgets[_i].to, budgets[_i].kind);
     ck_assert_str_eq(rows("SELECT kind, interruption_ms FROM handovers"), budgets[_i].row);
 }

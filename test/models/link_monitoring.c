@@ -37,3 +37,12 @@ TEST_EACH(t310_follows_the_indications, HO_COUNT(cases))
     ck_assert_str_eq(rows("SELECT t_ms, kind FROM events WHERE kind LIKE 't310%%'"),
                      cases[_i].events);
 }
+
+/* TS 38.133, table 8.1.2.2-2. With no signal at all, the mean falls only as the window empties. */
+TEST(in_fr2_the_windows_are_eight_times_as_long)
+{
+    story("carrier { rat = 'mmwave' } cell(steps(-60, 2, -200, 3.7, -60)) ue {}"
+          "measurement { period_ms = 10 } simulation { duration_s = 5 }");
+    ck_assert_str_eq(rows("SELECT t_ms, kind FROM events WHERE kind LIKE 't310%%'"),
+                     "3600|t310_start; 3710|t310_stop");
+}

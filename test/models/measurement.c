@@ -61,3 +61,32 @@ TEST(the_error_is_drawn_once_a_period_and_for_each_cell)
                                "measurements GROUP BY t_ms)"),
                         8, 8 * sqrt(2 / 5e3));
 }
+
+/* TS 38.331, 5.5.3.2: in FR2 the coefficient refers to 480 ms, so that long leaves half of a step.
+ */
+TEST(in_fr2_the_filter_refers_to_its_longer_measurement_period)
+{
+    play("carrier { rat = 'mmwave' } cell { levels = { { 1.001, -90 }, { 1.001, -70 } } } ue {}"
+         "measurement { period_ms = 40 } simulation { duration_s = 2 }");
+    ck_assert_double_eq_tol(number("SELECT filtered_dbm FROM measurements WHERE t_ms = 1480"), -80,
+                            1e-3);
+}
+
+/* TS 36.214, 5.1.3. The idle cell sends a tenth of the time, and the busy one always. */
+TEST(all_cells_of_a_channel_share_one_rssi)
+{
+    play("carrier { interference = 'load' }"
+         "local idle, busy = cell { levels = { { 0, -80 } } }, cell { levels = { { 0, -83 } } }"
+         "local phone = ue { cell = idle } ue { cell = busy, traffic = traffic.full_buffer {} }"
+         "simulation { duration_s = 5, policy = policy.lua { decide = function(r)"
+         "  if r.ue == phone and r.t_ms == 5000 then"
+         "    metric('idle', r.serving.rsrq_db) metric('busy', r.neighbours[1].rsrq_db) end end } "
+         "}");
+
+    double rssi_dbm = 10 * log10(12 * (0.1 * to_mw(-80) + to_mw(-83) + to_mw(NOISE_DBM)));
+
+    ck_assert_double_eq_tol(number("SELECT value FROM metrics WHERE name = 'idle'"), -80 - rssi_dbm,
+                            0.01);
+    ck_assert_double_eq_tol(number("SELECT value FROM metrics WHERE name = 'busy'"), -83 - rssi_dbm,
+                            0.01);
+}

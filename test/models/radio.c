@@ -49,6 +49,7 @@ static const struct {
 TEST_EACH(sinr_and_rsrq_count_what_shares_the_channel, HO_COUNT(mixes))
 {
     double others_mw = mixes[_i].share * to_mw(-105) + to_mw(NOISE_DBM);
+    double own_mw = (strstr(mixes[_i].carrier, "load") ? mixes[_i].share : 1) * to_mw(-100);
 
     play("local c = carrier { %s } cell { levels = { { 0, -100 } } } cell { levels = { { 0, -105 } "
          "}, %s } ue {}"
@@ -60,7 +61,7 @@ TEST_EACH(sinr_and_rsrq_count_what_shares_the_channel, HO_COUNT(mixes))
     ck_assert_double_eq_tol(number("SELECT value FROM metrics WHERE name = 'sinr'"),
                             -100 - 10 * log10(others_mw), 0.001);
     ck_assert_double_eq_tol(number("SELECT value FROM metrics WHERE name = 'rsrq'"),
-                            -100 - 10 * log10(12 * (to_mw(-100) + others_mw)), 0.001);
+                            -100 - 10 * log10(12 * (own_mw + others_mw)), 0.001);
 }
 
 TEST(a_busy_neighbour_interferes_fully)

@@ -1,5 +1,5 @@
 /* The UE starts on A, of LTE; cell 4 is mmWave. By the defaults A2 and B2 take 40 ms, A1 160 ms,
- * and a result 12 gaps of 40 ms. So gaps stay open for 520 ms, and 13 of them cost 78 ms. */
+ * and here a result 12 gaps of 40 ms. So gaps stay open for 520 ms, and 13 of them cost 78 ms. */
 #include "models/rrc/handover.h"
 #include "test/stories/story.h"
 
@@ -10,12 +10,14 @@
 
 static void layers(const char *lte, const char *mmwave, const char *policy, const char *changes)
 {
-    story("local lte, mmwave = carrier {}, carrier { rat = 'mmwave' }"
-          "local function on(band, cell) cell.carrier = band return cell end "
-          "local place = { A = on(lte, steps(%s)), B = on(lte, steps(-125)),"
-          "  C = on(lte, steps(-125)), policy = policy.%s, duration_s = 4 } %s setting(place)"
-          "cell(on(mmwave, steps(%s)))",
-          lte, policy, changes, mmwave);
+    story(
+        "local lte, mmwave = carrier {}, carrier { rat = 'mmwave' }"
+        "local function on(band, cell) cell.carrier = band return cell end "
+        "local place = { A = on(lte, steps(%s)), B = on(lte, steps(-125)),"
+        "  C = on(lte, steps(-125)), policy = policy.%s, duration_s = 4, measurement = {} } %s "
+        "place.measurement.gaps_per_result = place.measurement.gaps_per_result or 12 setting(place)"
+        "cell(on(mmwave, steps(%s)))",
+        lte, policy, changes, mmwave);
 }
 
 static double metric(const char *name)
@@ -51,12 +53,12 @@ TEST(b2_ends_the_search_with_a_handover)
     ck_assert_double_eq_tol(metric("stranded_s"), 2.62 - 1.6, 1e-9); /* the tick comes first */
 }
 
-/* From NR a result takes 8 gaps. Back on LTE, A2 starts at the next tick. */
+/* Back on LTE, A2 starts at the next tick. */
 TEST(a_poor_top_layer_is_left_and_sought_again)
 {
     layers(POOR, "-90, 3, -110", "gap_assisted {}", "");
-    ck_assert_str_eq(rows("SELECT report_ms, target FROM handovers"), "1560|4; 3400|1");
-    ck_assert_str_eq(rows(OUTCOMES), "1040|success; 3540|cancelled");
+    ck_assert_str_eq(rows("SELECT report_ms, target FROM handovers"), "1560|4; 3560|1");
+    ck_assert_str_eq(rows(OUTCOMES), "1040|success; 3700|cancelled");
 }
 
 TEST(a1_cancels_an_attempt_and_a_new_a2_waits_its_turn)

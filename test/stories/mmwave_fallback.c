@@ -25,14 +25,14 @@ TEST_EACH(it_falls_back_to_the_lte_cell_that_is_best_now_and_returns, HO_COUNT(s
     ck_assert_double_eq(number("SELECT count(*) FROM failures"), 0);
 }
 
-/* At -140 dBm no report gets through, whatever the policy. T310 starts once the 200 ms window is
+/* At -140 dBm no report gets through, whatever the policy. T310 starts once FR2's 1.6 s window is
  * bad, and runs for 1 s; re-establishment takes 250 ms. */
 TEST(a_blockage_too_deep_to_report_gets_there_by_reestablishment)
 {
-    story(LAYERS("-90, 5, -140, 7, -90"), "place.link_failure = { lose_signalling = true }");
+    story(LAYERS("-90, 5, -140, 8, -90"), "place.link_failure = { lose_signalling = true }");
     ck_assert_str_eq(rows("SELECT t_ms, detail FROM events WHERE kind = 'report_lost'"), "5040|a2");
     ck_assert_str_eq(rows("SELECT t_ms, class, recovered_ms, recovered_cell FROM failures"),
-                     "6200|too_late|6450|2");
+                     "7600|too_late|7850|2");
     ck_assert_str_eq(rows(MOVES), "b1|1|4|success; b1|2|4|success");
 }
 
@@ -43,13 +43,14 @@ TEST(or_by_handover_if_no_signalling_is_lost)
     ck_assert_double_eq(number("SELECT count(*) FROM failures"), 0);
 }
 
-/* A2 takes 40 ms, LTE's first result 8 gaps of 40 ms, and B2 another 40 ms. */
+/* A2 takes 40 ms, LTE's first result 480 ms, and B2 another 40 ms. At the start, mmWave's
+ * first takes 40 gaps, B1 320 ms and preparation 50. */
 TEST(on_mmwave_gaps_open_only_with_a2)
 {
     story(BLOCKED, "");
     ck_assert_str_eq(rows("SELECT t_ms, kind FROM events WHERE kind LIKE 'gaps%%' AND t_ms < 5400"),
-                     "0|gaps_start; 850|gaps_stop; 5040|gaps_start");
-    ck_assert_double_eq(number("SELECT report_ms FROM handovers WHERE event = 'b2'"), 5400);
+                     "0|gaps_start; 1970|gaps_stop; 5040|gaps_start");
+    ck_assert_double_eq(number("SELECT report_ms FROM handovers WHERE event = 'b2'"), 5560);
 }
 
 TEST(a1_closes_the_gaps_after_a_brief_blockage)

@@ -5,11 +5,25 @@
     "local home, b = carrier {}, steps(-100, 1, -60) b.carrier = carrier { freq_mhz = 2600 } " \
     "setting { A = { carrier = home }, B = b, C = { carrier = home }, duration_s = 3, "
 
-static const char *const policies[] = { "policy.a3 {}", "policy.strongest {}" };
+static const char *const policies[] = { "a3", "strongest", "rss", "speed" };
 
-TEST_EACH(a_policy_measures_every_carrier_unless_told_otherwise, HO_COUNT(policies))
+TEST_EACH(by_default_a_good_serving_cell_keeps_the_gaps_closed, HO_COUNT(policies))
 {
-    story(ELSEWHERE "policy = %s }", policies[_i]);
+    story(ELSEWHERE "policy = policy.%s {} }", policies[_i]);
+    ck_assert_str_eq(rows("SELECT handovers, gap_ratio FROM summary"), "0|0");
+    assert_contains(explained(1, 2), "its carrier (2600 MHz) needs gaps, which stay closed until "
+                                     "the serving RSRP is under -105 dBm.");
+}
+
+static const char *const ways[] = {
+    "a3 = { carriers = 'all' }",
+    "measurement = { gaps = false }",
+    "measurement = { gaps_open_dbm = -79 }",
+};
+
+TEST_EACH(it_is_found_once_its_carrier_is_measured, HO_COUNT(ways))
+{
+    story(ELSEWHERE "%s }", ways[_i]);
     ck_assert_str_eq(rows("SELECT target, outcome FROM handovers"), "2|success");
 }
 
@@ -30,7 +44,7 @@ TEST_EACH(if_told_otherwise_that_is_named_as_the_reason, 2)
 /* Twelve gaps, one every 40 ms, give a result at 0.48, 0.96 and 1.44 s. */
 TEST(so_is_the_wait_for_gaps)
 {
-    story(ELSEWHERE "}");
+    story(ELSEWHERE "a3 = { carriers = 'all' } }");
 
     const char *text = explained(1, 1.2);
 

@@ -187,7 +187,8 @@ TEST_EACH(each_level_says_what_it_can, 3)
     "measurement = { filter_k = 4, filter_period_ms = 10 } }"
 #define APART(changes)                                                                            \
     "local home, b = carrier {}, steps(-90) b.carrier = carrier { freq_mhz = 2600 } setting { A " \
-    "= { carrier = home }, B = b, C = { carrier = home }, " changes " } "
+    "= { carrier = home }, B = b, C = { carrier = home }, " changes " } "                         \
+    "measurement { gaps_open_dbm = 0 } "
 #define A4(more) \
     "at(0, function() phone:configure(1, { event = 'a4', threshold_dbm = -95, " more " }) end)"
 #define TWO_RISE                                                                        \
@@ -241,7 +242,7 @@ static const struct {
       { "cell 2, -90 dBm (measured at 0.96 s, 240 ms ago).",
         "it is -10 (measured at 0.96 s, 240 ms ago), 13 dB short." } },
     { APART(""), 0.96, DETAILED, { "cell 2, -90 dBm.", "!ago" } },
-    { APART("measurement = { period_ms = 200 }"),
+    { APART("a3 = { carriers = 'all' }, measurement = { period_ms = 200 }"),
       1.3,
       DETAILED,
       { "(measured at 1 s, 300 ms ago)" } },

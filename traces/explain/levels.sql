@@ -25,13 +25,15 @@ WHERE (on_neighbours OR event = 'periodic') AND p.cell <> seen.cell
 -- restarts them without an event, so the interval is NULL where there may have been one.
 CREATE TEMP TABLE gaps AS
 WITH latest AS (
-  SELECT max(n), kind, log.t_ms AS start_ms, rat, carrier FROM log, seen
+  SELECT max(n), kind, log.t_ms AS start_ms, carrier FROM log, seen
   WHERE kind IN ('gaps_start', 'gaps_stop') AND log.t_ms <= seen.t_ms
 )
 SELECT start_ms, max(
   (SELECT value FROM settings WHERE name = 'measurement.period_ms'),
-  (SELECT value FROM settings WHERE name = 'measurement.gap_period_ms')
-  * coalesce((SELECT value FROM settings WHERE name = 'measurement.gaps_per_result'), iif(rat = 'lte', 12, 8))
+  (SELECT coalesce(value * (SELECT value FROM settings WHERE name = 'measurement.gaps_per_result'),
+                   CASE WHEN p.rat = 'lte' THEN max(480, value) WHEN p.rat = 'mmwave' OR freq_mhz >= 24250 THEN 40 * max(value, 20)
+                        ELSE max(200, 8 * value) END)
+   FROM settings, seen JOIN places p ON p.cell = neighbour WHERE settings.name = 'measurement.gap_period_ms')
   * CASE WHEN (SELECT count(DISTINCT carrier) FROM places) = 2 THEN 1
          WHEN NOT EXISTS (SELECT * FROM rules WHERE NOT configuration)
           AND NOT EXISTS (SELECT * FROM triggers WHERE run = :run AND ue = :ue AND t_ms > start_ms AND t_ms <= :t)
