@@ -1,6 +1,6 @@
 #include "core/table.h"
 
-#include "core/file.h"
+#include "core/text.h"
 
 #include <csv.h>
 #include <ctype.h>
@@ -15,20 +15,21 @@ enum { MAX_BYTES = 1 << 30, MAX_COLUMNS = 16384, MAX_TITLE_ROWS = 100, LONGEST_N
 
 #define OPTIONS (CSV_REPALL_NL | CSV_APPEND_NULL)
 #define MINUS_SIGN "\xE2\x88\x92"
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 struct reader {
     struct ho_table table;
     struct csv_parser parser;
     char *file;
-    const char *start, *next;
+    const char *next;
     int lines_read;
+    const char *trailer; /* the first of the remarks that were cut off its end */
 
     /* The row's cells are written over one another in `text`, each with a NUL. */
     char *text, *text_end;
     HO_LIST(const char *) cells;
     bool row_ended;
     int header_width, first_width; /* of the header and the first row, empty cells included */
+    bool has_short_rows;
 
     char decimal_mark; /* once a number has shown it */
     const char *doubt; /* the complaint about a number like 1,234, until then */
@@ -115,21 +116,31 @@ static void rewind_with(struct reader *r, char separator)
     csv_init(&r->parser, OPTIONS);
     csv_set_delim(&r->parser, (unsigned char)separator);
     csv_set_blk_size(&r->parser, 1 << 16);
-    r->next = r->start;
+    r->next = r->file;
     r->lines_read = 0;
 }
 
+/* Letters of any script count, but not a degree sign, a no-break space or a replaced byte. */
 static char *key_of(struct ho_scope *scope, const char *heading)
 {
     char *key = ho_alloc(scope, strlen(heading) + 1), *end = key;
 
-    for (const unsigned char *c = (const unsigned char *)heading; *c; c++)
-        if (isalnum(*c) || !isascii(*c))
-            *end++ = (char)tolower(*c);
+    for (const char *c = heading; *c; c++)
+        if (*c == '\xC2' && c[1] && strchr("\xA0\xB0\xBA", c[1]))
+            c++;
+        else if (!strncmp(c, "\uFFFD", 3) || !strncmp(c, "\uFEFF", 3))
+            c += 2;
+        else if (isalnum((unsigned char)*c) || !isascii(*c))
+            *end++ = (char)tolower((unsigned char)*c);
     return key;
 }
 
-static void take_headings(struct reader *r)
+const char *ho_table_heading(struct ho_sim *sim, struct ho_value value)
+{
+    return value.text ? value.text : ho_format(&sim->scope, "column %g", value.number);
+}
+
+static void take_headings(struct reader *r, bool numbered)
 {
     struct ho_scope *scope = &r->table.sim->scope;
 
@@ -138,10 +149,28 @@ static void take_headings(struct reader *r)
         ho_free(scope, (void *)heading->key);
     }
     r->table.headings.count = 0;
-    for (int i = 0, width = filled_width(r); i < width; i++)
-        HO_PUSH(scope, r->table.headings,
-                (struct ho_heading){ ho_format(scope, "%s", r->cells.at[i]),
-                                     key_of(scope, r->cells.at[i]) });
+    for (int i = 0, width = numbered ? r->cells.count : filled_width(r); i < width; i++) {
+        const char *text = numbered ? ho_format(scope, "column %d", i + 1)
+                                    : ho_format(scope, "%s", r->cells.at[i]);
+
+        HO_PUSH(scope, r->table.headings, (struct ho_heading){ text, key_of(scope, text) });
+    }
+}
+
+/* Numbers, dates and times, as against words. */
+static bool is_figure(const char *text)
+{
+    return isdigit((unsigned char)text[strspn(text, "+-.")]) &&
+           !text[strspn(text, "0123456789+-.,:/_ eETZ")];
+}
+
+static int count_figures(const struct reader *r)
+{
+    int count = 0;
+
+    HO_EACH (cell, r->cells)
+        count += is_figure(*cell);
+    return count;
 }
 
 /* The separator is the one that splits the header most. The comma is tried last, since in a file
@@ -157,7 +186,7 @@ static void find_header(struct reader *r, bool (*is_header)(const struct ho_tabl
 
         rewind_with(r, *separator);
         for (int row = 0; !found && row <= MAX_TITLE_ROWS && *r->next && parse_row(r); row++) {
-            take_headings(r);
+            take_headings(r, false);
             found = is_header(&r->table, context);
 
             int score = found ? MAX_COLUMNS + r->cells.count : r->table.headings.count;
@@ -172,10 +201,65 @@ static void find_header(struct reader *r, bool (*is_header)(const struct ho_tabl
     if (!best_score)
         ho_raise(&r->table.sim->scope, HO_BAD_INPUT, "%s: there is no header row", r->table.path);
     rewind_with(r, best_separator);
-    while (r->lines_read < best_line && *r->next)
+    while (r->lines_read < best_line - 1)
         parse_row(r);
-    take_headings(r);
+
+    const char *start = r->next;
+
+    parse_row(r);
     r->header_width = r->cells.count;
+    take_headings(r, true);
+    if (count_figures(r) && is_header(&r->table, context)) {
+        r->next = start;
+        r->lines_read = best_line - 1;
+        return;
+    }
+    take_headings(r, false);
+    if (!is_header(&r->table, context) && 3 * count_figures(r) >= filled_width(r))
+        ho_table_refuse(&r->table,
+                        "the header row is missing; add one, or give column numbers, from 1, in "
+                        "place of headings. This row is %s",
+                        ho_table_headings(&r->table));
+}
+
+/* A row of words that does not fill the columns, or a label with a colon and its value. */
+static bool is_remark(const struct reader *r)
+{
+    int width = filled_width(r);
+    const char *first = width ? r->cells.at[0] : "";
+    bool words = !is_figure(first);
+
+    for (int i = 1; i < width; i++)
+        words &= !*r->cells.at[i] || isalpha((unsigned char)*r->cells.at[i]);
+    return width < r->table.headings.count && (words || first[strlen(first) - !!*first] == ':');
+}
+
+/* Goes up from the last line, as far as there are only remarks and empty rows. */
+static void cut_trailer(struct reader *r)
+{
+    const char *first_row = r->next;
+    int line = r->table.line, lines_read = r->lines_read;
+
+    for (char *end = strchr(first_row, '\0'), *start = end; end > first_row; end = start) {
+        int quotes = 0;
+
+        for (start = end - 1; start > first_row && !strchr("\r\n", start[-1]);)
+            start--;
+        for (const char *c = start; c < end; c++)
+            quotes += *c == '"';
+        r->next = start;
+        if (quotes % 2 || !parse_row(r) || !is_remark(r))
+            break;
+        if (filled_width(r)) {
+            ho_free(&r->table.sim->scope, (void *)r->trailer);
+            r->trailer = ho_format(&r->table.sim->scope, "%s", r->cells.at[0]);
+        }
+        *start = '\0';
+    }
+    rewind_with(r, (char)csv_get_delim(&r->parser));
+    r->next = first_row;
+    r->lines_read = lines_read;
+    r->table.line = line;
 }
 
 struct ho_table *ho_table_open(struct ho_sim *sim, const char *path,
@@ -183,41 +267,47 @@ struct ho_table *ho_table_open(struct ho_sim *sim, const char *path,
                                const void *context)
 {
     struct reader *r = ho_alloc(&sim->scope, sizeof *r);
-    size_t size = 0, mark = strlen(BYTE_ORDER_MARK);
 
     r->table = (struct ho_table){ .sim = sim, .path = path };
-    r->file = ho_file_read(&sim->scope, path, MAX_BYTES, &size);
-    if (strlen(r->file) != size)
-        ho_raise(&sim->scope, HO_BAD_INPUT, "%s: this is not UTF-8 text; save it as CSV in UTF-8",
-                 path);
-    r->start = r->file + (strncmp(r->file, BYTE_ORDER_MARK, mark) ? 0 : mark);
-    r->text = ho_alloc(&sim->scope, size + 1);
+    r->file = ho_text_read(&sim->scope, path, "CSV", MAX_BYTES);
+    r->text = ho_alloc(&sim->scope, strlen(r->file) + 1);
     ho_defer(&sim->scope, close_parser, &r->parser);
     find_header(r, is_header, context);
+    cut_trailer(r);
     return &r->table;
+}
+
+static const char *cell_at(const struct reader *r, int column)
+{
+    return column >= 0 && column < r->cells.count ? r->cells.at[column] : "";
 }
 
 /* As where files were joined end to end. */
 static bool repeats_header(const struct reader *r)
 {
     for (int i = 0; i < r->table.headings.count; i++)
-        if (strcmp(r->cells.at[i], r->table.headings.at[i].text) != 0)
+        if (strcmp(cell_at(r, i), r->table.headings.at[i].text) != 0)
             return false;
     return true;
 }
 
-/* Rows may end in spare separators if all do alike. Otherwise a stray one has shifted the cells. */
+/* Full rows may end in spare separators if all do alike. Otherwise a stray one has shifted the
+ * cells. The one short row of a file, if it lacks its line end too, may stop within a number. */
 static void check_width(struct reader *r)
 {
     int width = r->cells.count, named = r->table.headings.count;
 
     if (!r->first_width)
         r->first_width = width;
-    if (width < named || filled_width(r) > named)
+    if (filled_width(r) > named)
         ho_table_refuse(&r->table, "the header has %d columns, but this row has %d", named, width);
-    if (width != r->first_width && (width > r->header_width || r->first_width > r->header_width))
+    if (width != r->first_width && width >= r->header_width && r->first_width >= r->header_width)
         ho_table_refuse(&r->table, "the first row has %d columns, but this one has %d",
                         r->first_width, width);
+    if (width < named && !r->has_short_rows && !strchr("\r\n", r->next[-1]))
+        ho_table_refuse(&r->table, "the file is cut short, after %d of this row's %d columns",
+                        width, named);
+    r->has_short_rows |= width < named;
 }
 
 static bool is_one_of(const char *text, const char *const *words)
@@ -227,16 +317,13 @@ static bool is_one_of(const char *text, const char *const *words)
     return *words;
 }
 
-static bool is_last(const struct reader *r)
-{
-    return !r->next[strspn(r->next, " \t\r\n,;|")];
-}
-
 static bool is_summary(const struct reader *r)
 {
-    static const char *const labels[] = { "total", "totals", "sum", "average", "mean", NULL };
+    static const char *const labels[] = { "total",   "totals", "total:", "grand total", "sum",
+                                          "average", "avg",    "mean",   "median",      "min",
+                                          "max",     "count",  NULL };
 
-    return is_last(r) && is_one_of(r->cells.at[0], labels);
+    return !*r->next && is_one_of(r->cells.at[0], labels);
 }
 
 bool ho_table_next(struct ho_table *table)
@@ -246,13 +333,8 @@ bool ho_table_next(struct ho_table *table)
     while (*r->next) {
         if (!parse_row(r))
             ho_table_refuse(table, "a quote is opened and never closed");
-        if (!filled_width(r))
+        if (!filled_width(r) || (*r->cells.at[0] == '#' && is_remark(r)))
             continue;
-        if (table->may_have_trailer && filled_width(r) == 1 &&
-            isalpha((unsigned char)*r->cells.at[0]) && is_last(r)) {
-            table->trailer_line = table->line;
-            continue;
-        }
         check_width(r);
         if (is_summary(r))
             ho_table_refuse(table, "the last row is a summary (\"%s\"); remove it", r->cells.at[0]);
@@ -261,10 +343,15 @@ bool ho_table_next(struct ho_table *table)
     }
     if (r->doubt && !r->decimal_mark)
         ho_raise(&table->sim->scope, HO_BAD_INPUT, "%s", r->doubt);
+    if (r->trailer)
+        ho_note(table->sim,
+                ho_format(&table->sim->scope, "%s: skipped the closing remarks, from \"%s\" on",
+                          table->path, r->trailer));
     ho_free(&table->sim->scope, r->file);
     ho_free(&table->sim->scope, r->text);
     r->file = r->text = NULL;
     r->next = "";
+    r->trailer = NULL;
     return false;
 }
 
@@ -283,7 +370,15 @@ static int search(const struct ho_table *table, const char *heading, bool whole,
 
 int ho_table_find(const struct ho_table *table, const char *heading)
 {
-    return search(table, heading, true, 0);
+    int column = search(table, heading, true, 0);
+    char *end = NULL;
+
+    if (column != HO_NO_COLUMN || strncmp(heading, "column ", strlen("column ")) != 0)
+        return column;
+
+    long number = strtol(heading + strlen("column "), &end, 10);
+
+    return !*end && number >= 1 && number <= table->headings.count ? (int)number - 1 : HO_NO_COLUMN;
 }
 
 int ho_table_find_part(const struct ho_table *table, const char *part)
@@ -317,8 +412,12 @@ const char *ho_table_headings(const struct ho_table *table)
 
 const char *ho_table_text(const struct ho_table *table, int column)
 {
-    static const char *const missing[] = { "", "-", "n/a", "#n/a", "na", "nan", "null", NULL };
-    const char *text = column == HO_NO_COLUMN ? "" : reader_of(table)->cells.at[column];
+    static const char *const missing[] = { "",       "-",    "--",  "---",     "\u2013",
+                                           "\u2014", "?",    "n/a", "#n/a",    "n.a.",
+                                           "na",     "<na>", "nan", "-nan",    "null",
+                                           "\\N",    "none", "nil", "unknown", "undefined",
+                                           NULL };
+    const char *text = cell_at(reader_of(table), column);
 
     return !isdigit((unsigned char)text[*text == '-']) && is_one_of(text, missing) ? NULL : text;
 }
@@ -395,7 +494,7 @@ double ho_table_number(struct ho_table *table, int column, double min, double ma
 
 bool ho_table_equals(const struct ho_table *table, int column, struct ho_value value)
 {
-    const char *text = reader_of(table)->cells.at[column];
+    const char *text = cell_at(reader_of(table), column);
 
     if (value.text && !strcasecmp(text, value.text))
         return true;

@@ -15,17 +15,18 @@ struct ho_table {
     const char *path;
     int line; /* on which the current row starts */
     HO_LIST(struct ho_heading) headings;
-    bool may_have_trailer; /* if set, a last row of one cell of words is passed over */
-    int trailer_line;      /* and this is where it was */
 };
 
 /* The header is the first row that satisfies `is_header`. If none does it is the widest, for the
- * caller to say what it lacks. */
+ * caller to say what it lacks. Any column also answers to its number from 1, as "column 3"; if that
+ * satisfies `is_header` and the row holds numbers, the file has no header and those are its
+ * headings. */
 struct ho_table *ho_table_open(struct ho_sim *sim, const char *path,
                                bool (*is_header)(const struct ho_table *, const void *context),
                                const void *context);
 
-/* Moves to the next row that is not empty. After the last it frees the file's text. */
+/* Moves to the next row that is not empty. The cells that a short row lacks are missing values, and
+ * remarks below the last row are passed over with a note. After it the file's text is freed. */
 bool ho_table_next(struct ho_table *table);
 
 /* The column with that heading, the first whose heading contains `part`, or HO_NO_COLUMN. */
@@ -34,6 +35,9 @@ int ho_table_find_part(const struct ho_table *table, const char *part);
 
 /* The same as ho_table_find, but refuses a heading that is missing or there twice. */
 int ho_table_require(const struct ho_table *table, const char *heading);
+
+/* The heading that a script's text or column number stands for. */
+const char *ho_table_heading(struct ho_sim *sim, struct ho_value value);
 
 /* "a, b, c", for messages. */
 const char *ho_table_headings(const struct ho_table *table);

@@ -110,7 +110,7 @@ static void read_cut(struct ho_lines *lines, const char *name, float loss_db[STE
 static void make(struct ho_sim *sim, void *self)
 {
     params *p = self;
-    struct ho_lines lines = ho_lines_open(sim, p->path, " \t;");
+    struct ho_lines lines = ho_lines_open(sim, p->path, "an MSI file", " \t;");
     bool has_gain = false, has_cut[CUTS] = { false };
 
     while (next_line(&lines)) {

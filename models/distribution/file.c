@@ -1,8 +1,6 @@
 #include "core/table.h"
 #include "models/distribution/distribution.h"
 
-#include <ctype.h>
-
 /* clang-format off */
 #define PARAMS(X) \
     X(PATH, path, required, "A CSV file with a header row") \
@@ -22,8 +20,6 @@ static bool is_header(const struct ho_table *table, const void *column)
 
 static int only_column(const struct ho_table *table)
 {
-    if (isdigit((unsigned char)*table->headings.at[0].text))
-        ho_table_refuse(table, "the file needs a header row, such as delay_ms");
     if (table->headings.count > 1)
         ho_table_refuse(table, "say which column holds the delays: column = one of %s",
                         ho_table_headings(table));

@@ -35,7 +35,7 @@ static void read_node(const struct ho_lines *lines, struct ho_movement_log *log,
 
 static void read_file(const void *self, struct ho_movement_log *log)
 {
-    struct ho_lines lines = ho_lines_open(log->sim, log->path, " \t");
+    struct ho_lines lines = ho_lines_open(log->sim, log->path, "a BonnMotion file", " \t");
     int dimensions = ((const params *)self)->dimensions;
 
     while (ho_lines_next(&lines))

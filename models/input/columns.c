@@ -11,9 +11,9 @@ void ho_columns_check(struct ho_sim *sim, const void *object, const struct ho_co
         const struct ho_quantity *quantity = columns->quantities;
         const char *names = NULL;
 
-        if (!pair->key.text || !pair->value.text ||
+        if (!pair->key.text || pair->object ||
             (pair > columns->map->at && !strcmp(pair[-1].key.text, pair->key.text)))
-            ho_refuse(sim, object, "write columns = { name = \"HEADING\", ... }");
+            ho_refuse(sim, object, "write columns = { name = \"HEADING\" or column number, ... }");
         for (; quantity->name && strcmp(quantity->name, pair->key.text) != 0; quantity++) {
             ho_suggest(&suggestion, quantity->name);
             names =
@@ -25,11 +25,12 @@ void ho_columns_check(struct ho_sim *sim, const void *object, const struct ho_co
     }
 }
 
-static const char *mapped(const struct ho_columns *columns, const struct ho_quantity *quantity)
+static const struct ho_value *mapped(const struct ho_columns *columns,
+                                     const struct ho_quantity *quantity)
 {
     HO_EACH (pair, *columns->map)
         if (!strcmp(pair->key.text, quantity->name))
-            return pair->value.text;
+            return &pair->value;
     return NULL;
 }
 
@@ -50,9 +51,10 @@ static const char *heading_of(const struct ho_columns *columns, const struct ho_
     const struct ho_quantity *own = &columns->quantities[quantity];
 
     if (ho_columns_speak_of(columns, quantity)) {
-        const char *heading = mapped(columns, own);
+        const struct ho_value *value = mapped(columns, own);
+        const char *heading = value ? ho_table_heading(table->sim, *value) : "";
 
-        return heading && *heading ? heading : NULL;
+        return *heading ? heading : NULL;
     }
 
     int column = ho_table_find(table, own->name);

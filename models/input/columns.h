@@ -13,7 +13,7 @@ struct ho_quantity {
 
 struct ho_columns {
     const struct ho_quantity *quantities;
-    const struct ho_map *map; /* a quantity's name to a heading, or to "" if it is not to be read */
+    const struct ho_map *map; /* a quantity's name to a heading, a column number, or "" for none */
 };
 
 /* Refuses a map with other names or values. `object` is the reader. */

@@ -4,7 +4,6 @@
 #include "models/input/filter.h"
 #include "models/input/movement.h"
 
-#include <libxml/xmlstring.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -140,8 +139,6 @@ static void read_row(struct sheet *s)
         s->skipped++;
         return;
     }
-    if (!xmlCheckUTF8((const xmlChar *)name))
-        ho_table_refuse(s->table, "the name is not UTF-8 text; save the file as CSV in UTF-8");
 
     const char *fault = ho_movement_add(s->log, 0, name, t_s, at);
 

@@ -6,9 +6,9 @@ struct ho_filter ho_filter(const struct ho_table *table, const void *object,
     int *columns = ho_alloc(&table->sim->scope, (size_t)where->count * sizeof *columns);
 
     for (int i = 0; i < where->count; i++) {
-        if (!where->at[i].key.text)
+        if (where->at[i].object)
             ho_refuse(table->sim, object, "write where = { HEADING = value or list of values }");
-        columns[i] = ho_table_require(table, where->at[i].key.text);
+        columns[i] = ho_table_require(table, ho_table_heading(table->sim, where->at[i].key));
     }
     return (struct ho_filter){ table, where, columns };
 }

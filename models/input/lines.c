@@ -1,6 +1,6 @@
 #include "models/input/lines.h"
 
-#include "core/file.h"
+#include "core/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,21 +8,14 @@
 
 enum { MAX_BYTES = 1 << 30 };
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
-struct ho_lines ho_lines_open(struct ho_sim *sim, const char *path, const char *separators)
+struct ho_lines ho_lines_open(struct ho_sim *sim, const char *path, const char *format,
+                              const char *separators)
 {
-    size_t size = 0, mark = strlen(BYTE_ORDER_MARK);
-    char *file = ho_file_read(&sim->scope, path, MAX_BYTES, &size);
+    char *file = ho_text_read(&sim->scope, path, format, MAX_BYTES);
 
-    if (strlen(file) != size)
-        ho_raise(&sim->scope, HO_BAD_INPUT, "%s: this is not UTF-8 text; unpack or convert it",
-                 path);
-    return (struct ho_lines){ .sim = sim,
-                              .path = path,
-                              .separators = separators,
-                              .file = file,
-                              .next = file + (strncmp(file, BYTE_ORDER_MARK, mark) ? 0 : mark) };
+    return (struct ho_lines){
+        .sim = sim, .path = path, .separators = separators, .file = file, .next = file
+    };
 }
 
 bool ho_lines_next(struct ho_lines *lines)

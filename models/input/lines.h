@@ -11,7 +11,9 @@ struct ho_lines {
     HO_LIST(char *) words;
 };
 
-struct ho_lines ho_lines_open(struct ho_sim *sim, const char *path, const char *separators);
+/* `format` is its name, as for ho_text_expect. */
+struct ho_lines ho_lines_open(struct ho_sim *sim, const char *path, const char *format,
+                              const char *separators);
 
 /* Moves to the next line that has a word. After the last it frees the file's text. */
 bool ho_lines_next(struct ho_lines *lines);

@@ -176,7 +176,7 @@ static void follow(struct node *n, const struct command *c, const struct command
 static void read_file(const void *self, struct ho_movement_log *log)
 {
     struct ho_scope *scope = &log->sim->scope;
-    struct ho_lines lines = ho_lines_open(log->sim, log->path, " \t\";");
+    struct ho_lines lines = ho_lines_open(log->sim, log->path, "an ns-2 file", " \t\";");
     HO_LIST(struct command) commands = { 0 };
     HO_LIST(struct node) nodes = { 0 };
     double end_s = 0;

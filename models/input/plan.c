@@ -1,5 +1,5 @@
 /* A QGroundControl plan: JSON, whose mission is a list of MAVLink commands. */
-#include "core/file.h"
+#include "core/text.h"
 #include "models/input/movement.h"
 
 #include <jansson.h>
@@ -143,10 +143,9 @@ static void release(void *json)
 static void read_file(const void *self, struct ho_movement_log *log)
 {
     struct ho_scope *scope = &log->sim->scope;
-    size_t size = 0;
-    const char *text = ho_file_read(scope, log->path, MAX_BYTES, &size);
+    const char *text = ho_text_read(scope, log->path, "JSON", MAX_BYTES);
     json_error_t error;
-    json_t *plan = json_loadb(text, size, JSON_REJECT_DUPLICATES, &error);
+    json_t *plan = json_loads(text, JSON_REJECT_DUPLICATES, &error);
 
     if (!plan)
         ho_raise(scope, HO_BAD_INPUT, "%s:%d: this is not JSON: %s", log->path, error.line,

@@ -1,5 +1,7 @@
 #include "models/input/xml.h"
 
+#include "core/text.h"
+
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -87,6 +89,7 @@ struct ho_xml *ho_xml_open(struct ho_sim *sim, const char *path, const char *roo
     struct ho_xml *xml = ho_alloc(&sim->scope, sizeof *xml);
 
     *xml = (struct ho_xml){ .sim = sim, .path = path, .root = root };
+    ho_text_expect(&sim->scope, path, "XML");
     ho_defer(&sim->scope, close_reader, xml);
     xml->file = fopen(path, "rb");
     xml->reader = xml->file ? xmlReaderForFd(fileno(xml->file), NULL, NULL, options) : NULL;

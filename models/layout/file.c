@@ -3,7 +3,6 @@
 #include "models/input/filter.h"
 #include "models/input/geo.h"
 
-#include <libxml/xmlstring.h>
 #include <stdlib.h>
 
 /* clang-format off */
@@ -247,8 +246,6 @@ static void read_row(struct sheet *s)
                         HO_MAX_CELLS);
     if (channel != floor(channel))
         ho_table_refuse(s->table, "the channel must be a whole number, not %g", channel);
-    if (name && !xmlCheckUTF8((const xmlChar *)name))
-        ho_table_refuse(s->table, "the name is not UTF-8 text; save the file as CSV in UTF-8");
     if (!isnan(power_w))
         cell->power_dbm = 30 + 10 * log10(power_w);
     if (!isnan(either_deg))

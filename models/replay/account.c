@@ -82,6 +82,4 @@ void ho_log_tell(const struct ho_log *log, const struct ho_log_headings *heading
                     "all cells interfere as if on one, which would overstate outage and failures");
     if (log->serving_only)
         note(table, "no neighbour has a level, so only the logged handovers can be replayed");
-    if (table->trailer_line)
-        note(table, ho_format(scope, "skipped line %d, a closing remark", table->trailer_line));
 }

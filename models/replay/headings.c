@@ -305,7 +305,6 @@ struct ho_log_headings ho_log_open(struct ho_sim *sim, const char *path, const s
 
     struct ho_log_headings h = { ho_table_open(sim, path, is_header, &columns), .shape = shape };
 
-    h.table->may_have_trailer = true;
     for (int q = 0; q < HO_LOG_COLUMNS; q++)
         h.at[q] = ho_columns_find(&columns, h.table, q);
     if (!is_header(h.table, &columns))

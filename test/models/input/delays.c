@@ -10,6 +10,7 @@
 
 static const char *const forms[][2] = {
     { "ms\n10\n20,5\n20,5\n", "" },
+    { "10\n20.5\n20.5\n", "" },
     { "Measured\nid,Delay ms\n1,10\n2,20.5\n3,\n4,20.5\n", "column = 'delay_ms'" },
 };
 
@@ -26,7 +27,6 @@ TEST_EACH(every_row_is_equally_likely, HO_COUNT(forms))
 static const char *const faults[][2] = {
     { "ms\n10\n-1\n", "d.csv:3: ms must be a number from 0" },
     { "a,b\n1,2\n", "d.csv:1: say which column" },
-    { "10\n20\n", "d.csv:1: the file needs a header row" },
     { "ms\n", "there is no delay in d.csv" },
 };
 

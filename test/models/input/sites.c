@@ -18,12 +18,30 @@ static const char *const saved_forms[] = {
     "\xEF\xBB\xBFName,X (m),Y (m),Power (dBm)\r\nA,1.5,2,40\r\nB,3,4.25,41\r\n",
     "A; b, c\n\n name ,x_m,y_m,power_dbm\n\n\" A \", 1.5 ,2,40\n,,,\nB,3,4.25,41\n\n",
     "name,x_m,y_m,power_dbm,\nA,\"1,5\",2,40,\nname,x_m,y_m,power_dbm,\nB,3,\"4,25\",41,\n",
+    "name,x_m,y_m,power_dbm,remark\nA,1.5,2,40\n# moved\nB,3,4.25,41,new\n",
+    "name,x_m,y_m,power_dbm\r\nA,1.5,2,40\r\nB,3,4.25,41\r\n\r\n(2 rows)\r\nBy me, "
+    "today\r\nD:\\a.1",
 };
 
 TEST_EACH(a_sheet_reads_the_same_however_it_was_saved, HO_COUNT(saved_forms))
 {
     ck_assert_str_eq(cells(saved_forms[_i], "", "name, x_m, y_m, power_dbm"),
                      "A|1.5|2|40; B|3|4.25|41");
+}
+
+TEST(bytes_that_are_not_utf8_are_replaced)
+{
+    ck_assert_str_eq(
+        cells("name,x_m,y_m,Azimuth (\xB0)\nM\xFCnchen \u00E9,1,2,90\n", "", "name, azimuth_deg"),
+        "M\uFFFDnchen \u00E9|90");
+}
+
+TEST_EACH(columns_can_be_given_by_number, 2)
+{
+    ck_assert_str_eq(cells(format("%s4G;1;2;A\n3G;3;4;B\n4G;5;6;C\n", _i ? "a;b;c;d\n" : ""),
+                           "columns = { x_m = 2, y_m = 3, name = 4 }, where = { [1] = '4G' }",
+                           "name, x_m, y_m"),
+                     "A|1|2; C|5|6");
 }
 
 TEST(a_typeset_minus_sign_is_a_minus)
@@ -100,7 +118,13 @@ static const char *const faults[][3] = {
     { "x_m,y_m\n1,\n", "", "s.csv:2: the row has no position" },
     { "x_m,y_m\n\"1,234\",5\n", "", "s.csv:2: x_m is \"1,234\", which may be 1.234 or 1234" },
     { "x_m;y_m\n1,5;1.234\n", "", "s.csv:2: y_m is \"1.234\", but earlier numbers have a comma" },
-    { "x_m,y_m,name\n1,2,Caf\xE9\n", "", "s.csv:2: the name is not UTF-8" },
+    { "x_m,y_m,z_m\n1,2,3\n4,5", "", "s.csv:3: the file is cut short" },
+    { "4G;50.1;8.6;North\n", "", "s.csv:1: the header row is missing" },
+    { "[\n {\"lat\": 1}]", "", "s.csv: this is JSON, not CSV" },
+    { "{\"lat\": 1}\n{\"lat\": 2}\n", "", "this is JSON lines" },
+    { "<?xml version='1.0'?><kml/>", "", "this is XML" },
+    { "PK\3\4", "", ".xlsx" },
+    { "\x1F\x8B\x08", "", "gzip archive, not CSV; unpack it" },
     { "x_m,y_m,TX_PWR\n1,2,20\n", "", "add columns = { power_w = \"TX_PWR\" }" },
     { "x_m,y_m,azimuth\n1,2,0\n1,2,90\n1,2,360\n", "", "s.csv:4: this row and line 2 have" },
     { "lat,lon\n-98,50\n", "", "swapped?" },

@@ -1,0 +1,11 @@
+/* A user's file as text. */
+#pragma once
+
+#include "core/scope.h"
+
+/* Refuses a file that starts as one of another format does, and names that format. `expected` is
+ * "XML", "JSON", or for messages the name of a format of plain text. */
+void ho_text_expect(struct ho_scope *scope, const char *path, const char *expected);
+
+/* The same, and then all of it as UTF-8, with U+FFFD for each byte that is not. */
+char *ho_text_read(struct ho_scope *scope, const char *path, const char *expected, size_t limit);
