@@ -6,7 +6,8 @@ HO_TOPIC(handover, HO_HANDOVER_FIELDS, "handovers", HO_LEVEL_SUMMARY,
          "Each attempt, once its outcome and interruption are known. A prepared candidate that "
          "is never used has no row.");
 HO_TOPIC(failure, HO_FAILURE_FIELDS, "failures", HO_LEVEL_SUMMARY,
-         "Each loss of the link, once the UE has recovered or the run has ended.");
+         "Each loss of the link, once the UE has recovered or the run has ended, and each DAPS "
+         "fall-back.");
 HO_TOPIC(flow, HO_FLOW_FIELDS, "flows", HO_LEVEL_SUMMARY,
          "Each flow's totals, over the packets sent after the warm-up.");
 HO_TOPIC(vicinity, HO_VICINITY_FIELDS, "vicinities", HO_LEVEL_SUMMARY,

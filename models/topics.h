@@ -32,7 +32,8 @@ HO_RECORD(cell, HO_CELL_FIELDS);
     X(T, REAL, mean_rate_mbps, "Mean rate that it could get, whatever traffic it was offered") \
     X(T, REAL, present_ms, "Time in the run") \
     X(T, TEXT, name, "As the script or the movement file gave it") \
-    X(T, INTEGER, refused_handovers, "Decisions that came while it was busy or had no cell")
+    X(T, INTEGER, refused_handovers, "Decisions that came while it was busy or had no cell") \
+    X(T, REAL, no_data_ms, "Time in which no data could pass: without a cell, or on a link whose rate is 0; gaps are apart")
 HO_RECORD(ue, HO_UE_FIELDS);
 
 #define HO_HANDOVER_FIELDS(X, T) \
@@ -48,7 +49,7 @@ HO_RECORD(ue, HO_UE_FIELDS);
     X(T, REAL, complete_ms, "When the target began to serve it") \
     X(T, REAL, interruption_ms, "From `execute_ms` until service resumed, after a failure too") \
     X(T, TEXT, outcome, "`success`, `rejected`, `failed`, `cancelled` or `unfinished`") \
-    X(T, TEXT, cause, "Why it did not succeed: `admission`, `cell_off`, `t304`, `t310`, `t312`, `departure` or `end`") \
+    X(T, TEXT, cause, "Why it did not succeed: `admission`, `cell_off`, `t304`, `rlc`, `t310`, `t312`, `departure` or `end`") \
     X(T, TEXT, event, "What led to it: the report's event, `script` or `recovery`") \
     X(T, REAL, stay_ms, "Time from the handover into the source until `complete_ms`; NULL if the UE came to the source another way") \
     X(T, ID, previous, cell, "The source of that earlier handover") \
@@ -56,20 +57,24 @@ HO_RECORD(ue, HO_UE_FIELDS);
     X(T, REAL, source_sinr_db, "SINR of the source when the command arrived") \
     X(T, REAL, target_sinr_db, "SINR of the target at completion") \
     X(T, REAL, condition_ms, "Conditional and LTM: when the execution condition first held") \
-    X(T, REAL, trigger_ms, "Conditional and LTM: when the UE chose the candidate, and in LTM sent its L1 report")
+    X(T, REAL, trigger_ms, "Conditional and LTM: when the UE chose the candidate, and in LTM sent its L1 report") \
+    X(T, REAL, no_data_ms, "`interruption_ms`, and the time before it in which the source's rate was 0: just before, or while T310 ran")
 HO_RECORD(handover, HO_HANDOVER_FIELDS);
 
 #define HO_FAILURE_FIELDS(X, T) \
     X(T, ID, ue, ue, "The UE") \
-    X(T, REAL, t_ms, "When the timer expired") \
-    X(T, ID, cell, cell, "The serving cell, or for `t304` the target") \
-    X(T, TEXT, cause, "`t310`, `t312` or `t304`") \
+    X(T, REAL, t_ms, "When the timer expired, or RLC gave up") \
+    X(T, ID, cell, cell, "The serving cell, or for `t304` and `rlc` the target") \
+    X(T, TEXT, cause, "`t310`, `t312`, `t304`, or `rlc` if a handover's completion never got through") \
     X(T, TEXT, class, "`too_late`, `too_early`, `wrong_cell`, `access` or `coverage`") \
     X(T, REAL, recovered_ms, "When service resumed") \
     X(T, ID, recovered_cell, cell, "Where it resumed") \
     X(T, ID, source, cell, "The cell that last served the UE") \
-    X(T, REAL, lost_ms, "When the UE lost its cell: `t_ms`, or for `t304` the start of execution") \
-    X(T, INTEGER, state, "TR 36.839's state: 1 before a neighbour met an event's condition, 2 until the command, 3 after it")
+    X(T, REAL, lost_ms, "When the UE lost its cell: `t_ms`, or for `t304` and `rlc` the start of execution; a DAPS fall-back is lost and recovered at `t_ms`") \
+    X(T, INTEGER, state, "TR 36.839's state: 3 after the command; before it, 2 if a neighbour led by `link_failure.reference_a3_db` or a handover was under way, and else 1") \
+    X(T, ID, tried_cell, cell, "The first cell that the UE then selected, which decides the class") \
+    X(T, ID, blamed_source, cell, "The source of the handover into `cell`, if that failed or was recent") \
+    X(T, REAL, no_data_ms, "Time in which no data could pass, T310 included, until service resumed or the UE's run ended")
 HO_RECORD(failure, HO_FAILURE_FIELDS);
 
 #define HO_FLOW_FIELDS(X, T) \
@@ -84,7 +89,10 @@ HO_RECORD(failure, HO_FAILURE_FIELDS);
     X(T, REAL, max_gap_ms, "Longest time without a delivery, from its first packet to its last") \
     X(T, INTEGER, late, "Of the delivered, those over the flow's `budget_ms`") \
     X(T, REAL, throughput_mbps, "Bits delivered, over the UE's time in the run") \
-    X(T, TEXT, traffic, "The traffic model")
+    X(T, TEXT, traffic, "The traffic model") \
+    X(T, TEXT, kind, "`packets`, `fluid` or `full_buffer`") \
+    X(T, REAL, budget_ms, "Its delay budget, if it has one") \
+    X(T, INTEGER, backlog_growth, "`pending`, less the packets that were on their way when the last tenth of the UE's run began")
 HO_RECORD(flow, HO_FLOW_FIELDS);
 
 #define HO_VICINITY_FIELDS(X, T) \

@@ -69,6 +69,7 @@ static void publish_totals(struct ho_ue *ue)
                    .present_ms = ho_to_ms(span),
                    .name = ue->name,
                    .refused_handovers = ue->handovers.refused,
+                   .no_data_ms = ho_to_ms(totals->no_data),
                });
     ho_bearer_publish(ue, span);
     ho_vicinity_publish(ue);

@@ -16,6 +16,7 @@ enum { HO_MAX_CELLS = 100000, HO_MAX_UES = 1000000, HO_MAX_CARRIERS = 256 };
     X(NUMBER, duration_s, unset, 0, HO_MAX_S, "Length of the run, its last instant included; unset, until the last UE leaves, or 60 if one never does") \
     X(NUMBER, warmup_s, 0, 0, HO_MAX_S, "Time at the start that indicators leave out") \
     X(NUMBER, vicinity_ms, unset, 0, 1e4, "Also total each UE's traffic within this time of its handover attempts and failures") \
+    X(NUMBER, ping_pong_ms, 1000, 0, HO_MAX_DELAY_MS, "A handover back to the cell before, after a stay shorter than this, is a ping-pong") \
     X(INTEGER, seed, 1, 0, INT32_MAX, "Seed of all that varies between runs") \
     X(INTEGER, map_seed, unset, 0, INT32_MAX, "Seed of the place: random layouts and maps; unset, it is `seed`") \
     X(OBJECT, policy, a3, policy, "Decides the handovers") \

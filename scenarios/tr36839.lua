@@ -55,7 +55,8 @@ placement.uniform {
 
 measurement { sample_ms = 10, period_ms = 200, filter_k = set.filter_k, error_db = 1.216 }
 handover { preparation_ms = 50, execution_ms = 40 }
-link_failure { lose_signalling = false } -- the accounting judges the link instead
+-- No signalling is lost: the accounting judges the link instead.
+link_failure { lose_signalling = false, reference_a3_db = set.offset_db }
 simulation {
   duration_s = 62,
   warmup_s = 2,

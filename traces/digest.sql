@@ -2,11 +2,10 @@
 -- Each column of `summary` is a pass over its table, so the attempts are counted here in one.
 WITH s AS MATERIALIZED (
   SELECT scenario, policy, seed, ues, ping_pongs, link_failures, outage_ratio, mean_rate_mbps, mean_sinr_db,
-         gap_ratio, sent, delivered, loss_ratio, mean_delay_ms, a.*
+         gap_ratio, no_data_ratio, mean_delay_ms, late_ratio, a.*
   FROM summary, (SELECT count(*) AS attempts, count(*) FILTER (WHERE outcome = 'success') AS handovers,
                         count(*) FILTER (WHERE outcome = 'failed') AS handover_failures,
-                        count(*) FILTER (WHERE outcome = 'rejected') AS rejections,
-                        avg(interruption_ms) AS mean_interruption_ms, max(interruption_ms) AS max_interruption_ms
+                        count(*) FILTER (WHERE outcome = 'rejected') AS rejections
                  FROM attempts WHERE run = :run) a
   WHERE run = :run)
 SELECT printf('%s: %,d %s, %,d %s, %.10g s, policy %s, seed %d', scenario,
@@ -18,10 +17,15 @@ SELECT printf('  handovers      %,d of %,d attempted; failed %,d, rejected %,d, 
        || iif(rest > 0, printf('; %,d cut short', rest), '')
 FROM (SELECT *, attempts - handovers - handover_failures - rejections AS rest FROM s)
 UNION ALL
-SELECT printf('  interruption   %.1f ms on average, %.1f ms at most', mean_interruption_ms, max_interruption_ms)
-FROM s WHERE mean_interruption_ms IS NOT NULL
+SELECT * FROM (
+  SELECT printf('  interruption   %s: ', iif(cause = 'handover', 'successes', 'failures'))
+         || iif(count(interruption_ms), printf('%.1f ms on average, %.1f ms at most', avg(interruption_ms), max(interruption_ms)),
+                'none has ended')
+         || iif(count(no_data_ms), printf('; no data for %.1f ms on average', avg(no_data_ms)), '')
+  FROM interruptions WHERE run = :run GROUP BY cause <> 'handover' ORDER BY cause <> 'handover')
 UNION ALL
-SELECT printf('  link failures  %,d; outage %.2f%% of the time', link_failures, 100 * outage_ratio) FROM s
+SELECT printf('  link failures  %,d; outage %.2f%% of the time', link_failures, 100 * outage_ratio)
+       || iif(no_data_ratio ISNULL, '', printf(', no data %.2f%%', 100 * no_data_ratio)) FROM s
 UNION ALL
 SELECT printf('  link           %.2f Mbit/s and %.1f dB SINR on average', mean_rate_mbps, round(mean_sinr_db, 1) + 0)
        || iif(gap_ratio > 0, printf('; gaps %.1f%% of the time', 100 * gap_ratio), '')
@@ -29,6 +33,18 @@ FROM s WHERE mean_sinr_db IS NOT NULL
 UNION ALL
 SELECT printf('  packets        %,d of %,d delivered', delivered, sent)
        || iif(pending > 0, printf(', %,d on the way', pending), '')
-       || printf(', %.2f%% lost', 100 * loss_ratio)
+       || printf(', %.2f%% lost', 100.0 * dropped / sent)
+       || iif(late_ratio ISNULL, '', printf(', %.2f%% late', 100 * late_ratio))
        || iif(mean_delay_ms IS NULL, '', printf('; delay %.1f ms on average', mean_delay_ms))
-FROM s, (SELECT sum(pending) AS pending FROM flows WHERE run = :run) WHERE sent > 0
+FROM s, (SELECT sum(sent) AS sent, sum(delivered) AS delivered, sum(dropped) AS dropped, sum(pending) AS pending
+         FROM flows WHERE run = :run AND kind = 'packets') WHERE sent > 0
+UNION ALL
+-- A few packets in flight, or a full buffer that wavers, are no growth.
+SELECT printf('  backlog        still growing at the end in %,d %s, with %.2f%% of %s packets undelivered', count(*),
+              iif(count(*) = 1, 'flow', 'flows'), 100.0 * sum(pending) / sum(sent), iif(count(*) = 1, 'its', 'their'))
+FROM flows WHERE run = :run AND backlog_growth > max(2, 0.02 * pending) AND pending > 0.01 * sent HAVING count(*)
+UNION ALL
+SELECT printf('  fluids         %.2f Mbit/s delivered to each on average', avg(throughput_mbps))
+       || iif(sum(sent) FILTER (WHERE kind = 'fluid'),
+              printf('; %.2f%% of the steady ones lost', 100.0 * sum(dropped) / sum(sent) FILTER (WHERE kind = 'fluid')), '')
+FROM flows WHERE run = :run AND kind <> 'packets' HAVING sum(sent) > 0

@@ -106,7 +106,7 @@ static bool copy_runs(struct ho_trace *trace, struct ho_merge_count *count)
 bool ho_trace_merge(struct ho_trace *trace, const char *path, struct ho_merge_count *count,
                     struct ho_error *error)
 {
-    struct ho_trace *other = ho_trace_read(path, error);
+    struct ho_trace *other = ho_trace_read_as_stored(path, error);
 
     if (!other)
         return false;

@@ -138,6 +138,7 @@ static bool insert_run(struct ho_recorder *recorder, const char *unused)
             .map_seed = simulation->map_seed,
             .duration = run->world.end,
             .warmup = run->world.warmup,
+            .ping_pong = ho_ms(run->world.simulation->ping_pong_ms),
             .level = recorder->level,
         });
     return recorder->id > 0;

@@ -25,12 +25,14 @@ int64_t ho_runs_insert(struct ho_trace *trace, const struct ho_run_row *row)
     bool done = ho_trace_exec(
         trace,
         "INSERT INTO runs (key, setting, scenario, script, policy, seed, map_seed, version,"
-        " duration_s, warmup_s, status, level, overrides, world)"
+        " duration_s, warmup_s, status, level, overrides, world, ping_pong_ms)"
         " VALUES ('%016llx', '%016llx', %Q, %Q, %Q, nullif(%d, -1), nullif(%d, -1), %Q,"
-        " nullif(%lld, -1) / 1e9, %lld / 1e9, 'running', %Q, %Q, iif(%d, '%016llx', NULL))",
+        " nullif(%lld, -1) / 1e9, %lld / 1e9, 'running', %Q, %Q, iif(%d, '%016llx', NULL),"
+        " %lld / 1e6)",
         row->key, row->setting, slash ? slash + 1 : row->path, row->text, row->policy, row->seed,
         row->map_seed, HO_VERSION, row->duration, row->warmup,
-        ho_choice_name(HO_LEVELS, row->level).text, overrides, row->world != 0, row->world);
+        ho_choice_name(HO_LEVELS, row->level).text, overrides, row->world != 0, row->world,
+        row->ping_pong);
 
     sqlite3_free(overrides);
     return done ? sqlite3_last_insert_rowid(trace->db) : 0;

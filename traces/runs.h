@@ -15,7 +15,7 @@ struct ho_run_row {
     const struct ho_override *overrides; /* those that are read are listed */
     int override_count;
     int seed, map_seed; /* -1 if unknown */
-    ho_time duration, warmup;
+    ho_time duration, warmup, ping_pong;
     enum ho_level level;
 };
 

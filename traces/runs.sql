@@ -16,6 +16,7 @@ CREATE TABLE IF NOT EXISTS runs (
   reached_s REAL,       -- The time at which it ended
   error TEXT,           -- Why it failed
   setting TEXT,         -- The same for runs that differ only in their seed
-  world TEXT            -- The same for runs that differ only in the policy, its parameters and its files
+  world TEXT,           -- The same for runs that differ only in the policy, its parameters and its files
+  ping_pong_ms REAL     -- A stay shorter than this can be a ping-pong
 );
 CREATE INDEX IF NOT EXISTS runs_by_key ON runs (key);

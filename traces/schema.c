@@ -13,15 +13,31 @@ static const char *const sql_types[] = {
     [HO_FIELD_ID] = " INTEGER",      [HO_FIELD_VALUE] = "",
 };
 
-static bool add_missing_columns(struct ho_trace *trace, const struct ho_topic *topic)
+static bool ensure_column(struct ho_trace *trace, const char *table, const char *name,
+                          const char *type)
 {
-    for (const struct ho_field *field = topic->fields; field->name; field++)
-        if (sqlite3_table_column_metadata(trace->db, NULL, topic->table, field->name, 0, 0, 0, 0,
-                                          0) != SQLITE_OK &&
-            !ho_trace_exec(trace, "ALTER TABLE \"%w\" ADD \"%w\"%s", topic->table, field->name,
-                           sql_types[field->type]))
-            return false;
-    return true;
+    return sqlite3_table_column_metadata(trace->db, NULL, table, name, 0, 0, 0, 0, 0) ==
+               SQLITE_OK ||
+           ho_trace_exec(trace, "ALTER TABLE \"%w\" ADD \"%w\"%s", table, name, type);
+}
+
+static int ensure_run_column(void *trace, int count, char **values, char **names)
+{
+    return !ensure_column(trace, "runs", values[0], values[1]);
+}
+
+/* `runs` has no topic, so its columns are read from an empty one. */
+static bool create_runs(struct ho_trace *trace)
+{
+    const char *sql = ho_asset("traces/runs.sql");
+    sqlite3 *empty = NULL;
+    bool done = ho_trace_exec(trace, "%s", sql) && !sqlite3_open(":memory:", &empty) &&
+                !sqlite3_exec(empty, sql, NULL, NULL, NULL) &&
+                !sqlite3_exec(empty, "SELECT name, ' ' || type FROM pragma_table_info('runs')",
+                              ensure_run_column, trace, NULL);
+
+    sqlite3_close(empty);
+    return done;
 }
 
 static bool create_table(struct ho_trace *trace, const struct ho_topic *topic)
@@ -30,9 +46,26 @@ static bool create_table(struct ho_trace *trace, const struct ho_topic *topic)
 
     for (const struct ho_field *field = topic->fields; field->name; field++)
         sqlite3_str_appendf(columns, ",\n  \"%w\"%s", field->name, sql_types[field->type]);
-    return ho_trace_exec(trace, "CREATE TABLE IF NOT EXISTS \"%w\" (\n  run INTEGER NOT NULL%z\n)",
-                         topic->table, sqlite3_str_finish(columns)) &&
-           add_missing_columns(trace, topic);
+
+    bool done =
+        ho_trace_exec(trace, "CREATE TABLE IF NOT EXISTS \"%w\" (\n  run INTEGER NOT NULL%z\n)",
+                      topic->table, sqlite3_str_finish(columns));
+
+    for (const struct ho_field *field = topic->fields; done && field->name; field++)
+        done = ensure_column(trace, topic->table, field->name, sql_types[field->type]);
+    return done;
+}
+
+bool ho_schema_migrate(struct ho_trace *trace, const struct ho_registry *registry)
+{
+    bool done = ho_trace_exec(
+                    trace, "BEGIN IMMEDIATE; PRAGMA application_id = %d; PRAGMA user_version = %d",
+                    HO_TRACE_APPLICATION_ID, HO_TRACE_FORMAT) &&
+                create_runs(trace);
+
+    for (const struct ho_topic *const *topic = registry->topics; done && *topic; topic++)
+        done = !(*topic)->table || create_table(trace, *topic);
+    return done && ho_trace_exec(trace, "%s; COMMIT", ho_asset("traces/views.sql"));
 }
 
 bool ho_schema_create(struct ho_trace *trace, const struct ho_registry *registry)
@@ -43,16 +76,11 @@ bool ho_schema_create(struct ho_trace *trace, const struct ho_registry *registry
         topics++;
 
     struct ho_trace_table *table = trace->tables = calloc(topics + 1, sizeof *table);
-    bool done = table && ho_trace_exec(trace,
-                                       "BEGIN IMMEDIATE; PRAGMA application_id = %d;"
-                                       "PRAGMA user_version = %d; %s",
-                                       HO_TRACE_APPLICATION_ID, HO_TRACE_FORMAT,
-                                       ho_asset("traces/runs.sql"));
 
-    for (const struct ho_topic *const *topic = registry->topics; done && *topic; topic++)
+    for (const struct ho_topic *const *topic = registry->topics; table && *topic; topic++)
         if ((*topic)->table)
-            done = create_table(trace, table++->topic = *topic);
-    return done && ho_trace_exec(trace, "%s; COMMIT", ho_asset("traces/views.sql"));
+            table++->topic = *topic;
+    return table && ho_schema_migrate(trace, registry);
 }
 
 /* Parameter 1 is the run, in every row. */

@@ -5,7 +5,11 @@
 
 /* Each returns false with SQLite's error set. */
 
-/* Makes the tables and columns that are missing, and renews the views. */
+/* Brings a trace of any older format, or an empty file, to this one: makes the tables and columns
+ * that are missing, which are NULL in the rows that it has, and renews the views. */
+bool ho_schema_migrate(struct ho_trace *trace, const struct ho_registry *registry);
+
+/* Does that, and readies the tables for rows. */
 bool ho_schema_create(struct ho_trace *trace, const struct ho_registry *registry);
 
 bool ho_schema_insert(struct ho_trace *trace, struct ho_trace_table *table, int64_t run,

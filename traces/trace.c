@@ -2,6 +2,7 @@
  * The last to close, writer or reader, folds it back, so a trace at rest is one ordinary file. */
 #include "traces/trace.h"
 
+#include "models/run.h"
 #include "traces/functions.h"
 #include "traces/schema.h"
 
@@ -245,6 +246,7 @@ static bool connect(struct ho_trace *trace, struct ho_error *error)
             ho_trace_integer(
                 trace, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"))
         return ho_trace_refuse_damaged(trace, error);
+    trace->outdated = format < HO_TRACE_FORMAT;
     trace->folds = !trace->writable && log_bytes(trace) >= 0;
     return !trace->writable || ho_trace_exec(trace, "COMMIT") || ho_trace_fail(trace, error);
 }
@@ -273,9 +275,37 @@ static struct ho_trace *open_trace(const char *path, bool writable, struct ho_er
     return NULL;
 }
 
-struct ho_trace *ho_trace_read(const char *path, struct ho_error *error)
+struct ho_trace *ho_trace_read_as_stored(const char *path, struct ho_error *error)
 {
     return open_trace(path, false, error);
+}
+
+/* Reading must not change the file, which may be read-only. SQLite keeps a database without a name
+ * in a temporary file, which goes with its connection. */
+static bool move_to_copy(struct ho_trace *trace)
+{
+    sqlite3 *file = trace->db;
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+    sqlite3_backup *backup = sqlite3_open_v2("", &trace->db, flags, NULL) == SQLITE_OK
+                                 ? sqlite3_backup_init(trace->db, "main", file, "main")
+                                 : NULL;
+    bool done = backup && sqlite3_backup_step(backup, -1) == SQLITE_DONE;
+
+    sqlite3_backup_finish(backup);
+    sqlite3_close(file);
+    return done && ho_add_sql_functions(trace->db);
+}
+
+struct ho_trace *ho_trace_read(const char *path, struct ho_error *error)
+{
+    struct ho_trace *trace = open_trace(path, false, error);
+
+    if (!trace || !trace->outdated ||
+        (move_to_copy(trace) && ho_schema_migrate(trace, &ho_builtin_registry)))
+        return trace;
+    ho_trace_fail(trace, error);
+    ho_trace_close(trace);
+    return NULL;
 }
 
 /* A change of journal cannot be left to SQLite's waiting: that does not always apply, and where it

@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <sqlite3.h>
 
-enum { HO_TRACE_APPLICATION_ID = 0x486F5369, HO_TRACE_FORMAT = 1 };
+enum { HO_TRACE_APPLICATION_ID = 0x486F5369, HO_TRACE_FORMAT = 2 };
 #define HO_LEVELS "summary|events|full"
 
 struct ho_trace {
@@ -14,6 +14,7 @@ struct ho_trace {
     char *path;
     char *uri; /* by which it was opened */
     bool writable;
+    bool outdated;        /* the file was of an older format when it was opened */
     bool folds;           /* a reader that found a log, and may be the last to close */
     pthread_mutex_t lock; /* held through each transaction, since runs may share a trace */
     struct ho_trace_table {
@@ -23,10 +24,15 @@ struct ho_trace {
 };
 
 /* NULL, with `error` set, if the file is missing or is not a trace. It stays as it was at this
- * moment, whatever is written to the file. */
+ * moment, whatever is written to the file. One of an older format is migrated in a temporary copy.
+ */
 struct ho_trace *ho_trace_read(const char *path, struct ho_error *error);
 
-/* Makes the file, or opens it to add runs. Any other file at that path is left alone. */
+/* The same without the migration, for a reader that takes whatever tables there are. */
+struct ho_trace *ho_trace_read_as_stored(const char *path, struct ho_error *error);
+
+/* Makes the file, or opens it to add runs and migrates it. Any other file at that path is left
+ * alone. */
 struct ho_trace *ho_trace_write(const char *path, const struct ho_registry *registry,
                                 struct ho_error *error);
 

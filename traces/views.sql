@@ -20,39 +20,66 @@ FROM attempts WHERE stay_ms IS NOT NULL;
 
 DROP VIEW IF EXISTS ping_pongs;
 CREATE VIEW ping_pongs AS
--- Handovers back to the cell before, after a stay of under 1 s (TR 36.839).
+-- Handovers back to the cell before, after a stay of under `simulation.ping_pong_ms` (TR 36.839).
+-- In format 1 that was always 1 s.
 SELECT run, ue, cell AS source, next AS target, start_ms, end_ms, stay_ms
-FROM stays WHERE next = previous AND stay_ms < 1000;
+FROM stays JOIN runs USING (run) WHERE next = previous AND stay_ms < coalesce(ping_pong_ms, 1000);
 
 DROP VIEW IF EXISTS interruptions;
 CREATE VIEW interruptions AS
 -- Each time without a cell: handovers that succeeded, and failures until their recovery. Service
--- stopped on `source` and resumed on `target`. The time that T310 ran before a failure is not in it.
+-- stopped on `source` and resumed on `target`. `no_data_ms` adds the time before, as while T310
+-- ran, in which the link could carry nothing. A DAPS fall-back interrupts nothing, and has no row.
 SELECT run, ue, 'handover' AS cause, source, target,
-       execute_ms AS start_ms, complete_ms AS end_ms, interruption_ms
+       execute_ms AS start_ms, complete_ms AS end_ms, interruption_ms, no_data_ms
 FROM attempts WHERE outcome = 'success' AND event <> 'recovery'
 UNION ALL
-SELECT run, ue, cause, source, recovered_cell, lost_ms, recovered_ms, round(recovered_ms - lost_ms, 6)
-FROM losses;
+SELECT run, ue, cause, source, recovered_cell, lost_ms, recovered_ms, round(recovered_ms - lost_ms, 6), no_data_ms
+FROM losses WHERE cause <> 't304' OR recovered_ms IS NOT lost_ms;
 
 DROP VIEW IF EXISTS cell_pairs;
 CREATE VIEW cell_pairs AS
--- Attempts by source and target, with the too-late failures that a handover would have avoided.
-SELECT run, source, target, sum(attempt) AS attempts, sum(success) AS handovers,
-       sum(failure) AS handover_failures, sum(rejection) AS rejections, sum(too_late) AS too_late,
-       sum(ping_pong) AS ping_pongs, avg(interruption_ms) AS mean_interruption_ms
-FROM (SELECT run, source, target, 1 AS attempt, outcome = 'success' AS success,
-             outcome = 'failed' AS failure, outcome = 'rejected' AS rejection, 0 AS too_late,
-             0 AS ping_pong, interruption_ms FROM attempts
-      UNION ALL SELECT run, cell, recovered_cell, 0, 0, 0, 0, 1, 0, NULL FROM losses WHERE class = 'too_late'
-      UNION ALL SELECT run, source, target, 0, 0, 0, 0, 0, 1, NULL FROM ping_pongs)
+-- Attempts by source and target, and the faults that are charged to that pair (TS 38.300, 15.5.2).
+-- `too_late` goes to the cell that failed and the one that the UE then tried; `too_early` and
+-- `wrong_cell` to the handover that failed or was recent; a ping-pong to the first of its two
+-- handovers. `mean_interruption_ms` and `mean_no_data_ms` include failed handovers.
+SELECT run, source, target, count(outcome) AS attempts, count(*) FILTER (WHERE outcome = 'success') AS handovers,
+       count(*) FILTER (WHERE outcome = 'failed') AS handover_failures,
+       count(*) FILTER (WHERE outcome = 'rejected') AS rejections,
+       count(*) FILTER (WHERE fault = 'too_late') AS too_late,
+       count(*) FILTER (WHERE fault = 'ping_pong') AS ping_pongs, avg(interruption_ms) AS mean_interruption_ms,
+       count(*) FILTER (WHERE fault = 'too_early') AS too_early,
+       count(*) FILTER (WHERE fault = 'wrong_cell') AS wrong_cell,
+       avg(interruption_ms) FILTER (WHERE outcome = 'success') AS success_interruption_ms,
+       avg(no_data_ms) AS mean_no_data_ms
+FROM (SELECT run, source, target, outcome, NULL AS fault, interruption_ms, no_data_ms FROM attempts
+      UNION ALL SELECT run, target, source, NULL, 'ping_pong', NULL, NULL FROM ping_pongs
+      -- Format 1 has no `tried_cell` or `blamed_source`: its classes go by the recovery.
+      UNION ALL SELECT run, cell, coalesce(tried_cell, recovered_cell), NULL, class, NULL, NULL
+                FROM losses WHERE class = 'too_late'
+      UNION ALL SELECT run, coalesce(blamed_source, iif(class = 'too_early', recovered_cell, nullif(source, cell)),
+                                     (SELECT h.source FROM handovers h WHERE (h.run, h.ue) = (f.run, f.ue)
+                                        AND complete_ms <= t_ms ORDER BY complete_ms DESC)),
+                       cell, NULL, class, NULL, NULL
+                FROM losses f WHERE class IN ('too_early', 'wrong_cell'))
 GROUP BY run, source, target;
+
+DROP VIEW IF EXISTS packet_flows;
+CREATE VIEW packet_flows AS
+-- The rows of `flows` that have packets. `budgeted` is 1 if they can be late. In format 1 that
+-- is told by the traffic model: whether any use of it in the run had a budget.
+SELECT *, iif(kind NOTNULL, budget_ms NOTNULL, late > 0 OR (run, 'traffic.' || traffic || '.budget_ms') IN (
+         SELECT run, name FROM parameters WHERE name GLOB 'traffic.*.budget_ms' AND value NOTNULL)) AS budgeted
+FROM flows
+WHERE coalesce(kind = 'packets', mean_delay_ms NOTNULL OR delivered = 0 AND traffic NOT IN ('fluid', 'full_buffer'));
 
 DROP VIEW IF EXISTS summary;
 CREATE VIEW summary AS
--- A row for each run. `handovers` counts successes, `link_failures` expiries of T310 and T312,
--- and `failures` those and T304's. `mean_interruption_ms` is over the handovers that left their
--- source, failed ones included. `loss_ratio` is dropped over sent. Rates and ratios of time
+-- A row for each run. `handovers` counts successes, `link_failures` radio link failures, and
+-- `failures` those and T304's expiries. `mean_interruption_ms` is over the handovers that left their
+-- source, failed ones included; the `success_` and `failure_` times are the means of `interruptions`.
+-- `loss_ratio` is over the flows that have packets, or in a run without any over the steady fluids,
+-- and `late_ratio` over those that have a budget. Rates and ratios of time
 -- weigh each UE by its time in the run. `success_ratio` is over the attempts that had an outcome,
 -- and `mean_latency_ms` runs from the decision, or a candidate's choice, to a success.
 SELECT *,
@@ -60,7 +87,12 @@ SELECT *,
    WHERE run = s.run AND outcome IN ('success', 'failed', 'rejected')) AS success_ratio,
   1.0 * ping_pongs / handovers AS ping_pong_ratio,
   60 * handovers / ue_seconds AS handovers_per_ue_min,
-  3600 * failures / ue_seconds AS failures_per_ue_hour
+  3600 * failures / ue_seconds AS failures_per_ue_hour,
+  (SELECT sum(no_data_ms) / sum(present_ms) FROM ues WHERE run = s.run) AS no_data_ratio,
+  (SELECT avg(interruption_ms) FROM interruptions WHERE run = s.run AND cause = 'handover') AS success_interruption_ms,
+  (SELECT avg(no_data_ms) FROM interruptions WHERE run = s.run AND cause = 'handover') AS success_no_data_ms,
+  (SELECT avg(interruption_ms) FROM interruptions WHERE run = s.run AND cause <> 'handover') AS failure_interruption_ms,
+  (SELECT avg(no_data_ms) FROM interruptions WHERE run = s.run AND cause <> 'handover') AS failure_no_data_ms
 FROM (SELECT r.run, r.scenario, r.policy, r.overrides, r.seed, r.status, r.duration_s,
   (SELECT count(*) FROM ues WHERE run = r.run) AS ues,
   (SELECT count(*) FROM attempts WHERE run = r.run) AS attempts,
@@ -75,10 +107,11 @@ FROM (SELECT r.run, r.scenario, r.policy, r.overrides, r.seed, r.status, r.durat
   (SELECT avg(stay_ms) FROM stays WHERE run = r.run) AS mean_stay_ms,
   (SELECT sum(sent) FROM flows WHERE run = r.run) AS sent,
   (SELECT sum(delivered) FROM flows WHERE run = r.run) AS delivered,
-  (SELECT total(dropped) / sum(sent) FROM flows WHERE run = r.run) AS loss_ratio,
+  coalesce((SELECT total(dropped) / sum(sent) FROM packet_flows WHERE run = r.run),
+           (SELECT total(dropped) / sum(sent) FROM flows WHERE run = r.run AND coalesce(kind, traffic) = 'fluid')) AS loss_ratio,
   (SELECT sum(mean_delay_ms * delivered) / sum(delivered) FROM flows
    WHERE run = r.run AND mean_delay_ms IS NOT NULL) AS mean_delay_ms,
-  (SELECT total(late) / sum(delivered) FROM flows WHERE run = r.run) AS late_ratio,
+  (SELECT total(late) / sum(delivered) FROM packet_flows WHERE run = r.run AND budgeted) AS late_ratio,
   (SELECT sum(mean_rate_mbps * present_ms) / sum(present_ms) FROM ues WHERE run = r.run) AS mean_rate_mbps,
   (SELECT sum(mean_sinr_db * connected_ms) / sum(connected_ms) FROM ues
    WHERE run = r.run AND mean_sinr_db IS NOT NULL) AS mean_sinr_db,
@@ -96,22 +129,25 @@ FROM runs r) s ORDER BY run;
 DROP VIEW IF EXISTS tr36839;
 CREATE VIEW tr36839 AS
 -- A row for each run, by TR 36.839's accounting, which is harsher than RRC. A handover fails in
--- state 2 if the link fails after its condition held, or T310 is running when its command arrives;
+-- state 2 if the link fails while the reference A3 condition holds (`link_failure.reference_a3_db`)
+-- or a handover is under way, or T310 is running when its command arrives;
 -- in LTM that is the cell switch command, and a conditional handover needs none by then, so there
--- only the former counts. It fails in state 3 if T304 expires, or the target is below Qout at
+-- only the former counts. It fails in state 3 if its access fails, or the target is below Qout at
 -- completion. Each failure counts once, and voids the stays on both sides. A short stay is under
--- 1 s, and a ping-pong is one that ends in a return. A run in ns-3, which tells no state, has no row.
+-- `simulation.ping_pong_ms`, and a ping-pong is one that ends in a return.
+-- A run in ns-3, which tells no state, has no row.
 WITH limits AS (
   SELECT run, total(value) FILTER (WHERE name = 'link_failure.qout_db') AS qout_db,
-         total(coalesce(value, 200)) FILTER (WHERE name <> 'link_failure.qout_db') AS detection_ms
-  FROM parameters
+         total(coalesce(value, 200)) FILTER (WHERE name <> 'link_failure.qout_db') AS detection_ms,
+         (SELECT coalesce(ping_pong_ms, 1000) FROM runs WHERE run = p.run) AS short_ms
+  FROM parameters p
   WHERE name IN ('link_failure.qout_db', 'link_failure.t310_ms', 'link_failure.out_window_ms')
   GROUP BY run),
 -- The next three are of the one run `l`, so that asking for a run reads no other.
 judged AS NOT MATERIALIZED (
   SELECT *, CASE WHEN event = 'recovery' THEN 'recovery'
                  WHEN t310_running AND kind <> 'conditional' THEN 'state2'
-                 WHEN cause = 't304' OR target_sinr_db < l.qout_db THEN 'state3'
+                 WHEN cause IN ('t304', 'rlc') OR target_sinr_db < l.qout_db THEN 'state3'
                  ELSE outcome END AS verdict
   FROM attempts WHERE run = l.run),
 -- A stay that a failure began does not count. Windows are slow, so this sees only the rows that matter.
@@ -119,7 +155,7 @@ short AS NOT MATERIALIZED (
   SELECT back FROM (
     SELECT verdict, target = previous AS back, complete_ms - stay_ms AS start_ms,
            lag(iif(verdict = 'success', NULL, complete_ms)) OVER (PARTITION BY ue ORDER BY complete_ms) AS failed_ms
-    FROM judged WHERE outcome = 'success' AND (stay_ms < 1000 OR verdict <> 'success'))
+    FROM judged WHERE outcome = 'success' AND (stay_ms < l.short_ms OR verdict <> 'success'))
   WHERE verdict = 'success' AND (failed_ms > start_ms - 1e-5) IS NOT TRUE),
 -- The link failures that are not counted already, as a handover's in state 3.
 lost AS NOT MATERIALIZED (

@@ -144,6 +144,7 @@ static void lose(struct ho_ue *ue, enum ho_guest_news news)
             .source = executing ? own->attempt.source : serving,
             .lost_ms = executing ? own->attempt.execute_ms : now_ms(ue),
             .state = HO_NO_INTEGER,
+            .no_data_ms = NAN,
         };
     own->previous = 0;
     move(ue, NULL);

@@ -231,6 +231,7 @@ void ho_guest_finish(struct ho_world *world)
                        .connected_ms = ho_to_ms(ho_guest_connected(ue)),
                        .outage_ms = NAN,
                        .gap_ms = NAN,
+                       .no_data_ms = NAN,
                        .mean_sinr_db = own->sinr_db_sum / (double)own->sinr_count,
                        .mean_rate_mbps = NAN,
                        .present_ms = ho_to_ms(ho_later(ho_now(world) - world->warmup, 0)),

@@ -14,6 +14,11 @@ void ho_link_settle(struct ho_ue *ue)
     float mbps = link->paused ? 0 : link->mbps;
 
     link->settled = now;
+    if (!(link->alone_mbps > 0)) {
+        totals->no_data += span;
+        link->no_data += span;
+    } else if (span && ue->monitor.state == HO_IN_SYNC)
+        link->no_data = 0;
     if (link->cell) {
         totals->connected += span;
         totals->gaps += link->paused ? span : 0;

@@ -4,7 +4,7 @@
 #include "models/cell.h"
 
 struct ho_link_totals {
-    ho_time connected, heard, outage, gaps;
+    ho_time connected, heard, outage, gaps, no_data;
     double sinr_db_ns, mbps_ns; /* integrals over time */
 };
 
@@ -23,6 +23,7 @@ struct ho_link {
     bool paused;      /* by a measurement gap */
     bool lost;        /* without a cell through a failure, not a handover */
     ho_time settled;
+    ho_time no_data; /* since data last could pass with T310 not running, or the UE joined */
     struct ho_link_totals totals;
     int slot, served_index;
     int64_t epoch; /* counts changes of cell, so that late messages can be told apart */

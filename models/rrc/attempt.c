@@ -16,8 +16,7 @@ void ho_attempt_send(struct ho_attempt *a, enum ho_attempt_event message, ho_tim
 
 void ho_attempt_start_t304(struct ho_attempt *a)
 {
-    ho_timer_at(ho_ue_queue(a->ue), &a->t304,
-                ho_later(a->started + ho_ms(a->ue->world->handover->t304_ms), ho_now(a->ue->world)),
+    ho_timer_at(ho_ue_queue(a->ue), &a->t304, a->started + ho_ms(a->ue->world->handover->t304_ms),
                 HO_PHASE_TIMER);
     ho_attempt_note(a, "t304_start", NULL);
 }
@@ -67,7 +66,8 @@ static bool gets_through(const struct ho_attempt *a)
     return true;
 }
 
-/* A message lost over the air is repeated, as RLC and random access do, until a timer ends it. */
+/* A message lost over the air is repeated, as RLC and random access do, until a timer ends it.
+ * Once random access has stopped T304, only RLC's limit does (TS 38.331, 5.3.10.3). */
 static void deliver(struct ho_timer *timer)
 {
     struct ho_attempt *a = HO_OWNER(timer, struct ho_attempt, courier);
@@ -79,9 +79,11 @@ static void deliver(struct ho_timer *timer)
     if (!a->message_lost)
         ho_attempt_note(a, "message_lost", ho_handover_machine.events[a->message]);
     a->message_lost = true;
-    if (a->message == HO_ON_COMPLETE && !ho_timer_running(&a->t304))
-        ho_attempt_start_t304(a); /* its deadline stands in for RLC's limit on repeats */
-    ho_timer_in(ho_ue_queue(a->ue), timer, ho_ms(a->ue->world->handover->retry_ms));
+    if (a->message == HO_ON_COMPLETE && !ho_timer_running(&a->t304) &&
+        a->retransmissions++ == a->ue->world->handover->max_retransmissions)
+        ho_attempt_step(a, HO_ON_RLC_FAILURE);
+    else
+        ho_timer_in(ho_ue_queue(a->ue), timer, ho_ms(a->ue->world->handover->retry_ms));
 }
 
 static void expire_t304(struct ho_timer *timer)
@@ -107,6 +109,7 @@ struct ho_handover_record ho_attempt_record(enum ho_kind kind, ho_time decided)
         .execute_ms = NAN,
         .complete_ms = NAN,
         .interruption_ms = NAN,
+        .no_data_ms = NAN,
         .stay_ms = NAN,
         .source_sinr_db = NAN,
         .target_sinr_db = NAN,

@@ -10,8 +10,7 @@ static bool is_unused_candidate(const struct ho_attempt *attempt)
     return ho_kind_has_candidates(attempt->kind) && attempt->state <= HO_PREPARED;
 }
 
-/* At most one attempt at a time is meant to move the UE. */
-static struct ho_attempt *under_way(const struct ho_ue *ue)
+struct ho_attempt *ho_handover_under_way(const struct ho_ue *ue)
 {
     for (struct ho_attempt *a = ue->handovers.first; a; a = a->next)
         if (a->state <= HO_EXECUTING && !is_unused_candidate(a))
@@ -156,7 +155,7 @@ static void prepare_candidates(struct ho_ue *ue, struct ho_cell *target, enum ho
 
 void ho_handover_order(struct ho_ue *ue, struct ho_cell *target, const struct ho_report *report)
 {
-    const struct ho_attempt *other = under_way(ue);
+    const struct ho_attempt *other = ho_handover_under_way(ue);
 
     if (ue->world->guest) {
         ho_guest_order(ue, target, report);
@@ -198,7 +197,7 @@ bool ho_handover_condition(struct ho_ue *ue, const struct ho_reading *candidate)
     struct ho_attempt *attempt =
         ho_handover_prepared(ue, ho_cell_by_id(ue->world, candidate->cell));
 
-    if (under_way(ue))
+    if (ho_handover_under_way(ue))
         return false;
     /* In LTM it is the network that decides, so the L1 report has to reach it. */
     if (attempt->kind == HO_LTM && !ho_monitor_reaches_source(ue)) {
@@ -218,7 +217,7 @@ bool ho_handover_recover(struct ho_ue *ue, const struct ho_cell *cell)
 {
     struct ho_attempt *attempt = ho_handover_prepared(ue, cell);
 
-    if (!attempt || attempt->kind != HO_CONDITIONAL || !ue->world->handover->recovery)
+    if (!attempt || !ue->world->handover->recovery)
         return false;
     attempt->record.event = "recovery";
     attempt->record.trigger_ms = ho_to_ms(ho_now(ue->world));

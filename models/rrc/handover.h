@@ -28,11 +28,12 @@ enum ho_forwarding { HO_FORWARD_NONE, HO_FORWARD_TRUE, HO_FORWARD_LOSSLESS, HO_F
     HO_MESSAGE_PARAM(X, forward_ms, 2, "One trip over X2 or Xn, for forwarded packets, the status transfer and the context release") \
     HO_MESSAGE_PARAM(X, path_switch_ms, 1, "From the target to the core network, and again back") \
     X(NUMBER, retry_ms, 10, 0.1, HO_MAX_DELAY_MS, "After this a message that was lost over the air is tried again") \
+    X(INTEGER, max_retransmissions, 32, 0, 1e6, "Repeats of the completion after random access, before the link fails (RLC's maxRetxThreshold)") \
     X(INTEGER, max_candidates, 8, 1, 8, "Conditional and LTM: most prepared cells; one more replaces the oldest, and with 1 a decision prepares no reserves") \
     X(NUMBER, execute_offset_db, 3, -100, 100, "Conditional and LTM: the lead over the serving cell at which a candidate is used") \
     X(NUMBER, execute_ttt_ms, 0, 0, HO_MAX_DELAY_MS, "Conditional and LTM: how long that lead must last") \
     X(OBJECT, condition, unset, trigger, "Conditional and LTM: any other execution condition, in place of those two") \
-    X(FLAG, recovery, true, "Conditional: after a failure, hand over to the selected cell if it is a candidate") \
+    X(FLAG, recovery, true, "Conditional and LTM: after a failure, hand over to the selected cell if it is a candidate") \
     HO_MESSAGE_PARAM(X, cell_switch_ms, 4, "LTM: from the L1 report until the UE acts on the cell switch command")
 /* clang-format on */
 
@@ -77,6 +78,8 @@ enum ho_attempt_event {
     HO_ON_DECISION,
     HO_ON_CONDITION,
     HO_ON_SELECTED,
+    HO_ON_KEPT,
+    HO_ON_RLC_FAILURE,
     HO_ON_T304,
     HO_ON_REPLACED,
     /* Told to all of a UE's attempts. */
@@ -101,7 +104,8 @@ struct ho_attempt {
     enum ho_attempt_event event;   /* the one being handled */
     enum ho_attempt_event message; /* the one on its way */
     bool message_lost, reserved;
-    bool unconditional; /* a candidate that is used as soon as it is next measured */
+    int retransmissions; /* of the completion */
+    bool unconditional;  /* a candidate that is used as soon as it is next measured */
     struct ho_timer courier, t304, status_transfer;
     ho_time delays[HO_LEGS];
     ho_time started, executed; /* when T304 started, and when the UE left the source */
@@ -134,6 +138,9 @@ void ho_handover_order(struct ho_ue *ue, struct ho_cell *target, const struct ho
 
 /* Gives the event to each of the UE's attempts that it concerns. */
 void ho_handover_tell(struct ho_ue *ue, enum ho_attempt_event event);
+
+/* The one attempt that is meant to move the UE, or NULL. */
+struct ho_attempt *ho_handover_under_way(const struct ho_ue *ue);
 
 /* The prepared candidate for that cell, or NULL. */
 struct ho_attempt *ho_handover_prepared(const struct ho_ue *ue, const struct ho_cell *cell);

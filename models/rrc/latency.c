@@ -176,8 +176,8 @@ static const char *ignores(const void *self, const char *name)
         return "unless handover.kind is conditional or ltm";
     if (of_a3 && p->condition)
         return "while handover.condition is set";
-    if (!strcmp(name, "recovery") && p->kind != HO_CONDITIONAL)
-        return "unless handover.kind is conditional";
+    if (!strcmp(name, "recovery") && !ho_kind_has_candidates(p->kind))
+        return "unless handover.kind is conditional or ltm";
     if (!strcmp(name, "cell_switch_ms") && p->kind != HO_LTM)
         return "unless handover.kind is ltm";
     if (!strcmp(name, "response_ms") && p->kind == HO_RACHLESS) /* under LTM, a script's has one */

@@ -100,7 +100,11 @@ void ho_monitor_search(struct ho_ue *ue)
 {
     struct ho_cell *cell = ho_monitor_scan(ue);
 
-    if (!cell || ho_handover_recover(ue, cell))
+    if (!cell)
+        return;
+    if (!ue->monitor.failure.tried_cell)
+        ue->monitor.failure.tried_cell = cell->object.id;
+    if (ho_handover_recover(ue, cell))
         return;
     ue->monitor.selected = cell;
     cell->admitted++;
@@ -141,7 +145,7 @@ static void fail_link(void *self)
     const struct ho_handovers *history = &ue->handovers;
     bool recent = ho_now(ue->world) - history->started <= ho_ms(settings(ue)->recent_ms);
 
-    ue->monitor.blamed_source = recent ? history->from : NULL;
+    ue->monitor.failure.blamed_source = recent ? ho_cell_id(history->from) : 0;
     stop_watching(ue);
     ho_bearer_detach(ue, ue->world->handover->forwarding, 0, "link_failure");
     ho_link_leave(ue);
@@ -150,18 +154,18 @@ static void fail_link(void *self)
 
 /* TS 38.300, 15.5.2, which has no class for coming back to the cell that failed. If that was a
  * target, it was the right cell at the right time, and only the access went wrong. */
-static const char *classify(const struct ho_monitor *monitor, const struct ho_cell *recovered)
+static const char *classify(const struct ho_failure_record *failure)
 {
-    if (!recovered || monitor->in_hole)
+    if (!failure->tried_cell)
         return "coverage";
-    if (recovered->object.id == monitor->failure.cell)
-        return monitor->failure.state == 3 ? "access" : "coverage";
-    if (!monitor->blamed_source)
+    if (failure->tried_cell == failure->cell)
+        return failure->state == 3 ? "access" : "coverage";
+    if (!failure->blamed_source)
         return "too_late";
-    return recovered == monitor->blamed_source ? "too_early" : "wrong_cell";
+    return failure->tried_cell == failure->blamed_source ? "too_early" : "wrong_cell";
 }
 
-static void close_failure(struct ho_ue *ue, const struct ho_cell *cell)
+static void close_failure(struct ho_ue *ue, const struct ho_cell *cell, ho_time no_data)
 {
     struct ho_monitor *monitor = &ue->monitor;
     struct ho_failure_record *failure = &monitor->failure;
@@ -171,7 +175,8 @@ static void close_failure(struct ho_ue *ue, const struct ho_cell *cell)
     monitor->failed = false;
     failure->recovered_ms = cell ? ho_to_ms(ho_now(ue->world)) : NAN;
     failure->recovered_cell = ho_cell_id(cell);
-    failure->class = classify(monitor, cell);
+    failure->no_data_ms = ho_to_ms(no_data);
+    failure->class = monitor->in_hole ? "coverage" : classify(failure);
     ho_publish(ue->world->outlets.failure, failure);
     ho_controller_failure(ue->world, failure);
 }
@@ -182,8 +187,9 @@ static void begin_watching(void *self)
 
     ho_sync_restart(ue);
     ho_controller_connect(ue);
-    close_failure(ue, ue->link.cell);
+    close_failure(ue, ue->link.cell, ue->link.no_data);
     ho_handover_tell(ue, HO_ON_RECOVERED);
+    ue->link.no_data = 0;
 }
 
 static void request_access(struct ho_ue *ue, const struct ho_delay *delay, const char *kind)
@@ -220,25 +226,25 @@ static void go_idle(void *self)
 #define ACCESSING (IN(REESTABLISHING) | IN(CONNECTING))
 
 static const struct ho_edge edges[] = {
-    { 1, IN(ABSENT),             HO_LINK_JOIN,       HO_IN_SYNC,        begin_watching },
-    { 1, IN(IN_SYNC),            HO_LINK_N310,       HO_OUT_OF_SYNC,    start_t310 },
-    { 1, IN(OUT_OF_SYNC),        HO_LINK_N311,       HO_IN_SYNC,        stop_t310 },
-    { 1, IN(OUT_OF_SYNC),        HO_LINK_EXPIRY,     HO_SEARCHING,      fail_link },
-    { 1, SERVED | IN(SEARCHING), HO_LINK_LEAVE,      HO_HANDING_OVER,   stop_watching },
-    { 1, IN(HANDING_OVER),       HO_LINK_JOIN,       HO_IN_SYNC,        begin_watching },
-    { 1, IN(HANDING_OVER),       HO_LINK_T304,       HO_SEARCHING,      start_search },
-    { 1, IN(SEARCHING),          HO_LINK_CELL_FOUND, HO_REESTABLISHING, reestablish },
-    { 1, IN(SEARCHING),          HO_LINK_T311,       HO_IDLE,           go_idle },
-    { 1, IN(IDLE),               HO_LINK_CELL_FOUND, HO_CONNECTING,     connect },
-    { 1, ACCESSING,              HO_LINK_JOIN,       HO_IN_SYNC,        begin_watching },
-    { 1, ACCESSING | IN(ABSENT), HO_LINK_NO_CELL,    HO_IDLE,           go_idle },
+    { 1, IN(ABSENT),             HO_LINK_JOIN,         HO_IN_SYNC,        begin_watching },
+    { 1, IN(IN_SYNC),            HO_LINK_N310,         HO_OUT_OF_SYNC,    start_t310 },
+    { 1, IN(OUT_OF_SYNC),        HO_LINK_N311,         HO_IN_SYNC,        stop_t310 },
+    { 1, IN(OUT_OF_SYNC),        HO_LINK_EXPIRY,       HO_SEARCHING,      fail_link },
+    { 1, SERVED | IN(SEARCHING), HO_LINK_LEAVE,        HO_HANDING_OVER,   stop_watching },
+    { 1, IN(HANDING_OVER),       HO_LINK_JOIN,         HO_IN_SYNC,        begin_watching },
+    { 1, IN(HANDING_OVER),       HO_LINK_ACCESS_FAILS, HO_SEARCHING,      start_search },
+    { 1, IN(SEARCHING),          HO_LINK_CELL_FOUND,   HO_REESTABLISHING, reestablish },
+    { 1, IN(SEARCHING),          HO_LINK_T311,         HO_IDLE,           go_idle },
+    { 1, IN(IDLE),               HO_LINK_CELL_FOUND,   HO_CONNECTING,     connect },
+    { 1, ACCESSING,              HO_LINK_JOIN,         HO_IN_SYNC,        begin_watching },
+    { 1, ACCESSING | IN(ABSENT), HO_LINK_NO_CELL,      HO_IDLE,           go_idle },
 };
 
 const struct ho_machine ho_link_machine = {
     "link", NULL,
     (const char *const[]){ "absent", "in_sync", "out_of_sync", "handing_over", "searching",
                            "reestablishing", "idle", "connecting" },
-    (const char *const[]){ "n310", "n311", "t310_or_t312_expiry", "leave", "join", "t304_expiry",
+    (const char *const[]){ "n310", "n311", "t310_or_t312_expiry", "leave", "join", "access_fails",
                            "no_cell", "cell_found", "t311_expiry" },
     edges, HO_COUNT(edges),
 };
@@ -254,19 +260,40 @@ void ho_monitor_step(struct ho_ue *ue, enum ho_link_event event)
     }
 }
 
+/* TR 36.839's entering condition, tested only as the link fails. No trigger has a part in it, so
+ * other carriers, which are measured only if the policy asks, are judged by their true levels. */
+static bool meets_reference_a3(const struct ho_ue *ue)
+{
+    const struct ho_cell *serving = ue->link.cell;
+    const float *filtered = ue->meter.filtered[HO_RSRP];
+    double bar_db = settings(ue)->reference_a3_db + serving->cio_db + serving->carrier->offset_db;
+
+    for (int s = 0; s < ue->world->radio->slot_count; s++) {
+        const struct ho_cell *cell = ue->view.cells[s];
+
+        if (!cell || cell == serving)
+            continue;
+
+        const float *dbm =
+            cell->carrier == serving->carrier && !isnan(filtered[s]) ? filtered : ho_view_dbm(ue);
+
+        if (dbm[s] - dbm[ue->link.slot] + cell->cio_db + cell->carrier->offset_db > bar_db)
+            return true;
+    }
+    return false;
+}
+
 static void lose_source(struct ho_ue *ue, const char *timer, const char *kind)
 {
     const struct ho_cell *cell = ue->link.cell;
-    bool commanding = false;
+    int state = ho_handover_under_way(ue) || meets_reference_a3(ue) ? 2 : 1;
 
-    for (const struct ho_attempt *a = ue->handovers.first; a; a = a->next)
-        commanding |= a->state <= HO_COMMANDED;
     note(ue, kind);
     ue->monitor.expired = timer;
     ho_handover_tell(ue, HO_ON_SOURCE_FAILS);
     if (!ue->link.cell) /* a DAPS handover goes on without its source */
         return;
-    open_failure(ue, cell, timer, ho_now(ue->world), commanding || ho_watches_stirred(ue) ? 2 : 1);
+    open_failure(ue, cell, timer, ho_now(ue->world), state);
     ho_monitor_step(ue, HO_LINK_EXPIRY);
 }
 
@@ -340,12 +367,13 @@ void ho_monitor_close(struct ho_ue *ue)
     stop_watching(ue);
     ho_timer_stop(&ue->monitor.access);
     unselect(ue);
-    close_failure(ue, NULL);
+    close_failure(ue, NULL, ue->link.no_data);
     ue->monitor.state = HO_ABSENT;
 }
 
 void ho_monitor_suspend(struct ho_ue *ue)
 {
+    ho_link_settle(ue);
     ho_monitor_step(ue, HO_LINK_LEAVE);
 }
 
@@ -355,17 +383,27 @@ void ho_monitor_resume(struct ho_ue *ue)
 }
 
 void ho_monitor_access_failed(struct ho_ue *ue, const struct ho_cell *source,
-                              const struct ho_cell *target, ho_time left)
+                              const struct ho_cell *target, const char *cause, ho_time left)
 {
     ho_link_settle(ue);
     if (ue->monitor.failed) /* it was a recovery, which is tried only once */
         ho_handover_tell(ue, HO_ON_REESTABLISH);
     else {
-        open_failure(ue, target, "t304", left, 3);
-        ue->monitor.blamed_source = source;
+        open_failure(ue, target, cause, left, 3);
+        ue->monitor.failure.blamed_source = source->object.id;
         ue->link.totals.outage += ho_now(ue->world) - ho_later(left, ue->counted_from);
     }
-    ho_monitor_step(ue, HO_LINK_T304);
+    ho_monitor_step(ue, HO_LINK_ACCESS_FAILS);
+}
+
+/* It is too early by TS 38.300, 15.5.2.2.2, though service never stopped. */
+void ho_monitor_fell_back(struct ho_ue *ue, const struct ho_cell *target)
+{
+    struct ho_failure_record *failure = &ue->monitor.failure;
+
+    open_failure(ue, target, "t304", ho_now(ue->world), 3);
+    failure->tried_cell = failure->blamed_source = ue->link.cell->object.id;
+    close_failure(ue, ue->link.cell, 0);
 }
 
 void ho_monitor_report_triggered(struct ho_ue *ue)

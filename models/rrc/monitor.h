@@ -23,6 +23,7 @@
     X(DELAY, setup_ms, 350, HO_MAX_DELAY_MS, "The same for an idle UE, which needs a new connection") \
     X(NUMBER, recent_ms, unset, 0, HO_MAX_DELAY_MS, "A failure this soon after a handover began to execute is blamed on it (Tstore_UE_cntxt); unset, 1000 more than `t310_ms`") \
     X(NUMBER, hole_ms, 1000, 0, HO_MAX_DELAY_MS, "A failure with no cell to find for this long is blamed on coverage") \
+    X(NUMBER, reference_a3_db, 3, -100, 100, "A link that fails while a neighbour's RSRP leads by more is in TR 36.839's state 2, whatever the policy's triggers") \
     X(NUMBER, outage_db, unset, -300, 100, "An SINR below this counts as outage; unset, `qout_db`")
 /* clang-format on */
 
@@ -59,7 +60,6 @@ struct ho_monitor {
     bool failed;  /* `failure` awaits its recovery */
     bool in_hole; /* and no cell could be found for `hole_ms` */
     struct ho_failure_record failure;
-    const struct ho_cell *blamed_source; /* of the handover that may have caused it */
 
     /* What every sample reads. */
     enum ho_link_state state;
@@ -87,7 +87,10 @@ void ho_monitor_sample(struct ho_ue *ue);
 void ho_monitor_suspend(struct ho_ue *ue);
 void ho_monitor_resume(struct ho_ue *ue);
 void ho_monitor_access_failed(struct ho_ue *ue, const struct ho_cell *source,
-                              const struct ho_cell *target, ho_time left);
+                              const struct ho_cell *target, const char *cause, ho_time left);
+
+/* A DAPS handover has failed, and the UE still has its source. */
+void ho_monitor_fell_back(struct ho_ue *ue, const struct ho_cell *target);
 
 /* The first starts T312, if T310 is running. */
 void ho_monitor_report_triggered(struct ho_ue *ue);
@@ -105,7 +108,7 @@ enum ho_link_event {
     HO_LINK_EXPIRY,
     HO_LINK_LEAVE,
     HO_LINK_JOIN,
-    HO_LINK_T304,
+    HO_LINK_ACCESS_FAILS,
     HO_LINK_NO_CELL,
     HO_LINK_CELL_FOUND,
     HO_LINK_T311,

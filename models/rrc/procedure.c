@@ -36,6 +36,8 @@ static const char *const event_names[] = {
     [HO_ON_DECISION] = "decision",
     [HO_ON_CONDITION] = "condition_met",
     [HO_ON_SELECTED] = "candidate_selected",
+    [HO_ON_KEPT] = "candidate_kept",
+    [HO_ON_RLC_FAILURE] = "rlc_failure",
     [HO_ON_T304] = "t304_expiry",
     [HO_ON_REPLACED] = "replaced",
     [HO_ON_OTHER_EXECUTES] = "other_executes",
@@ -185,6 +187,14 @@ static void execute(void *self)
     leave_source(self);
 }
 
+/* Nothing is left of an early synchronisation, so LTM too needs random access (TS 38.300, 9.2.7).
+ */
+static void recover(void *self)
+{
+    ((struct ho_attempt *)self)->kind = HO_BASIC;
+    execute(self);
+}
+
 static void obey(void *self)
 {
     receive_command(self);
@@ -238,6 +248,7 @@ static void join_target(void *self)
     a->epoch = ue->link.epoch;
     a->record.complete_ms = ho_to_ms(now(a));
     a->record.interruption_ms = ho_to_ms(now(a) - a->executed);
+    a->record.no_data_ms = ho_to_ms(ue->link.no_data);
     a->record.target_sinr_db = ue->link.sinr_db;
     a->record.previous = ho_cell_id(history->from);
     a->record.stay_ms = history->from ? ho_to_ms(now(a) - history->completed) : NAN;
@@ -274,24 +285,61 @@ static void reject(void *self)
     publish(self);
 }
 
+/* The UE still has the configuration of a candidate that it failed to reach, and may recover on it
+ * (TS 38.331, 5.3.7.3). That would be another attempt, which takes over the place in the target. */
+static void keep_candidate(struct ho_attempt *a)
+{
+    if (!ho_kind_has_candidates(a->kind) || !settings(a)->recovery)
+        return;
+
+    struct ho_attempt *kept = ho_attempt_new(a->ue, a->target, a->kind);
+
+    kept->source = a->source;
+    kept->reserved = a->reserved;
+    a->reserved = false;
+    kept->record.event = a->record.event;
+    kept->record.decision_ms = a->record.decision_ms;
+    kept->record.command_ms = a->record.command_ms;
+    ho_attempt_step(kept, HO_ON_KEPT);
+}
+
 static void fail_access(void *self)
 {
     struct ho_attempt *a = self;
 
+    keep_candidate(a);
     settle(a, "failed", "t304");
-    ho_monitor_access_failed(a->ue, a->source, a->target, a->executed);
+    if (settings(a)->kind == HO_LTM && a->kind != HO_LTM) /* LTM recovers only its own switches */
+        ho_handover_tell(a->ue, HO_ON_REESTABLISH);
+    ho_monitor_access_failed(a->ue, a->source, a->target, "t304", a->executed);
+}
+
+static void fail_completion(void *self)
+{
+    struct ho_attempt *a = self;
+
+    settle(a, "failed", "rlc");
+    if (settings(a)->kind == HO_CONDITIONAL) /* random access succeeded, which ends candidates */
+        ho_handover_tell(a->ue, HO_ON_REESTABLISH);
+    ho_monitor_access_failed(a->ue, a->source, a->target, "rlc", a->executed);
 }
 
 static void fall_back(void *self)
 {
-    settle(self, "failed", "t304");
-    publish(self);
+    struct ho_attempt *a = self;
+
+    settle(a, "failed", "t304");
+    publish(a);
+    ho_monitor_fell_back(a->ue, a->target);
 }
 
 static void fail_with_source(void *self)
 {
-    settle(self, "failed", ((struct ho_attempt *)self)->ue->monitor.expired);
-    publish(self);
+    struct ho_attempt *a = self;
+
+    keep_candidate(a);
+    settle(a, "failed", a->ue->monitor.expired);
+    publish(a);
 }
 
 static void publish_recovered(void *self)
@@ -299,6 +347,7 @@ static void publish_recovered(void *self)
     struct ho_attempt *a = self;
 
     a->record.interruption_ms = ho_to_ms(now(a) - a->executed);
+    a->record.no_data_ms = ho_to_ms(a->ue->link.no_data);
     publish(a);
 }
 
@@ -348,6 +397,7 @@ static void change_source(void *self)
 
 static const struct ho_edge edges[] = {
     { ALL,         IN(NEW),        HO_ON_DECISION,        HO_REQUESTED,  request },
+    { CANDIDATE,   IN(NEW),        HO_ON_KEPT,            HO_PREPARED,   NULL },
     { ALL,         IN(REQUESTED),  HO_ON_REQUEST,         HO_ANSWERED,   admit },
     { ALL,         IN(ANSWERED),   HO_ON_REJECT,          HO_DONE,       reject },
     { ALL,         IN(ANSWERED),   HO_ON_ACKNOWLEDGE,     HO_COMMANDED,  command },
@@ -356,7 +406,7 @@ static const struct ho_edge edges[] = {
     { DAPS,        IN(COMMANDED),  HO_ON_COMMAND,         HO_DUAL,       obey_and_stay },
     { CANDIDATE,   IN(COMMANDED),  HO_ON_COMMAND,         HO_PREPARED,   store_candidate },
     { CONDITIONAL, IN(PREPARED),   HO_ON_CONDITION,       HO_EXECUTING,  execute },
-    { CONDITIONAL, IN(PREPARED),   HO_ON_SELECTED,        HO_EXECUTING,  execute },
+    { CANDIDATE,   IN(PREPARED),   HO_ON_SELECTED,        HO_EXECUTING,  recover },
     { LTM,         IN(PREPARED),   HO_ON_CONDITION,       HO_ORDERED,    order_switch },
     { LTM,         IN(ORDERED),    HO_ON_CELL_SWITCH,     HO_EXECUTING,  obey_switch },
 
@@ -370,6 +420,7 @@ static const struct ho_edge edges[] = {
     { ALL,         IN(EXECUTING),  HO_ON_GRANT,           HO_EXECUTING,  confirm },
     { ALL,         IN(EXECUTING),  HO_ON_COMPLETE,        HO_SWITCHING,  join_target },
     { ALL,         IN(EXECUTING),  HO_ON_T304,            HO_RECOVERING, fail_access },
+    { ALL,         IN(EXECUTING),  HO_ON_RLC_FAILURE,     HO_RECOVERING, fail_completion },
     { ALL,         IN(RECOVERING), HO_ON_RECOVERED,       HO_DONE,       publish_recovered },
 
     { ALL,         IN(SWITCHING),  HO_ON_PATH_SWITCH,     HO_SWITCHING,  switch_path },

@@ -469,14 +469,3 @@ bool ho_watches_cover(const struct ho_ue *ue, const struct ho_carrier *carrier)
 {
     return ho_watches_could_cover(ue, carrier, ue->gaps.serving_poor);
 }
-
-bool ho_watches_stirred(const struct ho_ue *ue)
-{
-    for (int id = 0; id < ue->watches.end; id++) {
-        const struct ho_watch *watch = ue->watches.by_id[id];
-
-        if (watch && watch->marked && ho_event_has_neighbours(watch->trigger.event))
-            return true;
-    }
-    return false;
-}

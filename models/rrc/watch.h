@@ -55,8 +55,5 @@ void ho_watches_forget_candidate(struct ho_ue *ue, const struct ho_cell *cell);
 bool ho_watches_cover(const struct ho_ue *ue, const struct ho_carrier *carrier);
 bool ho_watches_could_cover(const struct ho_ue *ue, const struct ho_carrier *carrier, bool poor);
 
-/* Whether a neighbour meets an event's condition, or has entered. */
-bool ho_watches_stirred(const struct ho_ue *ue);
-
 /* The values that the watch compares, by slot. */
 const float *ho_watch_values(const struct ho_watch *watch);

@@ -34,6 +34,13 @@ static void count_delay(struct ho_flow *flow, ho_time delay)
     flow->delay_bins[octave][(scaled >> octave) % HO_DELAY_BINS]++;
 }
 
+static void count_backlog(const struct ho_packet *packet, ho_time settled)
+{
+    struct ho_flow *flow = packet->flow;
+
+    flow->totals.backlog += packet->sent <= flow->backlog_at && flow->backlog_at < settled;
+}
+
 void ho_flow_note_wait(struct ho_flow *flow, ho_time from, ho_time to)
 {
     if (flow->last_delivery == HO_NEVER)
@@ -54,6 +61,7 @@ void ho_flow_deliver(const struct ho_packet *packet, ho_time at)
         totals->least_delay = ho_earlier(totals->least_delay, delay);
         totals->most_delay = ho_later(totals->most_delay, delay);
         count_delay(flow, delay);
+        count_backlog(packet, at);
         ho_flow_note_wait(flow, packet->sent, at);
         flow->last_delivery = at;
     }
@@ -66,6 +74,7 @@ void ho_flow_drop(const struct ho_packet *packet, const char *fate)
 
     if (counts(packet)) {
         packet->flow->totals.dropped++;
+        count_backlog(packet, ho_now(packet->flow->ue->world));
         ho_flow_note_wait(packet->flow, packet->sent, packet->sent);
     }
     bearer->transfer.dropped += bearer->detoured;
@@ -74,13 +83,19 @@ void ho_flow_drop(const struct ho_packet *packet, const char *fate)
 
 void ho_flow_leave_pending(const struct ho_packet *packet)
 {
-    if (counts(packet))
+    if (counts(packet)) {
+        count_backlog(packet, HO_NEVER);
         ho_flow_note_wait(packet->flow, packet->sent, ho_now(packet->flow->ue->world));
+    }
     publish(packet, HO_NEVER, "pending");
 }
 
 void ho_flow_restart_totals(struct ho_flow *flow)
 {
+    const struct ho_ue *ue = flow->ue;
+    ho_time end = ho_earlier(ue->world->end, ho_seconds(ue->stop_s));
+
+    flow->backlog_at = end - (end - ho_later(ue->counted_from, ue->world->warmup)) / 10;
     if (flow->model->next) /* packets are counted by the time they were sent */
         return;
     flow->totals = (struct ho_flow_totals){ .longest_gap = -1 };
@@ -111,21 +126,26 @@ void ho_flow_publish(const struct ho_flow *flow, ho_time span)
     int64_t delivered = llround(totals->delivered / unit);
     int64_t settled = llround((totals->delivered + totals->dropped) / unit);
     int64_t sent = ho_later(llround(totals->sent / unit), settled);
+    bool backlog_known = !fluid && ho_now(flow->ue->world) > flow->backlog_at;
 
-    ho_publish(ho_outlet(&flow->ue->world->sim->bus, &ho_flow_topic),
-               &(struct ho_flow_record){
-                   .ue = flow->ue->object.id,
-                   .flow = flow->id,
-                   .sent = sent,
-                   .delivered = delivered,
-                   .dropped = settled - delivered,
-                   .pending = sent - settled,
-                   .mean_delay_ms = fluid ? NAN : totals->delay_ns / totals->delivered / 1e6,
-                   .p99_delay_ms = p99_delay_ms(flow),
-                   .max_gap_ms = totals->longest_gap < 0 ? NAN : ho_to_ms(totals->longest_gap),
-                   .late = totals->late,
-                   .throughput_mbps =
-                       totals->delivered * (fluid ? 1 : 8.0 * flow->bytes) * 1e3 / (double)span,
-                   .traffic = flow->model->module.name,
-               });
+    ho_publish(
+        ho_outlet(&flow->ue->world->sim->bus, &ho_flow_topic),
+        &(struct ho_flow_record){
+            .ue = flow->ue->object.id,
+            .flow = flow->id,
+            .sent = sent,
+            .delivered = delivered,
+            .dropped = settled - delivered,
+            .pending = sent - settled,
+            .mean_delay_ms = fluid ? NAN : totals->delay_ns / totals->delivered / 1e6,
+            .p99_delay_ms = p99_delay_ms(flow),
+            .max_gap_ms = totals->longest_gap < 0 ? NAN : ho_to_ms(totals->longest_gap),
+            .late = totals->late,
+            .throughput_mbps =
+                totals->delivered * (fluid ? 1 : 8.0 * flow->bytes) * 1e3 / (double)span,
+            .traffic = flow->model->module.name,
+            .kind = !fluid ? "packets" : (isinf(flow->fluid.mbps) ? "full_buffer" : "fluid"),
+            .budget_ms = fluid ? NAN : ho_to_ms(flow->budget),
+            .backlog_growth = backlog_known ? sent - settled - totals->backlog : HO_NO_INTEGER,
+        });
 }

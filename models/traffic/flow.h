@@ -9,6 +9,7 @@ enum { HO_DELAY_OCTAVES = 44, HO_DELAY_BINS = 64 };
 struct ho_flow_totals {
     double sent, delivered, dropped; /* in packets, or in bits for a fluid */
     int64_t late;
+    int64_t backlog; /* packets that were on their way at `backlog_at` */
     double delay_ns;
     ho_time least_delay, most_delay, longest_gap;
 };
@@ -24,7 +25,7 @@ struct ho_flow {
 
     const struct ho_traffic *traffic;
     int id, bytes;
-    ho_time stop, budget;
+    ho_time stop, budget, backlog_at;
     struct ho_timer timer; /* for the next packet, or a fluid's start or stop */
     struct ho_source source;
     uint32_t *delay_bins[HO_DELAY_OCTAVES];

@@ -48,6 +48,7 @@ static const struct {
     { "basic", FR2, FR1, "basic|92" },       { "basic", FR1, LTE, "basic|100" },
     { "basic", LTE, FR1, "basic|112" },      { "basic", LTE, FR2, "basic|132" },
     { "rachless", LTE, LTE, "rachless|42" }, { "conditional", FR1, FR1, "conditional|72" },
+    { "daps", FR1, FR2, "daps|2" },          { "daps", FR2, FR1, "daps|2" },
     { "daps", FR1, FR1, "daps|2" },          { "daps", FR2, FR2, "basic|72" },
     { "ltm", FR1, FR1, "ltm|25" },
 };
@@ -150,7 +151,7 @@ TEST(a_conditional_handover_needs_no_signalling_but_ltm_does)
     story("setting { " A_COLLAPSES ", handover = { kind = 'conditional' } }");
     ck_assert_str_eq(rows("SELECT execute_ms, outcome FROM handovers"), "2000|success");
     story("setting { " A_COLLAPSES ", handover = { kind = 'ltm' } }");
-    ck_assert_str_eq(rows("SELECT run, t_ms, recovered_ms FROM failures"), "2|3000|3250");
+    ck_assert_str_eq(rows("SELECT run, t_ms, recovered_ms FROM failures"), "2|3000|3040");
 }
 
 TEST_EACH(recovery_hands_over_to_a_candidate_instead_of_reestablishing, 2)
@@ -219,8 +220,11 @@ TEST(daps_falls_back_to_its_source_without_a_break)
           "at(1.22, function() B:off() end)");
     ck_assert_str_eq(events("t304*"), "1210|t304_start; 1410|t304_expiry");
     ck_assert_str_eq(rows("SELECT outcome, cause, execute_ms FROM handovers"), "failed|t304|");
-    ck_assert_str_eq(rows("SELECT connected_ms, (SELECT count(*) FROM failures) FROM ues"),
-                     "5000|0");
+    ck_assert_str_eq(rows("SELECT connected_ms, outage_ms, no_data_ms FROM ues"), "5000|0|0");
+    /* TS 38.300, 15.5.2.2.2. */
+    ck_assert_str_eq(rows("SELECT t_ms, class, no_data_ms FROM failures"), "1410|too_early|0");
+    ck_assert_str_eq(rows("SELECT source, target, too_early FROM cell_pairs"), "1|2|1");
+    ck_assert_str_eq(rows("SELECT * FROM interruptions"), "");
 }
 
 #define SOURCE_FAILS_AT_1220                                                        \

@@ -97,7 +97,7 @@ static void hear_event(void *context, const void *record)
         HOLDS(ue->running[i] >= 0);
         HOLDS(ue->running[i] <= 1 || timers[i][1] != '3'); /* the others run for each cell */
     }
-    ue->decisions += is(event->kind, "decision");
+    ue->decisions += is(event->kind, "decision") || is(event->kind, "candidate_kept");
     ue->closed += is(event->kind, "candidate_release");
     if (is(event->kind, "attach") || is(event->kind, "setup_complete") ||
         is(event->kind, "reestablishment_complete")) {
@@ -190,6 +190,8 @@ static void hear_ue(void *context, const void *record)
 
     HOLDS(near(total->connected_ms + waiting_ms + ue->unserved_ms, total->present_ms));
     HOLDS(total->outage_ms >= 0 && total->outage_ms <= total->present_ms);
+    HOLDS(total->no_data_ms > total->present_ms - total->connected_ms - 1e-6 &&
+          total->no_data_ms <= total->present_ms);
     HOLDS(total->gap_ms <= total->connected_ms);
     for (int i = 0; i < HO_COUNT(timers); i++)
         HOLDS(ue->running[i] == ue->outlasting[i]);

@@ -50,7 +50,7 @@ static const char *const idle_overrides[][3] = {
     { "max_candidates=2", "kind=ltm", "kind=daps" },
     { "execute_ttt_ms=40", "kind=conditional", "kind=basic" },
     { "execute_offset_db=1", "kind=ltm", "kind=ltm 'handover.condition={event=\"a3\"}'" },
-    { "recovery=false", "kind=conditional", "kind=ltm" },
+    { "recovery=false", "kind=ltm", "kind=daps" },
     { "cell_switch_ms=9", "kind=ltm", "kind=conditional" },
     { "response_ms=3", "kind=basic", "kind=rachless" },
 };

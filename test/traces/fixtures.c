@@ -50,6 +50,38 @@ TEST(each_reader_opens_a_trace_of_format_1)
             "cmp trace.db old.db");
 }
 
+#define NEW_VALUES "SELECT count(no_data_ms), count(*) FROM handovers WHERE run = 1"
+
+TEST(a_read_only_trace_of_format_1_has_every_column_and_no_value_made_up)
+{
+    const char *columns = "SELECT s.name, i.name FROM sqlite_schema s, pragma_table_info(s.name) i"
+                          " WHERE s.type <> 'index' ORDER BY 1, 2";
+
+    unpack();
+    succeed("hosim run road.lua -o new.db; mkdir shelf; cp old.db shelf; chmod -R a-w shelf");
+
+    const char *old = succeed(format("hosim query shelf/old.db --csv \"%s\"", columns));
+    const char *values = succeed("hosim query shelf/old.db --csv '" NEW_VALUES "' | tail -1;"
+                                 "hosim query shelf/old.db --csv 'SELECT no_data_ratio, loss_ratio,"
+                                 " success_interruption_ms FROM summary WHERE run = 1' | tail -1");
+
+    succeed("chmod u+w shelf; cmp shelf/old.db old.db");
+    ck_assert(!strcmp(old, succeed(format("hosim query new.db --csv \"%s\"", columns))));
+    ck_assert_str_eq(values, "0,3\n,0.0,49.5\n");
+}
+
+/* Format 1 did not name the handover that it blamed, but has that handover's own row. */
+TEST(failures_of_format_1_are_charged_to_their_pairs)
+{
+    unpack();
+    succeed("sqlite3 trace.db \"INSERT INTO failures (run, ue, t_ms, cell, source, cause, class,"
+            " recovered_cell) SELECT 1, 1, min(complete_ms) + 1, 2, 2, 't310', 'wrong_cell', 3"
+            " FROM handovers WHERE run = 1\"");
+    ck_assert_str_eq(succeed("hosim query trace.db --csv 'SELECT source, target FROM cell_pairs"
+                             " WHERE run = 1 AND wrong_cell'"),
+                     "source,target\n1,2\n");
+}
+
 TEST(a_trace_of_format_1_merges_whole)
 {
     unpack();
@@ -65,6 +97,9 @@ TEST(a_trace_of_format_1_takes_more_runs)
     assert_holds_the_old_runs();
     ck_assert_str_eq(rows("SELECT run, seed, handovers FROM summary WHERE run > 4"),
                      "5|2|3; 6|3|3");
+    ck_assert_str_eq(rows("PRAGMA user_version"), "2");
+    ck_assert_str_eq(rows(NEW_VALUES), "0|3");
+    ck_assert_str_eq(rows("SELECT run FROM summary WHERE no_data_ratio NOTNULL"), "5; 6");
 }
 
 TEST_EACH(a_model_of_format_1_decides_as_it_did, HO_COUNT(policies))

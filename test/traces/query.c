@@ -20,8 +20,8 @@ static const char rows_sql[] =
     "INSERT INTO ues (run, ue, present_ms, connected_ms, outage_ms, gap_ms, mean_sinr_db,"
     " mean_rate_mbps) VALUES (1, 1, 3000, 1000, 300, 0, 20, 8), (1, 2, 1000, 1000, 100, 200, 10, "
     "4);"
-    "INSERT INTO flows (run, ue, sent, delivered, dropped, late, mean_delay_ms)"
-    " VALUES (1, 1, 70, 60, 10, 9, 10), (1, 2, 30, 30, 0, 0, 40);"
+    "INSERT INTO flows (run, ue, sent, delivered, dropped, late, mean_delay_ms, kind, budget_ms)"
+    " VALUES (1, 1, 70, 60, 10, 9, 10, 'packets', 50), (1, 2, 30, 30, 0, 0, 40, 'packets', 50);"
     "INSERT INTO packets (run, ue, sent_ms, delivered_ms, fate) VALUES"
     " (1, 1, 2000, 2005, 'delivered'), (1, 1, 2550, 2604, 'delivered'),"
     " (1, 1, 2565, 2605, 'delivered'), (1, 1, 3145, 3205, 'delivered'),"
@@ -45,18 +45,18 @@ static const char *const results[][2] = {
     { "ping_pongs", "1,1,2,2600.0,3200.0,600.0\n" },
     { "SELECT cause, start_ms, interruption_ms FROM interruptions ORDER BY 2",
       "handover,2560.0,40.0\nhandover,3140.0,60.0\nt304,5050.0,1100.0\nt310,7000.0,300.0\n" },
-    { "interruption", "handover,2,50.0,40.0,60.0,60.0,60.0,60.0\n"
-                      "t304,1,1100.0,1100.0,1100.0,1100.0,1100.0,1100.0\n"
-                      "t310,1,300.0,300.0,300.0,300.0,300.0,300.0\n"
-                      "all,4,375.0,60.0,1100.0,1100.0,1100.0,1100.0\n" },
-    { "worst_pairs",
-      "2,3,2,0,1,0,1,0,1100.0\n1,3,0,0,0,1,0,0,\n1,2,1,1,0,0,0,1,60.0\n2,1,1,1,0,0,0,0,40.0\n" },
+    { "interruption", "handover,2,50.0,40.0,60.0,60.0,60.0,60.0,,\n"
+                      "t304,1,1100.0,1100.0,1100.0,1100.0,1100.0,1100.0,,\n"
+                      "t310,1,300.0,300.0,300.0,300.0,300.0,300.0,,\n"
+                      "all,4,375.0,60.0,1100.0,1100.0,1100.0,1100.0,,\n" },
+    { "worst_pairs", "2,3,2,0,1,0,1,0,1100.0,1,0,,\n1,3,0,0,0,1,0,0,,0,0,,\n"
+                     "2,1,1,1,0,0,0,1,40.0,0,0,40.0,\n1,2,1,1,0,0,0,0,60.0,0,0,60.0,\n" },
     { "delay", "-20,1,0,54.0,54.0\n0,3,1,50.0,60.0\n" },
     { "runs", "1,test.lua,a3,1,,0.0,full,complete\n" },
-    { "timeline", "1,1,2,,,500.0,,550.0,600.0,50.0,success,\n"
-                  "1,2,1,,,2510.0,,2560.0,2600.0,40.0,success,\n"
-                  "1,1,2,,,3090.0,,3140.0,3200.0,60.0,success,\n"
-                  "1,2,3,,,4000.0,,,,,rejected,\n1,2,3,,,5000.0,,5050.0,,1100.0,failed,\n" },
+    { "timeline", "1,1,2,,,500.0,,550.0,600.0,50.0,success,,\n"
+                  "1,2,1,,,2510.0,,2560.0,2600.0,40.0,success,,\n"
+                  "1,1,2,,,3090.0,,3140.0,3200.0,60.0,success,,\n"
+                  "1,2,3,,,4000.0,,,,,rejected,,\n1,2,3,,,5000.0,,5050.0,,1100.0,failed,,\n" },
 };
 
 TEST_EACH(a_query_gives_the_rows_worked_out_on_paper, HO_COUNT(results))

@@ -15,6 +15,14 @@ static const struct {
     { SWAMPED, "0|0|1|0|0|0" },
     { SWAMPED "handover = { preparation_ms = 2000 }", "0|0|1|0|0|0" },
     { SWAMPED "a3 = { ttt_ms = 2000 }", "0|0|1|0|0|0" },
+    /* The reference condition decides, whatever the policy's trigger is. */
+    { SWAMPED "policy = policy.none {}", "0|0|1|0|0|0" },
+    { SWAMPED "policy = policy.lua { decide = function() end }", "0|0|1|0|0|0" },
+    { SWAMPED "a3 = { offset_db = 30 }", "0|0|1|0|0|0" },
+    { SWAMPED "a3 = { ttt_ms = 2000 }, link_failure = { reference_a3_db = 21 }", "0|1|0|0|0|0" },
+    { "A = steps(-80, 1, -140), B = steps(-142), C = steps(-145), a3 = { offset_db = -9, ttt_ms = "
+      "2000 }",
+      "0|1|0|0|0|0" },
     { SWAMPED "handover = { t304_ms = 10 }", "0|0|1|0|0|0" },
     { SWAMPED "handover = { kind = 'conditional' }", "1|0|0|0|0|0" },
     /* LTM's command is the cell switch; its configuration may come under T310 at no cost. */

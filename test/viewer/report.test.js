@@ -68,7 +68,7 @@ test('a report gives the numbers that SQL gives, by click and by keyboard', asyn
   const [summary] = sql('road.db', 'SELECT * FROM summary'), attempts = sql('road.db', 'SELECT * FROM attempts');
   const numbers = Object.fromEntries((await parts(page, '.numbers div')).map(([name, text]) => [name, value(text)]));
   assert.equal(numbers.handovers, summary.handovers);
-  assert.equal(numbers['mean interruption'], summary.mean_interruption_ms);
+  assert.equal(numbers['interruption by a success'], summary.success_interruption_ms);
   assert.equal(numbers['mean packet delay'], Number(summary.mean_delay_ms.toFixed(1)));
   assert.deepEqual((await parts(page, 'tbody tr')).map(([time]) => value(time)), attempts.map(({ execute_ms }) => execute_ms / 1000));
 

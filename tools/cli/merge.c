@@ -47,7 +47,7 @@ static int merge(int argc, char **argv)
 
     argp_parse(&parser, argc, argv, 0, NULL, &arguments);
     for (int i = 0; i < arguments.count; i++) { /* so that a misspelt name changes nothing */
-        struct ho_trace *input = ho_trace_read(arguments.inputs[i], &error);
+        struct ho_trace *input = ho_trace_read_as_stored(arguments.inputs[i], &error);
 
         if (!input)
             return report_error(&error);

@@ -35,10 +35,11 @@ WITH own AS (
     (SELECT min(id) FROM breaks WHERE end_ms > coalesce(execute_ms, trigger_ms, decision_ms)
        AND (event = 'recovery' OR outcome = 'failed' AND (execute_ms NOTNULL OR h.cause <> 't304'))) AS break,
     CASE outcome WHEN 'success' THEN 'handover_complete' WHEN 'rejected' THEN 'handover_reject'
-                 WHEN 'failed' THEN cause || '_expiry' ELSE cause END AS ending
+                 WHEN 'failed' THEN cause || iif(cause = 'rlc', '_failure', '_expiry') ELSE cause END AS ending
   FROM handovers h WHERE run = :run AND ue = :ue
 ), ended AS (
   SELECT *, (SELECT n FROM log WHERE kind = ending AND t_ms >= start_ms AND n > first_n
+               AND (event <> 'recovery' OR outcome = 'success' OR t_ms > start_ms)
                AND coalesce(peer, target) = target ORDER BY t_ms LIMIT 1) AS last_n
   FROM own
 )
@@ -118,15 +119,15 @@ WHERE event NOTNULL AND EXISTS (SELECT * FROM stay);
 -- One on another carrier that the policy chose by any event but A3 has no bar to meet, unless the
 -- script set one. The log does not tell it from a reserve, which has.
 CREATE TEMP TABLE candidates AS
-SELECT n, peer, t_ms, kind = 'handover_command' AS ready,
+SELECT n, peer, t_ms, kind <> 'decision' AS ready,
   NOT EXISTS (SELECT * FROM settings WHERE name = 'handover.condition')
   AND (SELECT carrier FROM places WHERE cell = peer) <> (SELECT carrier FROM places JOIN stay USING (cell))
   AND EXISTS (SELECT * FROM sent, stay WHERE event <> 'a3' AND sent.t_ms BETWEEN stay.t_ms AND :t) AS unconditional
 FROM (SELECT max(n) AS n, peer, kind, t_ms FROM log
-      WHERE kind IN ('decision', 'handover_command', 'handover_reject', 'candidate_release', 'condition_met', 't304_start')
+      WHERE kind IN ('decision', 'handover_command', 'candidate_kept', 'handover_reject', 'candidate_release', 'condition_met', 't304_start')
         AND t_ms <= :t GROUP BY peer) last
 WHERE EXISTS (SELECT * FROM rules WHERE NOT configuration)
-  AND (kind = 'handover_command' OR kind = 'decision' AND n > (SELECT n FROM stay));
+  AND (kind IN ('handover_command', 'candidate_kept') OR kind = 'decision' AND n > (SELECT n FROM stay));
 
 -- The last step of each cell's time-to-trigger. Setting a trigger again starts it afresh, as does
 -- a DAPS command. The log does not tell apart `twins`, triggers of one event.

@@ -11,6 +11,7 @@ SELECT char(10) || printf('Handover from cell %d to cell %d (%s, %s): %s', sourc
           WHEN 'admission' THEN ', because the target was full'
           WHEN 'cell_off' THEN ', because the target was off'
           WHEN 't304' THEN ', because the UE did not reach the target in time' || iif(execute_ms ISNULL, '; it kept its source', '')
+          WHEN 'rlc' THEN ', because its completion did not reach the target'
           WHEN 'departure' THEN ', because the UE left the run'
           WHEN 'end' THEN ', because the run ended'
           ELSE ', because the source''s link failed before the command came' END
@@ -29,6 +30,7 @@ WITH wording (kind, rank, text) AS (VALUES
   ('uplink_grant', 11, 'uplink grant reaches the UE'),
   ('random_access_response', 12, 'random access response reaches the UE'),
   ('t304_expiry', 14, 'T304 expires'),
+  ('rlc_failure', 14, 'RLC gives up'),
   ('departure', 14, 'UE leaves the run')
 ), during AS (
   SELECT log.* FROM attempt, log
@@ -65,7 +67,7 @@ SELECT t_ms, 13, replace(replace(detail, '_', ' '), 'l1', 'L1') || ' is lost, an
 UNION ALL
 SELECT complete_ms, 15, 'handover is complete; the target serves' FROM attempt
 UNION ALL
-SELECT end_ms, 14, iif(outcome = 'unfinished', 'run ends', upper(cause) || ' expires') FROM attempt
+SELECT end_ms, 14, iif(outcome = 'unfinished', 'run ends', upper(cause) || iif(cause = 'rlc', ' gives up', ' expires')) FROM attempt
 WHERE last_n ISNULL AND outcome <> 'success'
 UNION ALL
 SELECT recovered_ms, 16, printf('service resumes on cell %d', recovered_cell) FROM attempt, failure
@@ -83,14 +85,17 @@ FROM steps WINDOW in_turn AS (ORDER BY t_ms, rank, rowid) ORDER BY t_ms, rank, r
 
 SELECT printf('  %-12s %12s', 'in all', ms((SELECT max(t_ms) - min(t_ms) FROM steps)))
        || coalesce('  of which ' || ms(coalesce((SELECT recovered_ms - lost_ms FROM failure WHERE id = break), interruption_ms)) || ' without service', '')
+       || coalesce('; no data for ' || ms(coalesce((SELECT no_data_ms FROM failure WHERE id = break), no_data_ms)), '')
 FROM attempt WHERE end_ms NOTNULL;
 
-SELECT printf('%s expired at %s on cell %d. ', upper(cause), s(t_ms), cell)
+SELECT printf('%s %s at %s on cell %d. ', upper(cause), iif(cause = 'rlc', 'gave up', 'expired'), s(t_ms), cell)
        || coalesce((SELECT 'Lost before that: ' || group_concat(printf('the %s at %s', what, s(t_ms)), ', ') || '. '
-                    FROM (SELECT max(n), what, t_ms FROM lost WHERE until_ms = failure.t_ms AND failure.cause <> 't304' GROUP BY what ORDER BY 1)), '')
+                    FROM (SELECT max(n), what, t_ms FROM lost WHERE until_ms = failure.t_ms AND failure.cause IN ('t310', 't312') GROUP BY what ORDER BY 1)), '')
        || coalesce((SELECT 'It went idle at ' || s(min(t_ms)) || '. ' FROM log WHERE kind = 'idle' AND t_ms BETWEEN failure.t_ms AND end_ms), '')
-       || iif(recovered_ms ISNULL, 'The UE never recovered',
-              printf('The UE was back on cell %d at %s, after %s without service', recovered_cell, s(recovered_ms), ms(recovered_ms - lost_ms)))
+       || iif(cause = 't304' AND recovered_ms = lost_ms, printf('The UE fell back to cell %d, which had served it throughout', source),
+              iif(recovered_ms ISNULL, 'The UE never recovered',
+                  printf('The UE was back on cell %d at %s, after %s without service', recovered_cell, s(recovered_ms), ms(recovered_ms - lost_ms)))
+              || coalesce('; no data for ' || ms(no_data_ms), ''))
        || printf('. Class: %s.', replace(class, '_', ' '))
 FROM failure ORDER BY t_ms;
 

@@ -10,6 +10,7 @@
  * @property {string} outcome In words.
  * @property {boolean} left Whether service stopped at `t_ms`.
  * @property {?number} interruption_ms
+ * @property {?number} no_data_ms That, and the time before it in which the link could carry nothing.
  * @property {Row} [attempt] Its row of `handovers`.
  * @property {Row} [loss] The failure that it is, or that ended it.
  */
@@ -56,10 +57,13 @@ const cellsById = once((side) => new Map(rows(side, 'cells').map((cell) => [cell
 const cellName = (side, cell) => (cell === null ? 'no cell' : cellsById(side).get(cell)?.name ?? `cell ${cell}`);
 
 /** @param {string} name */
-const inWords = (name) => name.replaceAll('_', ' ').replace(/\b(t3\d\d|[abhl]\d|daps|ltm)\b/g, (term) => term.toUpperCase());
+const inWords = (name) => name.replaceAll('_', ' ').replace(/\b(t3\d\d|[abhl]\d|daps|ltm|rlc)\b/g, (term) => term.toUpperCase());
 
 /** @param {number} ms */
 const seconds = (ms) => d3.format(',.3f')(ms / 1000);
+
+/** Whether a failure is part of its handover's incident. @param {string} cause */
+const ofAccess = (cause) => cause === 't304' || cause === 'rlc';
 
 /** All of them, in order of time. */
 const incidents = once(findIncidents);
@@ -75,19 +79,19 @@ function findIncidents(side) {
     const t_ms = attempt.execute_ms ?? attempt.trigger_ms ?? attempt.decision_ms;
     // Under DAPS an attempt can fail while the source still serves.
     const loss = outcome === 'failed' ? rowsOfUe(side, 'failures', ue).find((each) => each.cause === cause
-      && each.t_ms >= t_ms && (cause !== 't304' || each.lost_ms === attempt.execute_ms)) : undefined;
+      && each.t_ms >= t_ms && (!ofAccess(cause) || each.lost_ms === attempt.execute_ms)) : undefined;
     const success = attempt.ping_pong ? 'pingPong' : 'handover';
     return {
-      ue, t_ms, source, target, interruption_ms, attempt, loss, left: attempt.execute_ms !== null,
+      ue, t_ms, source, target, interruption_ms, no_data_ms: attempt.no_data_ms, attempt, loss, left: attempt.execute_ms !== null,
       type: outcome === 'success' ? success : 'unsuccessful',
       outcome: attempt.ping_pong ? 'ping-pong' : inWords(cause ? `${outcome}: ${cause}` : outcome),
     };
   });
   /** @type {Incident[]} */
-  const failures = rows(side, 'failures').filter(({ cause }) => cause !== 't304').map((loss) => ({
+  const failures = rows(side, 'failures').filter(({ cause }) => !ofAccess(cause)).map((loss) => ({
     ue: loss.ue, t_ms: loss.t_ms, source: loss.cell, target: loss.recovered_cell, type: 'failure', loss, left: true,
     outcome: `link failure: ${inWords(loss.class)}`,
-    interruption_ms: loss.recovered_ms === null ? null : loss.recovered_ms - loss.lost_ms,
+    interruption_ms: loss.recovered_ms === null ? null : loss.recovered_ms - loss.lost_ms, no_data_ms: loss.no_data_ms,
   }));
   return [...attempts, ...failures].sort((a, b) => a.t_ms - b.t_ms || a.ue - b.ue);
 }

@@ -2,7 +2,7 @@
 // packets, so that one is drawn as a tail.
 
 [
-  { set: 'interruption', title: 'Interruption', label: 'Time without a cell', unit: 'ms', unit_ms: 1, none: 'No UE left its cell.' },
+  { set: 'interruption', title: 'Interruption', label: 'Time without a cell, or without data', unit: 'ms', unit_ms: 1, none: 'No UE left its cell.' },
   { set: 'delay', title: 'Packet delay', label: 'Delay', unit: 'ms', unit_ms: 1, tail: true, none: 'No delay was measured; a fluid flow has none.' },
   { set: 'stay', title: 'Time of stay', label: 'Time between handovers', unit: 's', unit_ms: 1000, none: 'No UE made two handovers in a row.' },
 ].forEach(({ set, title, label, unit, unit_ms, tail, none }, place) => view({ kind: 'run', order: 70 + place, span: 2, draw(panel) {
@@ -22,7 +22,7 @@
   const y = tail ? d3.scaleLog().domain([least, 120]).clamp(true) : d3.scaleLinear().domain([0, 102]);
   const at = (/** @type {number} */ share) => y(100 * (tail ? 1 - share : share));
   const legend = groups.map(([series, steps], i) => (
-    { label: `${series} (${number(d3.sum(steps, ({ count }) => count))})`, colour: i ? COLOUR.red : COLOUR.blue, mark: i ? 'dash' : 'line' }));
+    { label: `${series} (${number(d3.sum(steps, ({ count }) => count))})`, colour: [COLOUR.blue, COLOUR.red, COLOUR.purple][i], mark: i ? 'dash' : 'line' }));
   const ticks = wide ? x.ticks().filter((tick) => /^1/.test(tick.toExponential())) : [];
   const { plot, width } = figure(panel, {
     title, sets: [set], legend, height: 190, left: tail ? 72 : 58,

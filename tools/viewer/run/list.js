@@ -22,6 +22,7 @@ view({ kind: 'run', order: 40, span: 3, follows: [...CHOICE, 'only'], draw(panel
     ['To', true, (each) => cellName(panel, each.target)],
     ['Outcome', true, (each) => each.outcome],
     ['Interruption (ms)', false, (each) => number(each.interruption_ms, 2)],
+    ['No data (ms)', false, (each) => number(each.no_data_ms, 2)],
   ];
   node.append('h2').text(title);
   const table = node.append('table').attr('aria-label', title);

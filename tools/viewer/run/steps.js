@@ -2,7 +2,7 @@
 
 const OF_LINK = /^(t31[012]_|reestablishment_|setup_|idle|candidate_selected|report_lost)/;
 const OF_PREPARATION = /^(decision|handover_(request|acknowledge|reject|command)|message_lost)$/;
-const OF_EXECUTION = /^(ttt_|condition_met|cell_switch|t304_|status_|preamble|random_|uplink_|handover_complete|message_lost)/;
+const OF_EXECUTION = /^(ttt_|condition_met|cell_switch|t304_|rlc_|status_|preamble|random_|uplink_|handover_complete|message_lost)/;
 const OF_PATH_SWITCH = ['path_switch_request', 'path_switch_acknowledge', 'context_release'];
 
 /**

@@ -39,9 +39,11 @@ function drawWaterfall(panel, incident) {
   const x = d3.scaleLinear().domain([start, end + 0.2 * (end - start)]);
   const y = d3.scaleBand().domain(phases.map((phase, i) => String(i))).padding(0.25);
   const keys = [{ label: 'Connected', colour: COLOUR.sky, mark: 'box' }, { label: 'No service', colour: COLOUR.red, mark: 'box' }];
+  const { no_data_ms } = incident.loss ?? incident;
   const at = (/** @type {number} */ ms) => x(ms - incident.t_ms);
   const { plot } = figure(panel, {
-    title: `Latency: ${number(end - start, 2)} ms in all${gap && gap.to_ms < Infinity ? `, ${number(gap.to_ms - gap.from_ms, 2)} ms without service` : ''}`,
+    title: `Latency: ${number(end - start, 2)} ms in all${gap && gap.to_ms < Infinity ? `, ${number(gap.to_ms - gap.from_ms, 2)} ms without service` : ''}`
+      + (no_data_ms === null ? '' : `; no data for ${number(no_data_ms, 2)} ms`),
     sets, limiting: eventLimits(panel, incident), legend: keys, left: 142, height: Math.max(50, 22 * phases.length + 6),
     x: { scale: x, label: incidentClock(incident), unit: 'ms' }, y: { scale: y, label: 'Phase', format: (i) => phases[i].name },
   });
