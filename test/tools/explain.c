@@ -57,7 +57,8 @@ static const struct {
       1.5,
       { "It has no cell: it is recovering from the failure at 1.41 s.",
         "T304 expires 1.66 s +250 ms service resumes on cell 1 in all 660 ms of which 450 ms",
-        "back on cell 1 at 1.66 s, after 450 ms without service; no data for 450 ms. Class: too early." } },
+        "back on cell 1 at 1.66 s, after 450 ms without service; no data for 450 ms. Class: too "
+        "early." } },
     { "setting { B = steps(-100, 1, -60), handover = { kind = 'conditional', execute_offset_db = "
       "30 } }",
       2.2,
@@ -132,7 +133,8 @@ static const struct {
     { "setting { ue = { start_s = 2 } }", 1, { "It is absent: it joins the run at 2 s." } },
     { "setting { " WEAK_LINK "B = steps(-100, 1, -60) }",
       2.2,
-      { "it is recovering", "back on cell 2", "after 250 ms without service; no data for 1450 ms. Class: too late." } },
+      { "it is recovering", "back on cell 2",
+        "after 250 ms without service; no data for 1450 ms. Class: too late." } },
 
     /* A packet takes 4 ms, so those sent from 1.206 s wait; the path switches at 1.251 s. */
     { "setting { " RISES PACKETS "duration_s = 2 }",
@@ -404,7 +406,7 @@ TEST_EACH(in_a_rough_network_every_account_adds_up_and_ends_as_the_trace_says, H
         ck_assert_double_eq_tol(sum_ms, strtod(strstr(text, "in all") + 6, NULL), 1e-6);
         ck_assert_double_eq_tol(sum_ms,
                                 number("SELECT complete_ms - "
-                                       "entered_ms %s",
+                                       "iif(event = 'recovery', decision_ms, entered_ms) %s",
                                        row),
                                 0.0011);
     }
