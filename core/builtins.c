@@ -246,6 +246,7 @@ void ho_script_load(struct ho_sim *sim, const char *path, const char *text)
     if (strlen(script->text) != size)
         ho_raise(&sim->scope, HO_BAD_INPUT, "%s: not a Lua script in UTF-8 text", path);
     sim->input_hash = sim->world_input_hash = ho_hash(sim->input_hash, script->text, size);
+    script->setting_hash = sim->input_hash;
     ho_sandbox_open(sim);
     ho_open_proxies(script->lua);
     ho_open_constructors(script->lua);

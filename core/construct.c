@@ -150,6 +150,7 @@ static int call(lua_State *lua)
     int before = base ? ho_object_count(sim, base) : 0;
 
     ho_script_impure(lua, module->kind);
+    ho_script_excuse(lua);
     if (lua_isnone(lua, 1))
         lua_newtable(lua);
     if (!lua_istable(lua, 1) || lua_gettop(lua) > 1)

@@ -5,11 +5,15 @@
 #include "core/script.h"
 
 #include <lualib.h>
+#include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 #define PRELUDE "core/sandbox.lua"
 
-enum { STEPS_A_HOOK = 100000, MEMORY_LIMIT_MB = 1024, STEP_LIMIT_MILLIONS = 2000 };
+#define TOO_LONG "the script ran for its limit of %d s of CPU time without returning"
+
+enum { STEPS_A_HOOK = 2000, MEMORY_LIMIT_MB = 1024, CPU_LIMIT_S = 10, US_A_S = 1000000 };
 
 #define MEMORY_LIMIT ((size_t)MEMORY_LIMIT_MB << 20)
 #define GARBAGE (MEMORY_LIMIT >> 4) /* lest a script near its limit do nothing but collect */
@@ -19,7 +23,7 @@ static _Noreturn void refuse_memory(struct ho_sim *sim)
     ho_refuse(sim, NULL, "the script needs more than its limit of %d MB", MEMORY_LIMIT_MB);
 }
 
-void ho_script_make_room(lua_State *lua, double bytes)
+static void make_room(lua_State *lua, double bytes)
 {
     struct ho_sim *sim = ho_script_sim(lua);
 
@@ -34,44 +38,85 @@ void ho_script_charge(lua_State *lua, size_t bytes)
 {
     enum { OVERHEAD_BYTES = 64 };
 
-    ho_script_make_room(lua, (double)(bytes + OVERHEAD_BYTES));
+    make_room(lua, (double)(bytes + OVERHEAD_BYTES));
     ho_script_sim(lua)->script->bytes += bytes + OVERHEAD_BYTES;
+}
+
+static void count_time(struct ho_script *script)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+
+    int64_t now_us = now.tv_sec * US_A_S + now.tv_nsec / 1000;
+
+    if (script->clock_us && !script->excused)
+        script->spent_us +=
+            (int)fmin((double)(now_us - script->clock_us), 2 * CPU_LIMIT_S * US_A_S);
+    script->clock_us = now_us;
 }
 
 static void watch(lua_State *lua, lua_Debug *event)
 {
     struct ho_sim *sim = ho_script_sim(lua);
+    struct ho_script *script = sim->script;
 
-    (void)event;
-    sim->script->steps += lua_gethookcount(lua);
-    lua_sethook(lua, watch, LUA_MASKCOUNT, STEPS_A_HOOK);
-    ho_script_make_room(lua, 0);
-    if (sim->script->steps > (int64_t)STEP_LIMIT_MILLIONS * 1000000)
-        ho_refuse(sim, NULL, "the script ran %d million steps without returning",
-                  STEP_LIMIT_MILLIONS);
+    lua_sethook(lua, watch, ho_script_watchdog ? 0 : LUA_MASKCOUNT, STEPS_A_HOOK);
+    if (!ho_script_watchdog)
+        count_time(script);
+    script->excused = false;
+    if (script->greedy)
+        refuse_memory(sim);
+    make_room(lua, 0);
+    if (script->spent_us > CPU_LIMIT_S * US_A_S)
+        ho_refuse(sim, NULL, TOO_LONG, CPU_LIMIT_S);
     /* A callback gets a moment to finish, so that the run can end in good order. */
-    if (sim->stop && *sim->stop && sim->script->steps > (int64_t)100 * STEPS_A_HOOK)
+    if (sim->stop && *sim->stop && (!sim->started || script->spent_us > US_A_S / 10))
         ho_raise(&sim->scope, HO_FAILED, "%s: interrupted", ho_script_where(sim));
 }
 
+static void watch_next_step(lua_State *lua)
+{
+    lua_sethook(lua, watch, LUA_MASKCOUNT, 1);
+}
+
+void ho_script_excuse(lua_State *lua)
+{
+    ho_script_sim(lua)->script->excused = true;
+    watch_next_step(lua);
+}
+
 /* Lua's own error for lack of memory has no line, and a script can catch it. So a block that passes
- * the limit is granted, within reason, and `watch` refuses it at the next step. */
+ * the limit is granted, within reason, and `watch` refuses it at the next step. A serial number
+ * goes before each block. */
 static void *allocate(void *context, void *memory, size_t old_size, size_t size)
 {
     struct ho_sim *sim = context;
     struct ho_script *script = sim->script;
     size_t bytes = script->bytes - (memory ? old_size : 0) + size;
+    uint64_t *block = memory ? (uint64_t *)memory - 1 : NULL;
 
     if (!size) {
-        ho_free(&sim->scope, memory);
-        memory = NULL;
-    } else if (bytes > 2 * MEMORY_LIMIT || !(memory = ho_resize(&sim->scope, memory, size))) {
+        ho_free(&sim->scope, block);
+        script->bytes = bytes;
+        return NULL;
+    }
+    script->greedy |= size >= MEMORY_LIMIT;
+    if (bytes > MEMORY_LIMIT + GARBAGE || script->greedy)
+        watch_next_step(script->lua);
+    if (size >= MEMORY_LIMIT || bytes > 2 * MEMORY_LIMIT ||
+        !(block = ho_resize(&sim->scope, block, sizeof *block + size))) {
         script->starved = bytes <= MEMORY_LIMIT;
         return NULL;
-    } else if (bytes > MEMORY_LIMIT + GARBAGE)
-        lua_sethook(script->lua, watch, LUA_MASKCOUNT, 1);
+    }
     script->bytes = bytes;
-    return memory;
+    *block = script->blocks++;
+    return block + 1;
+}
+
+uint64_t ho_sandbox_serial(lua_State *lua, int index)
+{
+    return ((const uint64_t *)lua_topointer(lua, index))[-1];
 }
 
 /* The innermost frame in a file of the user's. */
@@ -90,6 +135,25 @@ const char *ho_script_where(struct ho_sim *sim)
     if (!find_frame(sim->script->lua, &frame))
         return sim->script->path;
     return ho_format(&sim->scope, "%s:%d", frame.source + 1, frame.currentline);
+}
+
+bool ho_script_tick(struct ho_sim *sim, int spent_ms, struct ho_error *error)
+{
+    struct ho_script *script = sim->script;
+    lua_Debug frame;
+
+    if (!script->excused)
+        script->spent_us += 1000 * spent_ms;
+    watch_next_step(script->lua);
+    if (script->spent_us <= (CPU_LIMIT_S + 1) * US_A_S)
+        return true;
+    error->status = HO_BAD_INPUT;
+    if (find_frame(script->lua, &frame))
+        snprintf(error->message, sizeof error->message, "%s:%d: " TOO_LONG, frame.source + 1,
+                 frame.currentline, CPU_LIMIT_S);
+    else
+        snprintf(error->message, sizeof error->message, "%s: " TOO_LONG, script->path, CPU_LIMIT_S);
+    return false;
 }
 
 const char *ho_sandbox_file(lua_State *lua)
@@ -120,19 +184,47 @@ static int give_up(lua_State *lua)
     ho_refuse(sim, NULL, "%s", message);
 }
 
-void ho_script_call(lua_State *lua, int arguments, int results)
-{
-    struct ho_script *script = ho_script_sim(lua)->script;
-    int handler = lua_gettop(lua) - arguments;
+struct call {
+    lua_State *lua;
+    int arguments, results;
+};
 
-    if (script->depth++ == 0)
-        script->steps = 0;
+static void make_call(void *argument)
+{
+    const struct call *call = argument;
+    lua_State *lua = call->lua;
+    struct ho_script *script = ho_script_sim(lua)->script;
+    int handler = lua_gettop(lua) - call->arguments;
+
+    script->depth++;
     lua_pushcfunction(lua, give_up);
     lua_insert(lua, handler);
-    if (lua_pcall(lua, arguments, results, handler) != LUA_OK)
+    if (lua_pcall(lua, call->arguments, call->results, handler) != LUA_OK)
         give_up(lua);
     lua_remove(lua, handler);
     script->depth--;
+}
+
+void ho_script_call(lua_State *lua, int arguments, int results)
+{
+    struct ho_sim *sim = ho_script_sim(lua);
+    struct call call = { lua, arguments, results };
+
+    if (sim->script->depth) {
+        make_call(&call);
+        return;
+    }
+    atomic_store_explicit(&sim->script->spent_us, 0, memory_order_relaxed);
+    sim->script->clock_us = 0;
+    if (ho_script_watchdog)
+        ho_script_watchdog(sim);
+
+    bool done = ho_try(&sim->scope, make_call, &call);
+
+    if (ho_script_watchdog)
+        ho_script_watchdog(NULL);
+    if (!done)
+        ho_pass_on(&sim->scope, &sim->scope.error);
 }
 
 void ho_script_call_pure(lua_State *lua, const char *name, struct ho_rng rng, int arguments,
@@ -195,6 +287,18 @@ static int random_bits(lua_State *lua)
     return 1;
 }
 
+/* A finaliser would run whenever the collector chose, even in the midst of the library's work. */
+static int set_metatable(lua_State *lua)
+{
+    if (lua_istable(lua, 2)) {
+        lua_pushliteral(lua, "__gc");
+        if (lua_rawget(lua, 2) != LUA_TNIL)
+            return luaL_error(lua, "a scenario cannot use __gc");
+        lua_pop(lua, 1);
+    }
+    return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
+}
+
 void ho_sandbox_open(struct ho_sim *sim)
 {
     static const luaL_Reg libraries[] = {
@@ -208,13 +312,18 @@ void ho_sandbox_open(struct ho_sim *sim)
         ho_raise(&sim->scope, HO_FAILED, "out of memory");
     *(struct ho_sim **)lua_getextraspace(lua) = sim;
     lua_atpanic(lua, give_up);
-    lua_sethook(lua, watch, LUA_MASKCOUNT, STEPS_A_HOOK);
+    if (!ho_script_watchdog)
+        lua_sethook(lua, watch, LUA_MASKCOUNT, STEPS_A_HOOK);
     for (int i = 0; i < HO_COUNT(libraries); i++) {
         luaL_requiref(lua, libraries[i].name, libraries[i].func, true);
         lua_pop(lua, 1);
     }
-    ho_guard_strings(lua);
+    lua_register(lua, "pairs", ho_sandbox_pairs);
+    lua_getglobal(lua, "setmetatable");
+    lua_pushcclosure(lua, set_metatable, 1);
+    lua_setglobal(lua, "setmetatable");
     load(lua, "=" PRELUDE, ho_asset(PRELUDE));
     lua_pushcfunction(lua, random_bits);
-    ho_script_call(lua, 1, 0);
+    lua_pushcfunction(lua, ho_sandbox_sorted_keys);
+    ho_script_call(lua, 2, 0);
 }

@@ -1,6 +1,6 @@
 /* The Lua binding, for the rest of the library. Its parts: sandbox.c (a safe, repeatable
- * interpreter, with strings.c), construct.c (tables to objects), proxy.c (objects and records to
- * Lua), builtins.c (include, at, on) and param.c. */
+ * interpreter, with sandbox_keys.c), construct.c (tables to objects), proxy.c (objects and records
+ * to Lua), builtins.c (include, at, on) and param.c. */
 #pragma once
 
 #include "core/param.h"
@@ -13,8 +13,13 @@ struct ho_script {
     lua_State *lua;
     const char *path, *text; /* of the main file */
     size_t bytes;            /* held by the interpreter, or charged to it */
+    uint64_t setting_hash;   /* of what the run is given, without the files that it reads */
+    uint64_t blocks;         /* that the interpreter has allocated */
     bool starved;            /* the machine, and not the limit, last denied it memory */
-    int64_t steps;           /* since the library last called it */
+    bool greedy;             /* it asked for more than the limit at once */
+    atomic_bool excused;     /* the library is doing long work at its bidding */
+    atomic_int spent_us;     /* CPU time since the library last called it */
+    int64_t clock_us;        /* the thread's CPU time when that was last counted, or 0 */
     int depth;               /* of calls from the library */
     int includes;            /* that are under way */
     struct ho_rng rng;       /* behind math.random */
@@ -47,6 +52,15 @@ void *ho_script_blank(struct ho_sim *sim, const struct ho_module *module);
 /* A default one by name. The run depends on it as if the script had made it. */
 void *ho_make_default(struct ho_sim *sim, const char *kind, const char *name);
 
+/* A program may define this, to hear which script its thread is running, and NULL when none is. It
+ * must then call ho_script_tick from a timer of that thread's CPU time. Without it, the interpreter
+ * looks at the clock between instructions, which is slower and cannot end a function of Lua's. */
+void ho_script_watchdog(struct ho_sim *sim) __attribute__((weak));
+
+/* For a signal handler. False, with `error` set, if the script is past its limit and will not stop.
+ */
+bool ho_script_tick(struct ho_sim *sim, int spent_ms, struct ho_error *error);
+
 /* For modules that call the script or are called by it. */
 
 static inline struct ho_sim *ho_script_sim(lua_State *lua)
@@ -56,6 +70,10 @@ static inline struct ho_sim *ho_script_sim(lua_State *lua)
 
 void ho_script_push_function(lua_State *lua, int function);
 void ho_script_call(lua_State *lua, int arguments, int results);
+
+/* The rest of the running C function, which may read a large file or train, is not counted against
+ * the script's CPU time. */
+void ho_script_excuse(lua_State *lua);
 
 /* Calls a function that may depend on its arguments alone. Its math.random draws from `rng`. */
 void ho_script_call_pure(lua_State *lua, const char *name, struct ho_rng rng, int arguments,
@@ -88,11 +106,13 @@ const char *ho_script_quote(lua_State *lua, int index);
 /* Among the binding's own files. */
 
 void ho_sandbox_open(struct ho_sim *sim);
-void ho_guard_strings(lua_State *lua);
+int ho_sandbox_pairs(lua_State *lua);
+int ho_sandbox_sorted_keys(lua_State *lua);
 
-/* Refuses the script if so many more bytes would pass its limit. To charge them also counts them,
- * for what the library keeps at its bidding. */
-void ho_script_make_room(lua_State *lua, double bytes);
+/* Of a table or a closure: it is higher for one that was made later. */
+uint64_t ho_sandbox_serial(lua_State *lua, int index);
+
+/* Counts against the script's limit what the library keeps at its bidding. */
 void ho_script_charge(lua_State *lua, size_t bytes);
 void ho_sandbox_run(lua_State *lua, const char *path, const char *text, int results);
 const char *ho_sandbox_file(lua_State *lua);

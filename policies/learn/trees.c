@@ -132,6 +132,8 @@ static struct ho_dataset read_rows(lua_State *lua, const params *p, int width)
 
 static int fit(lua_State *lua)
 {
+    ho_script_excuse(lua);
+
     struct ho_sim *sim = ho_script_sim(lua);
     params *p = ho_script_self(lua, &ho_trees_module);
     struct ho_dataset data = read_rows(lua, p, 0);

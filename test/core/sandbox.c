@@ -34,7 +34,7 @@ TEST(a_loop_in_the_script_ends_on_a_signal)
 /* Spares the test the seconds that it takes to get there. */
 static void skip_to_the_limit(void *run, const void *record)
 {
-    ((struct ho_run *)run)->sim.script->steps = 1999000000;
+    ((struct ho_run *)run)->sim.script->spent_us = 9990000;
 }
 
 TEST(an_endless_callback_is_stopped)
@@ -48,8 +48,9 @@ TEST(an_endless_callback_is_stopped)
 
     ck_assert(run && ho_run_listen(run, &ho_output_topic, skip_to_the_limit, run));
     ck_assert(!ho_run_until(run, HO_NEVER));
-    ck_assert_str_eq(ho_run_error(run)->message,
-                     "test.lua:2: the script ran 2000 million steps without returning");
+    ck_assert_str_eq(
+        ho_run_error(run)->message,
+        "test.lua:2: the script ran for its limit of 10 s of CPU time without returning");
     ho_run_close(run);
 }
 
@@ -128,11 +129,45 @@ TEST_EACH(memory_past_the_limit_is_refused_at_its_line, HO_COUNT(hoarders))
     ho_run_close(run);
 }
 
-TEST(sound_patterns_pass_on_long_texts)
+TEST(a_pattern_may_backtrack_as_far_as_in_lua)
 {
-    play(WORLD "local text, lines = ('12,(a),\"b\" x\\n'):rep(3000), 0\n"
-               "for _ in text:gmatch('(.-)\\n') do lines = lines + 1 end metric('n', lines)\n"
-               "metric('n', select(2, text:gsub('%%f[%%d]%%d+,%%b(),([\"])[^]\"]*%%1%%s?x', '')))\n"
-               "metric('n', #text:match('^%%s*(.-)%%s*$') // 13 + 1 + #(''):rep(1e18))");
-    ck_assert_str_eq(rows("SELECT value FROM metrics WHERE name = 'n'"), "3000; 3000; 3000");
+    play(WORLD "assert(not (('a'):rep(24)):find(('a*'):rep(7) .. 'b')) metric('done', 1)");
+    ck_assert_double_eq(number("SELECT value FROM metrics WHERE name = 'done'"), 1);
+}
+
+/* Garbage is freed in between, so that later keys come to lie at lower addresses. */
+TEST(keys_that_are_tables_or_functions_come_in_the_order_of_their_making)
+{
+    play(WORLD "local t, n = {}, 0\n"
+               "for i = 1, 2000 do t[i %% 2 == 0 and {} or function() return i end] = i\n"
+               "  for _ = 1, 20 do local _ = {} end end\n"
+               "for _, i in pairs(t) do n = n + 1 assert(i == n) end\n"
+               "for _, i in next, t do n = n + 1 assert(i == n - 2000) end metric('n', n)");
+    ck_assert_double_eq(number("SELECT value FROM metrics WHERE name = 'n'"), 4000);
+}
+
+/* Lua's manual, 6.1: a traversal may clear fields, and visits each of the others once. */
+TEST(next_visits_every_key_once_whatever_came_before)
+{
+    play(WORLD
+         "local t, rounds = {}, 0\n"
+         "local function key() local k = math.random(30) return k > 15 and 'k' .. k or k end\n"
+         "local function walk(depth)\n"
+         "  local seen = {}\n"
+         "  for k, v in next, t do\n"
+         "    assert(not seen[k] and t[k] == v) seen[k] = true\n"
+         "    if math.random(4) == 1 then t[k] = nil end\n"
+         "    if math.random(9) == 1 then t[key()] = nil end\n"
+         "    if math.random(2) == 1 then assert(next(t) == pairs(t)() or t[next(t)]) end\n"
+         "    if depth < 2 and math.random(6) == 1 then walk(depth + 1) end\n"
+         "  end\n"
+         "  for k in pairs(t) do assert(seen[k]) end\n"
+         "end\n"
+         "for _ = 1, 1000 do\n"
+         "  for _ = 1, math.random(12) do t[key()] = 1 local _ = math.random(3) == 1 and next(t) "
+         "end\n"
+         "  walk(1) rounds = rounds + 1\n"
+         "end\n"
+         "assert(not pcall(next, { 1 }, 'x')) metric('rounds', rounds)");
+    ck_assert_double_eq(number("SELECT value FROM metrics WHERE name = 'rounds'"), 1000);
 }

@@ -33,8 +33,7 @@ static const char *const excesses[][3] = {
     { "placement.file { path = 'f.plan' }", "maximum parsing depth",
       "(echo '{\"a\":'; yes '[' | head -3000) >f.plan" },
 
-    { "pcall(string.rep, 'x', 1e12)", "t.lua:2: the script needs more than its limit of 1024 MB" },
-    { "(('a'):rep(40)):find(('a*'):rep(40) .. 'b')", "t.lua:2: this pattern needs more than" },
+    { "pcall(string.rep, 'x', 2e9)", "t.lua:2: the script needs more than its limit of 1024 MB" },
 
     { "measurement { sample_ms = 0.01 }", "t.lua:2: measurement.sample_ms must be" },
     { "traffic.cbr { interval_ms = 1e-5 }", "t.lua:2: traffic.cbr.interval_ms must be" },
@@ -60,6 +59,35 @@ TEST_EACH(what_passes_a_limit_is_refused, HO_COUNT(excesses))
     write_file("t.lua", format(WORLD "; %s", excesses[_i][0]));
     ck_assert(!excesses[_i][2] || !shell("%s", excesses[_i][2]).status);
     assert_refused(shell("hosim run t.lua"), excesses[_i][1]);
+}
+
+/* The first can be stopped between its steps. The second never comes back from Lua's matcher. */
+static const char *const endless[][2] = {
+    { "run t.lua", "at(1, function() while true do pcall(table.insert, {}, 1) end end)" },
+    { "sweep t.lua --seeds 2 --threads 2 cell.y_m=1",
+      "at(1, function() if seed == 2 then (('a'):rep(40)):find(('a*'):rep(40) .. 'b') end end)" },
+};
+
+LONG_TEST_EACH(a_script_that_does_not_return_is_stopped, HO_COUNT(endless))
+{
+    write_file("t.lua", format(WORLD "ue {} local seed = simulation {}.seed %s", endless[_i][1]));
+    assert_refused(shell("hosim %s -o trace.db", endless[_i][0]),
+                   "t.lua:2: the script ran for its limit of 10 s of CPU time without returning");
+    ck_assert_str_eq(rows("PRAGMA integrity_check"), "ok");
+}
+
+TEST(one_ctrl_c_ends_a_function_of_luas_that_never_returns)
+{
+    write_file("t.lua", WORLD "ue {} at(1, function() for _ = 1, 1e4 do print('ready') end\n"
+                              "table.move({}, 1, 1 << 60, 2) end)");
+
+    struct outcome outcome =
+        shell("hosim run t.lua -o trace.db >out & until [ -s out ]; do"
+              " kill -0 $! || exit 99; sleep 0.01; done; kill -INT $!; wait $!");
+
+    ck_assert_int_eq(outcome.status, 1);
+    assert_contains(outcome.err, "interrupted");
+    ck_assert_str_eq(rows("PRAGMA integrity_check"), "ok");
 }
 
 TEST(a_sweep_is_counted_before_its_settings_are_tried)

@@ -2,10 +2,13 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #define QUIET_S 0.3
 #define REDRAW_S 0.1
+
+enum { PATIENCE_US = 850000 };
 
 static atomic_int interrupted;
 
@@ -49,9 +52,22 @@ void progress_hide(struct progress *progress)
     progress->visible = false;
 }
 
+/* A trace keeps its whole transactions, as after any kill. */
+static void give_up_waiting(int signal_number)
+{
+    static const char message[] = "hosim: interrupted\n";
+
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(HO_FAILED);
+}
+
 static void interrupt(int signal_number)
 {
     interrupted = signal_number;
+    if (signal_number != SIGINT)
+        return;
+    signal(SIGALRM, give_up_waiting);
+    setitimer(ITIMER_REAL, &(struct itimerval){ .it_value.tv_usec = PATIENCE_US }, NULL);
 }
 
 const atomic_int *catch_interrupts(void)

@@ -21,5 +21,6 @@ void progress_show(struct progress *progress, double share_done);
 /* Call it before printing anything else. */
 void progress_hide(struct progress *progress);
 
-/* A flag that Ctrl-C, a hang-up or a request to end sets. A second Ctrl-C ends the program. */
+/* A flag that Ctrl-C, a hang-up or a request to end sets. After Ctrl-C, the program has under a
+ * second to end in good order. */
 const atomic_int *catch_interrupts(void);
