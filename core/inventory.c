@@ -264,7 +264,7 @@ static uint64_t hash_change(const struct ho_override *override)
 
 uint64_t ho_inventory_overrides(struct ho_sim *sim, const char *ignored)
 {
-    uint64_t sum = ho_hash(sim->input_hash, HO_VERSION, sizeof HO_VERSION);
+    uint64_t sum = ho_hash(sim->script->setting_hash, HO_VERSION, sizeof HO_VERSION);
 
     HO_EACH (override, sim->overrides)
         if (counts(sim, override, ignored)) {

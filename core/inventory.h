@@ -8,12 +8,13 @@
  * input files. Call it once. */
 uint64_t ho_inventory(struct ho_sim *sim);
 
-/* After that, publishes the overrides that were read, and returns a hash of the input files and of
- * those overrides that change anything. `ignored` names one to leave out. */
+/* After that, publishes the overrides that were read, and returns a hash of the script and of those
+ * overrides that change anything. Files are left out, since the seed may choose them. `ignored`
+ * names one to leave out. */
 uint64_t ho_inventory_overrides(struct ho_sim *sim, const char *ignored);
 
-/* The same hash with the seeds, but without the policies' parameters and files. A script's `param`
- * always counts, since there is no telling what the script does with it. */
+/* The same hash with the seeds and the files, but without the policies' parameters and files. A
+ * script's `param` always counts, since there is no telling what the script does with it. */
 uint64_t ho_inventory_world(struct ho_sim *sim, const char *ignored);
 
 /* An override's value as the trace stores it. */

@@ -8,6 +8,7 @@
 #include "models/guest/mirror.h"
 #include "models/replay/replay.h"
 #include "models/rrc/controller.h"
+#include "models/training.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -241,6 +242,7 @@ static void teach(void *argument)
                   HO_FIRST_TRAINING_SEED);
     if (((const struct ho_learned *)sim->world->simulation->policy)->model)
         ho_adopt_settings(job->run, knowledge);
+    ho_inherit_files(job->run, knowledge);
     ho_controller_start(sim->world);
     policy->load(sim->world->simulation->policy, ho_controller_host(sim->world), knowledge);
     HO_EACH (figure, knowledge->figures)

@@ -18,6 +18,50 @@ struct training {
     double simulated_s;
 };
 
+bool ho_run_has_read(const struct ho_run *run, const char *path)
+{
+    HO_EACH (early, run->early)
+        if (early->topic == &ho_input_topic &&
+            !strcmp(((const struct ho_input_record *)early->record)->path, path))
+            return true;
+    return false;
+}
+
+uint64_t ho_training_file_bits(const char *path, const char *hash)
+{
+    struct ho_rng scrambled = { .index = ho_hash_text(ho_hash_text(HO_HASH_START, path), hash) };
+
+    return ho_random_bits(&scrambled) & HO_KEY_TRAINING_BITS;
+}
+
+void ho_inherit_files(struct ho_run *run, const struct ho_knowledge *knowledge)
+{
+    struct ho_scope *scope = &run->sim.scope;
+
+    HO_EACH (file, knowledge->files) {
+        if (ho_run_has_read(run, file->path))
+            continue;
+        run->key ^= ho_training_file_bits(file->path, file->hash);
+        ho_publish(ho_outlet(&run->sim.bus, &ho_input_topic),
+                   &(struct ho_input_record){ ho_format(scope, "%s", file->path),
+                                              ho_format(scope, "%s", file->hash) });
+    }
+}
+
+static void note_file(void *context, const void *record)
+{
+    struct ho_knowledge *knowledge = context;
+    struct ho_scope *scope = &knowledge->scope;
+    const struct ho_input_record *input = record;
+
+    HO_EACH (file, knowledge->files)
+        if (!strcmp(file->path, input->path))
+            return;
+    HO_PUSH(scope, knowledge->files,
+            (struct ho_lesson_file){ ho_format(scope, "%s", input->path),
+                                     ho_format(scope, "%s", input->hash) });
+}
+
 static struct ho_run *open_run(const struct training *training, struct ho_scope *scope, int seed,
                                const struct ho_episode *episode)
 {
@@ -54,6 +98,7 @@ static void play(struct ho_trainer *trainer, const struct ho_episode *episode)
         ho_refuse(sim, policy, "more than the limit of %d training runs", SEEDS_A_SET);
     training->episode =
         open_run(training, &sim->scope, training->first_seed + training->episodes++, episode);
+    ho_run_listen(training->episode, &ho_input_topic, note_file, trainer->knowledge);
     for (int i = 0; i < episode->override_count; i++)
         if (!ho_override_find(&training->episode->sim, episode->overrides[i].name)->read)
             ho_refuse(sim, policy, "training is to set \"%s\", which %s does not read",
@@ -135,6 +180,7 @@ static void note_provenance(const struct training *training)
         if (override->read && strcmp(override->name, HO_SEED_NAME) != 0)
             ho_know_fact(knowledge, "override",
                          ho_format(scope, "%s=%s", override->name, override->value));
+    ho_run_listen(training->teacher, &ho_input_topic, note_file, knowledge);
     ho_run_listen(training->teacher, &ho_parameter_topic, note_parameter, knowledge);
 }
 

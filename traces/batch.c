@@ -174,7 +174,7 @@ static bool do_task(const struct ho_batch *batch, const struct task *task, struc
 
     if (run && batch->note)
         ho_run_listen(run, &ho_note_topic, batch->note, batch->context);
-    if (run && (job->run = ho_trace_find_run(batch->trace, run->key, batch->level)) > 0)
+    if (run && (job->run = ho_trace_find_run(batch->trace, run, batch->level)) > 0)
         job->state = HO_JOB_KNOWN;
     else if (run && (!run->untaught || teach(batch, task->group, run, error)))
         written = record(batch, job, run, error);

@@ -35,14 +35,16 @@ struct ho_recorder {
     struct channel channels[];
 };
 
-int64_t ho_trace_find_run(struct ho_trace *trace, uint64_t key, enum ho_level level)
+int64_t ho_trace_find_run(struct ho_trace *trace, const struct ho_run *run, enum ho_level level)
 {
     pthread_mutex_lock(&trace->lock);
 
-    int64_t run = ho_runs_find(trace, key, level);
+    int64_t id = ho_runs_find(trace, run->key, level);
 
+    if (!id && run->untaught)
+        id = ho_runs_find_trained(trace, run, level);
     pthread_mutex_unlock(&trace->lock);
-    return run;
+    return id;
 }
 
 /* Runs `work` as one transaction. Its failure is left in recorder->error. */

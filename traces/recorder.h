@@ -4,9 +4,9 @@
 #include "models/run.h"
 #include "traces/trace.h"
 
-/* The trace's complete run with that key, at that level or a fuller one: 0 if there is none, and
+/* The trace's complete copy of that run, at that level or a fuller one: 0 if there is none, and
  * -1 if the trace cannot be read. */
-int64_t ho_trace_find_run(struct ho_trace *trace, uint64_t key, enum ho_level level);
+int64_t ho_trace_find_run(struct ho_trace *trace, const struct ho_run *run, enum ho_level level);
 
 /* Adds the run as `running`, and subscribes to it. Call it before the run starts. */
 struct ho_recorder *ho_recorder_open(struct ho_trace *trace, struct ho_run *run,

@@ -1,7 +1,10 @@
 #include "traces/runs.h"
 
-#include "models/run.h"
+#include "core/file.h"
+#include "core/script.h"
+#include "models/training.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static char *list_overrides(const struct ho_run_row *row)
@@ -44,6 +47,48 @@ int64_t ho_runs_find(struct ho_trace *trace, uint64_t key, enum ho_level level)
                             "SELECT run FROM runs WHERE key = '%016llx' AND status = 'complete'"
                             " AND " HO_LEVEL_RANK("runs") " >= %d",
                             key, level);
+}
+
+/* Empty if the file cannot be read. */
+static struct ho_phrase hash_now(const struct ho_run *run, const char *path)
+{
+    const char *script = run->sim.script->path, *slash = strrchr(script, '/');
+    int folder = slash && *path != '/' ? (int)(slash - script) + 1 : 0;
+    char *whole = sqlite3_mprintf("%.*s%s", folder, script, path);
+    struct ho_phrase text = { "" };
+    uint64_t hash = 0;
+
+    if (whole && !ho_file_digest(whole, &hash))
+        snprintf(text.text, sizeof text.text, "%016llx", (unsigned long long)hash);
+    sqlite3_free(whole);
+    return text;
+}
+
+/* Each earlier copy says which files the training read then. If they are as they were, it would
+ * read just those again, and come to the same key. */
+int64_t ho_runs_find_trained(struct ho_trace *trace, const struct ho_run *run, enum ho_level level)
+{
+    char *sql = sqlite3_mprintf(
+        "SELECT path, run IS NOT lead(run) OVER (ORDER BY run, path) FROM runs JOIN inputs"
+        " USING (run) WHERE key BETWEEN '%016llx' AND '%016llx' ORDER BY run, path",
+        run->key & ~HO_KEY_TRAINING_BITS, run->key | HO_KEY_TRAINING_BITS);
+    sqlite3_stmt *files = NULL;
+    int64_t id = sqlite3_prepare_v2(trace->db, sql, -1, &files, NULL) == SQLITE_OK ? 0 : -1;
+    uint64_t key = run->key;
+
+    while (!id && sqlite3_step(files) == SQLITE_ROW) {
+        const char *path = (const char *)sqlite3_column_text(files, 0);
+
+        if (path && !ho_run_has_read(run, path))
+            key ^= ho_training_file_bits(path, hash_now(run, path).text);
+        if (sqlite3_column_int(files, 1)) { /* the last of that copy's */
+            id = ho_runs_find(trace, key, level);
+            key = run->key;
+        }
+    }
+    sqlite3_finalize(files);
+    sqlite3_free(sql);
+    return id;
 }
 
 bool ho_runs_is_gone(struct ho_trace *trace, int64_t run)

@@ -25,6 +25,10 @@ int64_t ho_runs_insert(struct ho_trace *trace, const struct ho_run_row *row);
 /* The complete run with that key, at that level or a fuller one: 0 if there is none, or -1. */
 int64_t ho_runs_find(struct ho_trace *trace, uint64_t key, enum ho_level level);
 
+/* The same for a run that has yet to train: a copy whose training read files that are unchanged. */
+struct ho_run;
+int64_t ho_runs_find_trained(struct ho_trace *trace, const struct ho_run *run, enum ho_level level);
+
 /* Whether it was deleted while under way, because another process finished the same run. */
 bool ho_runs_is_gone(struct ho_trace *trace, int64_t run);
 

@@ -62,6 +62,20 @@ static void read_runs(const struct ho_trace_reading *reading, struct ho_settings
     }
 }
 
+static void read_files(const struct ho_trace_reading *reading, struct ho_settings *settings)
+{
+    sqlite3_stmt *files =
+        ho_read(reading, NULL,
+                "SELECT DISTINCT place, path, hash FROM inputs JOIN seeds USING (run) JOIN (SELECT"
+                " setting, rank() OVER (ORDER BY first) - 1 AS place FROM settings) USING (setting)"
+                " WHERE path NOT NULL AND hash NOT NULL ORDER BY 1, 2");
+
+    while (ho_read_row(reading, files))
+        HO_PUSH(reading->scope, settings->list.at[sqlite3_column_int(files, 0)].files,
+                (struct ho_input_record){ ho_read_value(reading, files, 1).text,
+                                          ho_read_value(reading, files, 2).text });
+}
+
 static void read_labels(const struct ho_trace_reading *reading, struct ho_settings *settings)
 {
     sqlite3_stmt *rows = ho_read(reading, NULL,
@@ -96,6 +110,7 @@ struct ho_settings ho_settings_read(const struct ho_trace_reading *reading, cons
     ho_read_row(reading, ho_read(reading, where, choose));
     ho_read_script(reading, ho_asset("traces/settings.sql"));
     read_runs(reading, &settings);
+    read_files(reading, &settings);
     read_labels(reading, &settings);
     settings.tuned = ho_trace_integer(reading->trace, "SELECT max(tuning) FROM chosen") > 0;
     ho_read_script(reading, "ROLLBACK TO settings; RELEASE settings");
@@ -131,7 +146,6 @@ const char *ho_label_text(struct ho_scope *scope, const struct ho_label *label)
 enum { SCRIPT_LABEL = 1 };
 
 struct pairing {
-    struct ho_trace *trace;
     struct ho_scope *scope;
     struct ho_settings *settings;
     struct ho_label *wanted; /* `given` for the labels that the conditions name */
@@ -180,23 +194,48 @@ static bool otherwise_same(const struct pairing *pairing, const struct ho_run_se
     return true;
 }
 
+/* A file of the first that the other read with other contents, or NULL. */
+static const struct ho_input_record *changed_file(const struct ho_run_set *one,
+                                                  const struct ho_run_set *other)
+{
+    for (int i = 0, j = 0; i < one->files.count && j < other->files.count;) {
+        int ahead = strcmp(one->files.at[i].path, other->files.at[j].path);
+
+        if (!ahead && strcmp(one->files.at[i].hash, other->files.at[j].hash) != 0)
+            return &one->files.at[i];
+        i += ahead <= 0;
+        j += ahead >= 0;
+    }
+    return NULL;
+}
+
+/* `first` is the oldest of the settings that have its labels. */
+static _Noreturn void refuse_twins(const struct pairing *pairing, const struct ho_run_set *first)
+{
+    const struct ho_input_record *file = changed_file(first, first + 1);
+
+    ho_raise(pairing->scope, HO_BAD_INPUT,
+             "some runs differ only in their input files, so there is no telling which to pair;"
+             " leave one set out with --where%s",
+             file ? ho_format(pairing->scope,
+                              " \"run NOT IN (SELECT run FROM inputs WHERE hash = '%s')\"",
+                              file->hash)
+                  : "");
+}
+
 static void set_baseline(const struct pairing *pairing, struct ho_run_set *setting,
                          const struct ho_run_set *baseline)
 {
-    if (setting->inputs || baseline->inputs)
+    const struct ho_run_set *twin = setting->inputs ? setting : baseline;
+    const struct ho_input_record *file = changed_file(setting, baseline);
+
+    if (twin->inputs)
+        refuse_twins(pairing, twin - (twin->inputs - 1));
+    if (file)
         ho_raise(pairing->scope, HO_BAD_INPUT,
-                 "some runs differ only in their input files, so there is no telling which to pair;"
-                 " leave one set out, as with --where 'setting <> (SELECT setting FROM runs WHERE "
-                 "run = %lld)'",
-                 (long long)(setting->inputs ? setting : baseline)->runs.at->run);
-    if (ho_trace_integer(pairing->trace,
-                         "SELECT count(*) FROM inputs a JOIN inputs b USING (path)"
-                         " WHERE a.run = %lld AND b.run = %lld AND a.hash <> b.hash",
-                         setting->runs.at->run, baseline->runs.at->run) > 0)
-        ho_raise(pairing->scope, HO_BAD_INPUT,
-                 "an input file changed between runs %lld and %lld, so they cannot be paired; "
-                 "sweep both into a new trace",
-                 (long long)setting->runs.at->run, (long long)baseline->runs.at->run);
+                 "an input file changed between the runs (%s), so they cannot be paired; sweep both"
+                 " into a new trace",
+                 file->path);
     for (int i = 0; setting->baseline && i < setting->label_count; i++)
         if (order(setting->baseline->labels[i].value, baseline->labels[i].value)) {
             const char *name = pairing->settings->label_names.at[i];
@@ -209,13 +248,58 @@ static void set_baseline(const struct pairing *pairing, struct ho_run_set *setti
     setting->baseline = baseline;
 }
 
+/* How many of the sorted settings have that label below the value, or at most it. */
+static int count_below(const struct ho_run_set **list, int count, int label, struct ho_value value,
+                       bool or_equal)
+{
+    int low = 0;
+
+    while (low < count) {
+        int middle = (low + count) / 2;
+
+        if (order(list[middle]->labels[label].value, value) < or_equal)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+/* The baselines are sorted, and agree in the labels before that one. Trying them all for each
+ * setting would take square time, so this passes over those that a given value rules out. */
+static void find_baseline(const struct pairing *pairing, struct ho_run_set *setting,
+                          const struct ho_run_set **baselines, int count, int label)
+{
+    if (label == setting->label_count) {
+        for (int i = 0; i < count; i++)
+            if (otherwise_same(pairing, setting, baselines[i]))
+                set_baseline(pairing, setting, baselines[i]);
+        return;
+    }
+
+    const struct ho_label *own = &setting->labels[label];
+    bool binds = own->given && kind_of(own->value) != NOTHING && !pairing->wanted[label].given;
+
+    for (int from = 0; from < count;) {
+        struct ho_value value = baselines[from]->labels[label].value;
+        int ahead = binds && kind_of(value) != NOTHING ? order(value, own->value) : 0;
+        int to = count_below(baselines, count, label, ahead ? own->value : value, !ahead);
+
+        if (ahead > 0)
+            return;
+        if (!ahead)
+            find_baseline(pairing, setting, baselines + from, to - from, label + 1);
+        from = to;
+    }
+}
+
 void ho_settings_pair(const struct ho_trace_reading *reading, struct ho_settings *settings,
                       const char *const *conditions, int count)
 {
     struct ho_scope *scope = reading->scope;
-    struct pairing pairing = { reading->trace, scope, settings,
-                               ho_alloc(scope,
-                                        settings->label_names.count * sizeof *pairing.wanted) };
+    struct pairing pairing = {
+        scope, settings, ho_alloc(scope, settings->label_names.count * sizeof *pairing.wanted)
+    };
     HO_LIST(const struct ho_run_set *) baselines = { 0 };
     const char *all = "";
 
@@ -235,9 +319,7 @@ void ho_settings_pair(const struct ho_trace_reading *reading, struct ho_settings
     HO_EACH (setting, settings->list) {
         if (!setting->runs.count || is_baseline(&pairing, setting))
             continue;
-        HO_EACH (baseline, baselines)
-            if (otherwise_same(&pairing, setting, *baseline))
-                set_baseline(&pairing, setting, *baseline);
+        find_baseline(&pairing, setting, baselines.at, baselines.count, 0);
         paired |= setting->baseline != NULL;
     }
     if (!paired)

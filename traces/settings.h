@@ -1,6 +1,7 @@
 /* A trace's runs, sorted into settings: runs that differ only in their seed. */
 #pragma once
 
+#include "core/sim.h"
 #include "traces/reading.h"
 
 /* `hosim tune` gives its trials' runs this metric. A winner flatters itself on their seeds, so a
@@ -23,8 +24,9 @@ struct ho_seeded_run {
 struct ho_run_set {
     struct ho_label *labels;
     int label_count;
-    HO_LIST(struct ho_seeded_run) runs; /* the complete ones, by seed */
-    int left_out;                       /* seeds that have only incomplete runs */
+    HO_LIST(struct ho_seeded_run) runs;    /* the complete ones, by seed */
+    HO_LIST(struct ho_input_record) files; /* that those read, by path */
+    int left_out;                          /* seeds that have only incomplete runs */
     int inputs; /* from 1 among settings with the same labels, whose input files differ; else 0 */
     const struct ho_run_set *baseline;
 };

@@ -1,5 +1,16 @@
 -- Sorts the runs of temp.chosen into settings, and finds the labels that tell those apart.
 
+-- The seed may choose a run's files, so they are no part of `runs.setting`. Runs are set apart by
+-- those of their files that a later run of the setting found changed.
+CREATE TEMP TABLE outdated (run INTEGER PRIMARY KEY, hashes);
+INSERT INTO outdated
+SELECT run, group_concat(hash, '')
+FROM (SELECT run, hash FROM (
+        SELECT run, path, hash, first_value(hash) OVER (PARTITION BY setting, path ORDER BY run DESC) AS latest
+        FROM inputs JOIN chosen USING (run) JOIN runs USING (run))
+      WHERE hash <> latest ORDER BY run, path)
+GROUP BY run;
+
 -- Each seed of each setting, with its latest complete run or NULL. A run whose script failed has no
 -- true `setting`, so it joins the runs that were asked for in the same words.
 CREATE TEMP TABLE seeds AS
@@ -9,8 +20,8 @@ WITH loaded AS MATERIALIZED (
                 GROUP BY setting, overrides)),
 placed AS (
   SELECT r.run, r.seed, r.status, tuning,
-         coalesce(max(l.setting), r.setting) || iif(tuning, ' tuning', '') AS setting
-  FROM runs r JOIN chosen USING (run)
+         coalesce(max(l.setting), r.setting) || coalesce(hashes, '') || iif(tuning, ' tuning', '') AS setting
+  FROM runs r JOIN chosen USING (run) LEFT JOIN outdated USING (run)
   LEFT JOIN loaded l ON r.duration_s IS NULL AND l.overrides IS r.overrides AND l.script = r.script
                         AND l.version = r.version AND l.policy = coalesce(r.policy, l.policy)
   GROUP BY r.run)

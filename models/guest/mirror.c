@@ -116,6 +116,7 @@ static void list_simulator(struct ho_world *world)
         ho_publish(ho_outlet(&sim->bus, &ho_parameter_topic),
                    &(struct ho_parameter_record){ facts[i][0], { text, NAN }, 0 });
         sim->input_hash = ho_hash_text(sim->input_hash, text);
+        sim->script->setting_hash = ho_hash_text(sim->script->setting_hash, text);
         sim->world_input_hash = ho_hash_text(sim->world_input_hash, text);
     }
 }

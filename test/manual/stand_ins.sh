@@ -79,4 +79,6 @@ sbatch() {
     echo 1
 }
 
-export -f scaled_down parallel sbatch
+scontrol() { echo "MaxArraySize = 1001"; }
+
+export -f scaled_down parallel sbatch scontrol

@@ -218,7 +218,26 @@ TEST(runs_that_read_other_files_are_never_pooled)
     write_file("part.lua", format("%s cell {}", script));
     sweep("--seeds 3");
     ck_assert_str_eq(compared("", "policy inputs seeds"), "a3|1|2; a3|2|3; strongest|0|2");
-    assert_contains(shell("hosim compare trace.db --baseline a3").err, "input files");
+
+    const char *advice = shell("hosim compare trace.db --baseline a3").err;
+
+    assert_contains(advice, "input files");
+    ck_assert_str_eq(compared(format("%.*s", (int)strcspn(strstr(advice, "--where"), "\n"),
+                                     strstr(advice, "--where")),
+                              "policy seeds"),
+                     "a3|3");
+}
+
+TEST(a_file_that_the_seed_picks_splits_a_setting_only_once_it_changes)
+{
+    write_file("s.lua", "include(simulation {}.seed % 3 .. '.lua')");
+    for (int i = 0; i < 3; i++)
+        write_file(format("%d.lua", i), format("%s -- %d", script, i));
+    sweep("--policy a3,strongest --seeds 6");
+    ck_assert_str_eq(compared("--baseline a3", "policy seeds pairs"), "a3|6|0; strongest|6|6");
+    write_file("2.lua", script);
+    sweep("--policy a3 --seeds 6");
+    ck_assert_str_eq(compared("", "policy inputs seeds"), "a3|1|6; a3|2|2; strongest|0|6");
 }
 
 TEST(runs_that_read_other_files_are_never_paired)

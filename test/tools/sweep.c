@@ -289,3 +289,68 @@ TEST(a_note_whose_example_differs_between_runs_is_printed_once)
                      "distance of 10 to 5000 m\n");
     ck_assert_double_eq(number("SELECT count(DISTINCT text) FROM notes"), 3);
 }
+
+/* The stand-ins run each task at once, and refuse an index as Slurm does. */
+TEST(slurm_shards_keep_to_the_array_size_and_to_the_nodes_disk)
+{
+    write_file("scontrol", "#!/bin/sh\necho 'MaxArraySize            = 3'\n");
+    write_file("sbatch", "#!/bin/bash\ntasks=1\n"
+                         "while [[ $1 == --* ]]; do\n"
+                         "    [[ $1 != --array=* ]] || tasks=${1##*-}; echo \"$1\" >>asked; shift\n"
+                         "done\n((tasks < 3)) || exit 1\n"
+                         "for i in $(seq $tasks); do SLURM_ARRAY_TASK_ID=$i \"$@\" >&2; done\n"
+                         "grep -c job-name asked\n");
+
+    const char *submit = "chmod +x sbatch scontrol; mkdir -p node; PATH=$PWD:$PATH TMPDIR=$PWD/node"
+                         " $SOURCE/tools/cluster/slurm.sh 5 trace.db " SMALL;
+
+    on_road(submit);
+    ck_assert_str_eq(succeed("grep -e array -e dependency asked | xargs"),
+                     "--array=1-2 --array=1-2 --array=1-1 --dependency=afterany:1:2:3\n");
+    ck_assert_str_eq(rows("SELECT count(*), count(DISTINCT key) FROM runs"), "18|18");
+    assert_contains(succeed("cat trace.db.shards/5-of-5.log"), "/node/");
+    ck_assert_str_eq(succeed("ls node"), "");
+    on_road(submit);
+    assert_contains(succeed("cat trace.db.shards/5-of-5.log"), " 0 new");
+}
+
+/* The whole product would be 2 * 10^7 settings, which is over the limit. */
+TEST(lists_that_no_run_reads_together_add_up)
+{
+    write_file("s.lua", "cell {} ue {}");
+    ck_assert_str_eq(succeed("hosim sweep s.lua --policy a3,a2a4,rss,rate --count"
+                             " policy.a3.ttt_ms=1:50:1 policy.a2a4.ttt_ms=1:50:1"
+                             " policy.rss.ttt_ms=1:50:1 policy.rate.filter_ms=1:40:1"),
+                     "190\n");
+}
+
+TEST(a_list_is_found_that_only_a_later_value_of_another_reads)
+{
+    write_file("s.lua", "cell {} ue {} if param('mode', 0) == 2 then\n"
+                        "  if param('a', 0) == 3 then param('b', 0) end\n"
+                        "else param('c', 0) end");
+    /* 4 of b where mode = 2 and a = 3, the other 2 of a, and 5 of c for each of 2 modes. */
+    ck_assert_str_eq(succeed("hosim sweep s.lua b=1:4:1 a=1:3:1 c=1:5:1 mode=1:3:1 --count"),
+                     "16\n");
+}
+
+TEST(a_run_depends_on_the_files_that_only_its_training_read)
+{
+    const char *sweep = "hosim sweep ./s.lua --seeds 2 -o trace.db";
+
+    write_file(
+        "s.lua",
+        "cell {} cell { x_m = 400 } local y_m = include(param('route', 0) .. '.lua')\n"
+        "for i = 1, 20 do ue { mobility = mobility.linear { y_m = y_m + i, vx_mps = 20 } } end\n"
+        "simulation { duration_s = 20,\n"
+        "  policy = policy.tree { vary = { route = { 1, 2 } }, episodes = 2 } }");
+    succeed("for i in 0 1 2; do echo return $i >$i.lua; done");
+    assert_contains(succeed(sweep), "2 new");
+    ck_assert_str_eq(rows("SELECT path FROM inputs WHERE run = 1 ORDER BY 1"),
+                     "0.lua; 1.lua; 2.lua");
+    assert_contains(succeed(sweep), "0 new");
+    write_file("2.lua", "return 50");
+    assert_contains(succeed(sweep), "2 new");
+    assert_contains(succeed(sweep), "0 new");
+    ck_assert_str_eq(rows("SELECT count(DISTINCT key) FROM runs"), "4");
+}

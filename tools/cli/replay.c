@@ -147,7 +147,7 @@ static void open_runs(struct request *request)
 static int64_t record(struct request *request, struct ho_trace *trace, struct ho_run *run)
 {
     struct ho_error error = { 0 };
-    int64_t id = ho_trace_find_run(trace, run->key, request->level);
+    int64_t id = ho_trace_find_run(trace, run, request->level);
 
     if (id < 0) {
         ho_trace_fail(trace, &error);

@@ -84,7 +84,7 @@ static int record(struct ho_run *run, struct ho_trace *trace, struct arguments *
 {
     struct ho_error error = { 0 };
     double started_s = ho_wall_seconds();
-    int64_t known = ho_trace_find_run(trace, run->key, arguments->level), id = known;
+    int64_t known = ho_trace_find_run(trace, run, arguments->level), id = known;
     bool complete = true;
 
     if (!known) {

@@ -1,14 +1,12 @@
 #include "tools/cli/study.h"
 
-#include "core/file.h"
-#include "core/inventory.h"
 #include "tools/cli/bundled.h"
 #include "tools/cli/cli.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { FAILURES_SHOWN = 10, SCRIPT_LIMIT_BYTES = 64 << 20 };
+enum { FAILURES_SHOWN = 10 };
 
 error_t study_parse(struct study *study, int key, char *text, struct argp_state *state)
 {
@@ -100,167 +98,6 @@ void study_add_axis(struct study *study, const char *argument)
             ho_raise(scope, HO_BAD_INPUT, "%s is given twice; list its values as %s=A,B,C", name,
                      name);
     HO_PUSH(scope, study->axes, parse_axis(scope, name, given.value));
-}
-
-/* The last axis varies fastest, and the policy slowest. */
-static struct ho_variant variant_at(struct study *study, int index)
-{
-    struct ho_variant variant = { .override_count = study->axes.count };
-
-    variant.overrides = ho_alloc(&study->scope, study->axes.count * sizeof *variant.overrides);
-    for (int a = study->axes.count - 1; a >= 0; a--) {
-        const struct axis *axis = &study->axes.at[a];
-
-        variant.overrides[a] = (struct ho_override){
-            .name = axis->name, .value = axis->values.at[index % axis->values.count], .read = true
-        };
-        index /= axis->values.count;
-    }
-    variant.policy = study->policies.values.count ? study->policies.values.at[index] : NULL;
-    return variant;
-}
-
-struct trial {
-    struct ho_variant variant;
-    int index;
-    bool loaded, repeated;
-    uint64_t setting;
-};
-
-/* An error that is placed at an argument, not at a line of the script, is the user's to mend. */
-static bool blames_arguments(const struct ho_variant *variant, const struct ho_error *error)
-{
-    for (int i = 0; i < variant->override_count; i++) {
-        size_t length = strlen(variant->overrides[i].name);
-
-        if (!strncmp(error->message, variant->overrides[i].name, length) &&
-            error->message[length] == '=')
-            return true;
-    }
-    return !strncmp(error->message, "--policy", strlen("--policy")) ||
-           !strncmp(error->message, "command line:", strlen("command line:"));
-}
-
-static void try_out(const struct study *study, struct trial *trial, struct ho_error *error)
-{
-    struct ho_run *run = ho_batch_open(
-        &study->batch, &(struct ho_job){ .variant = &trial->variant, .seed = study->seed }, error);
-
-    if (!run)
-        return;
-    trial->loaded = true;
-    trial->setting = run->setting;
-    trial->variant.learns = run->untaught;
-    for (int i = 0; i < trial->variant.override_count; i++)
-        trial->variant.overrides[i].read = run->sim.overrides.at[i].read;
-    ho_run_close(run);
-}
-
-static void try_all(struct study *study, struct trial *trials, int count)
-{
-    struct ho_error worst = { 0 };
-    int worst_rank = 2 * count, loaded = 0;
-
-#pragma omp parallel for num_threads(study->batch.threads) schedule(dynamic) reduction(+ : loaded)
-    for (int i = 0; i < count; i++) {
-        struct ho_error error = { 0 };
-
-        if (!*study->batch.stop)
-            try_out(study, &trials[i], &error);
-        loaded += trials[i].loaded;
-
-        int rank = blames_arguments(&trials[i].variant, &error) ? i : count + i;
-
-#pragma omp critical
-        if (error.status != HO_OK && rank < worst_rank) {
-            worst = error;
-            worst_rank = rank;
-        }
-    }
-    if (*study->batch.stop)
-        ho_raise(&study->scope, HO_FAILED, "interrupted before the first run");
-    if (worst_rank < count || !loaded)
-        ho_pass_on(&study->scope, &worst);
-}
-
-static void refuse_unread(void *run)
-{
-    struct ho_sim *sim = &((struct ho_run *)run)->sim;
-
-    ho_refuse_unread(sim, &sim->overrides.at[sim->overrides.count - 1]);
-}
-
-static void check_axis_is_read(struct study *study, const struct trial *trials, int count, int axis)
-{
-    const struct trial *example = NULL;
-
-    for (const struct trial *trial = trials; trial < trials + count; trial++) {
-        if (trial->loaded && trial->variant.overrides[axis].read)
-            return;
-        example = example || !trial->loaded ? example : trial;
-    }
-
-    struct ho_error error = { 0 };
-    struct ho_run *run =
-        example
-            ? ho_batch_open(&study->batch,
-                            &(struct ho_job){ .variant = &example->variant, .seed = -1 }, &error)
-            : NULL;
-
-    if (run) {
-        ho_run_entrust(&study->scope, run);
-        run->sim.overrides.count = axis + 1;
-        ho_try(&run->sim.scope, refuse_unread, run);
-        error = *ho_run_error(run);
-    }
-    ho_pass_on(&study->scope, &error);
-}
-
-static int by_index(const void *a, const void *b)
-{
-    return ((const struct trial *)a)->index - ((const struct trial *)b)->index;
-}
-
-static int by_setting(const void *left, const void *right)
-{
-    const struct trial *a = left, *b = right;
-
-    return a->setting != b->setting ? (a->setting > b->setting) - (a->setting < b->setting)
-                                    : by_index(a, b);
-}
-
-void study_plan(struct study *study)
-{
-    double product = study->policies.values.count ? study->policies.values.count : 1;
-
-    HO_EACH (axis, study->axes)
-        product *= axis->values.count;
-    if (product > MOST_RUNS)
-        ho_raise(&study->scope, HO_BAD_INPUT, "%.0f settings are more than the limit of %d",
-                 product, MOST_RUNS);
-    if (product * study->seeds > MOST_RUNS)
-        ho_raise(&study->scope, HO_BAD_INPUT, "%.0f runs are more than the limit of %d",
-                 product * study->seeds, MOST_RUNS);
-
-    int count = (int)product;
-    struct trial *trials = ho_alloc(&study->scope, count * sizeof *trials);
-
-    /* Read once, so that an edit while the study runs cannot split it. */
-    study->batch.registry = registry;
-    study->batch.text = ho_file_read(&study->scope, study->batch.path, SCRIPT_LIMIT_BYTES, NULL);
-    for (int i = 0; i < count; i++)
-        trials[i] = (struct trial){ .variant = variant_at(study, i), .index = i };
-    try_all(study, trials, count);
-    for (int axis = 0; axis < study->axes.count; axis++)
-        check_axis_is_read(study, trials, count, axis);
-    qsort(trials, (size_t)count, sizeof *trials, by_setting);
-    for (int i = 1; i < count; i++)
-        trials[i].repeated = trials[i].loaded && trials[i].setting == trials[i - 1].setting;
-    qsort(trials, (size_t)count, sizeof *trials, by_index);
-    for (int i = 0; i < count; i++)
-        if (!trials[i].repeated)
-            HO_PUSH(&study->scope, study->variants, trials[i].variant);
-    ho_free(&study->scope, trials);
 }
 
 void study_open_trace(struct study *study)
