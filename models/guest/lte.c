@@ -7,6 +7,11 @@
 static const double intervals_ms[] = { 120,   240, 480,  640,  1024, 2048, 5120,
                                        10240, 6e4, 36e4, 72e4, 18e5, 36e5 };
 
+/* TimeToTrigger and FilterCoefficient (6.3.5 and 6.3.6). ns-3's RRC sends others as 5120 and 4. */
+static const double ttts_ms[] = { 0,   40,  64,  80,  100,  128,  160,  256,
+                                  320, 480, 512, 640, 1024, 1280, 2560, 5120 };
+static const double filter_ks[] = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 11, 13, 15, 17, 19 };
+
 /* By how much the way to the cell may vary, for a report that follows another by the interval. */
 enum { JITTER_MS = 10 };
 
@@ -21,6 +26,20 @@ static int steps(struct ho_world *world, const char *name, double value, double 
                "has a trigger with %s = %g, and there it must be a multiple of %g from %g to %g",
                name, value, step, least, most);
     return (int)lround(value / step);
+}
+
+static int listed(struct ho_world *world, const char *what, double value, const double *values,
+                  int count)
+{
+    const char *list = "";
+
+    for (int i = 0; i < count; i++)
+        if (fabs(value - values[i]) < 1e-9)
+            return (int)values[i];
+    for (int i = 0; i < count; i++)
+        list = ho_format(&world->sim->scope, "%s%s%g", list, i ? ", " : "", values[i]);
+    FORBID(world, "has %s = %g, and LTE has only %s", what, value, list);
+    return 0;
 }
 
 /* Only RSRQ is rounded, since the simulator's bias takes it off the steps. */
@@ -87,7 +106,8 @@ static struct ho_lte_trigger encode(struct ho_world *world, const struct ho_trig
     lte.event = trigger->event;
     lte.a3_offset = steps(world, "offset_db", trigger->offset_db, 0.5, -15, 15);
     lte.hysteresis = steps(world, "hysteresis_db", trigger->hysteresis_db, 0.5, 0, 15);
-    lte.ttt_ms = steps(world, "ttt_ms", trigger->ttt_ms, 1, 0, UINT16_MAX);
+    lte.ttt_ms =
+        listed(world, "a trigger with ttt_ms", trigger->ttt_ms, ttts_ms, HO_COUNT(ttts_ms));
     lte.threshold1 = trigger->event != HO_A3 ? threshold(world, trigger, false) : 0;
     lte.threshold2 = trigger->event == HO_A5 ? threshold(world, trigger, true) : 0;
     return lte;
@@ -99,6 +119,10 @@ static void take_triggers(void *argument)
     struct ho_world *world = &guest->run->world;
     const struct ho_policy_model *model = ho_module_of(world->simulation->policy);
 
+    listed(world, "cells with RsrpFilterCoefficient", guest->simulator.rsrp_filter_k, filter_ks,
+           HO_COUNT(filter_ks));
+    listed(world, "cells with RsrqFilterCoefficient", guest->simulator.rsrq_filter_k, filter_ks,
+           HO_COUNT(filter_ks));
     if (model->triggers)
         guest->trigger_count = model->triggers(world->simulation->policy, guest->triggers);
     for (int i = 0; i < guest->trigger_count; i++)

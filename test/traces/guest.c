@@ -5,7 +5,7 @@
 #define MS 1000000LL
 
 static struct ho_guest_error error;
-static int ordered;
+static int ordered, filter_k = 4;
 
 static struct ho_guest_place locate(void *context, int ue)
 {
@@ -33,8 +33,8 @@ static struct ho_guest *open_with(const char *policy, const char *override, cons
     return ho_guest_open(
         &(struct ho_guest_options){ policy, script ? "mine.lua" : NULL,
                                     (const char *[]){ override, NULL }, NULL, "trace.db" },
-        &(struct ho_simulator){ "toy", "program", "", 1, cells, HO_COUNT(cells), 2, 200, 4, 4, 9,
-                                -5, 0, NULL, locate, hand_over, say },
+        &(struct ho_simulator){ "toy", "program", "", 1, cells, HO_COUNT(cells), 2, 200, 4,
+                                filter_k, 9, -5, 0, NULL, locate, hand_over, say },
         &error);
 }
 
@@ -75,6 +75,7 @@ static const char *const refusals[][4] = {
     { "a3", "policy.a3.offset_db=1.2", NULL, "offset_db = 1.2, and there it must be a multiple" },
     { "a3", "policy.a3.hysteresis_db=16", NULL, "a multiple of 0.5 from 0 to 15" },
     { "a3", "policy.a3.report_interval_ms=100", NULL, "LTE has only 120, 240" },
+    { "a3", "policy.a3.ttt_ms=200", NULL, "ttt_ms = 200, and LTE has only 0, 40, 64, 80, 100," },
     { "a3", "policy.a3.quantity=sinr", NULL, "needs events on SINR" },
     { "a3", "policy.a3.carriers=other", NULL, "needs measurements of other carriers" },
     { "a3", "measurement.filter_k=0", NULL, "does not use measurement" },
@@ -98,6 +99,14 @@ TEST_EACH(what_the_simulator_cannot_give_is_refused, HO_COUNT(refusals))
     ck_assert_int_eq(error.status, HO_BAD_INPUT);
     assert_contains(error.message, refusals[_i][3]);
     ck_assert_int_ne(shell("test -e trace.db").status, 0);
+}
+
+/* TS 36.331, 6.3.6: FilterCoefficient goes from fc9 to fc11. */
+TEST(a_filter_that_lte_cannot_signal_is_refused)
+{
+    filter_k = 10;
+    ck_assert(!open_with("a3", NULL, NULL));
+    assert_contains(error.message, "RsrqFilterCoefficient = 10, and LTE has only");
 }
 
 static const char *const late_refusals[][2] = {
