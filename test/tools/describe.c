@@ -62,8 +62,17 @@ TEST(a_kind_lists_only_its_own)
 
 TEST(help_fits_a_terminal)
 {
-    ck_assert_str_eq(
-        shell("(hosim list; hosim describe module topic table query) | grep '.\\{101\\}'").out, "");
+    const char *pages[][2] = { { "list", "policy.a3" },          { "describe module", "ttt_ms" },
+                               { "describe topic", "t_ms" },     { "describe table", "handovers" },
+                               { "describe query", "timeline" }, { "--help", "sweep" } };
+
+    for (int i = 0; i < HO_COUNT(pages); i++) {
+        assert_contains(succeed(format("hosim %s >page && cat page", pages[i][0])), pages[i][1]);
+
+        struct outcome too_wide = shell("LC_ALL=C.UTF-8 grep '.\\{101\\}' page");
+
+        ck_assert_msg(too_wide.status == 1, "too wide: %.300s", too_wide.out);
+    }
 }
 
 static const char *const mistakes[][2] = {
