@@ -57,11 +57,11 @@ FROM (SELECT run, source, target, outcome, NULL AS fault, interruption_ms, no_da
       -- Format 1 has no `tried_cell` or `blamed_source`: its classes go by the recovery.
       UNION ALL SELECT run, cell, coalesce(tried_cell, recovered_cell), NULL, class, NULL, NULL
                 FROM losses WHERE class = 'too_late'
-      UNION ALL SELECT run, coalesce(blamed_source, iif(class = 'too_early', recovered_cell, nullif(source, cell)),
-                                     (SELECT h.source FROM handovers h WHERE (h.run, h.ue) = (f.run, f.ue)
-                                        AND complete_ms <= t_ms ORDER BY complete_ms DESC)),
-                       cell, NULL, class, NULL, NULL
-                FROM losses f WHERE class IN ('too_early', 'wrong_cell'))
+      UNION ALL SELECT run, source, cell, NULL, class, NULL, NULL FROM (
+        SELECT f.run, cell, class, max(complete_ms),
+               coalesce(blamed_source, iif(class = 'too_early', recovered_cell, nullif(f.source, cell)), h.source) AS source
+        FROM losses f LEFT JOIN handovers h ON blamed_source ISNULL AND (h.run, h.ue) = (f.run, f.ue) AND complete_ms <= t_ms
+        WHERE class IN ('too_early', 'wrong_cell') GROUP BY f.run, f.ue, t_ms, f.cause))
 GROUP BY run, source, target;
 
 DROP VIEW IF EXISTS packet_flows;
@@ -89,10 +89,15 @@ SELECT *,
   60 * handovers / ue_seconds AS handovers_per_ue_min,
   3600 * failures / ue_seconds AS failures_per_ue_hour,
   (SELECT sum(no_data_ms) / sum(present_ms) FROM ues WHERE run = s.run) AS no_data_ratio,
-  (SELECT avg(interruption_ms) FROM interruptions WHERE run = s.run AND cause = 'handover') AS success_interruption_ms,
-  (SELECT avg(no_data_ms) FROM interruptions WHERE run = s.run AND cause = 'handover') AS success_no_data_ms,
-  (SELECT avg(interruption_ms) FROM interruptions WHERE run = s.run AND cause <> 'handover') AS failure_interruption_ms,
-  (SELECT avg(no_data_ms) FROM interruptions WHERE run = s.run AND cause <> 'handover') AS failure_no_data_ms
+  -- Through `interruptions`, a union, each of these would read every run.
+  (SELECT avg(interruption_ms) FROM attempts
+   WHERE run = s.run AND outcome = 'success' AND event <> 'recovery') AS success_interruption_ms,
+  (SELECT avg(no_data_ms) FROM attempts
+   WHERE run = s.run AND outcome = 'success' AND event <> 'recovery') AS success_no_data_ms,
+  (SELECT avg(round(recovered_ms - lost_ms, 6)) FROM losses
+   WHERE run = s.run AND (cause <> 't304' OR recovered_ms IS NOT lost_ms)) AS failure_interruption_ms,
+  (SELECT avg(no_data_ms) FROM losses
+   WHERE run = s.run AND (cause <> 't304' OR recovered_ms IS NOT lost_ms)) AS failure_no_data_ms
 FROM (SELECT r.run, r.scenario, r.policy, r.overrides, r.seed, r.status, r.duration_s,
   (SELECT count(*) FROM ues WHERE run = r.run) AS ues,
   (SELECT count(*) FROM attempts WHERE run = r.run) AS attempts,

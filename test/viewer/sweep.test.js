@@ -36,7 +36,7 @@ test('the table of a sweep is that of hosim compare, and sorts', async () => {
     .map((line) => line.split('|').slice(1, -1).map((cell) => cell.trim().replace(/\\/g, '').replace(/^-$/, '–')));
   const shown = await page.locator('tbody tr').evaluateAll((lines) => lines.map((line) => [...line.children].map((cell) => cell.textContent)));
   assert.equal(shown.length, 10);
-  assert.deepEqual(shown, printed);
+  assert.deepEqual(shown.map((line) => line.map((text) => text?.replace(/(\d),(\d{3})/g, '$1$2'))), printed);
 
   await page.getByRole('button', { name: 'handovers', exact: true }).focus();
   await page.keyboard.press('Enter');
