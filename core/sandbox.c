@@ -318,7 +318,7 @@ void ho_sandbox_open(struct ho_sim *sim)
         luaL_requiref(lua, libraries[i].name, libraries[i].func, true);
         lua_pop(lua, 1);
     }
-    lua_register(lua, "pairs", ho_sandbox_pairs);
+    ho_open_pairs(lua);
     lua_getglobal(lua, "setmetatable");
     lua_pushcclosure(lua, set_metatable, 1);
     lua_setglobal(lua, "setmetatable");

@@ -98,6 +98,43 @@ int ho_sandbox_sorted_keys(lua_State *lua)
     return 1;
 }
 
+/* Whether the list on top has all the keys of the table at index 1, and not many others. */
+static bool still_serves(lua_State *lua)
+{
+    lua_Integer listed = (lua_Integer)lua_rawlen(lua, -1), count = 0, present = 0;
+
+    for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1))
+        count++;
+    if (count > listed || 2 * count < listed)
+        return false;
+    for (lua_Integer i = 1; i <= listed; i++) {
+        lua_rawgeti(lua, -1, i);
+        present += lua_rawget(lua, 1) != LUA_TNIL;
+        lua_pop(lua, 1);
+    }
+    return present == count;
+}
+
+/* Leaves the table and its sorted keys. Those of a large table are kept, to be sorted only once. */
+static void push_keys(lua_State *lua)
+{
+    enum { FEW = 16 };
+    const int kept = lua_upvalueindex(1);
+
+    lua_settop(lua, 1);
+    lua_pushvalue(lua, 1);
+    if (lua_rawget(lua, kept) != LUA_TNIL && still_serves(lua))
+        return;
+    ho_sandbox_sorted_keys(lua);
+    lua_insert(lua, 2);
+    lua_settop(lua, 2);
+    if (lua_rawlen(lua, 2) > FEW) {
+        lua_pushvalue(lua, 1);
+        lua_pushvalue(lua, 2);
+        lua_rawset(lua, kept);
+    }
+}
+
 enum { WALKED = 1, KEYS, PLACE }; /* upvalues */
 
 static int step(lua_State *lua)
@@ -116,7 +153,7 @@ static int step(lua_State *lua)
     return 1;
 }
 
-int ho_sandbox_pairs(lua_State *lua)
+static int pairs(lua_State *lua)
 {
     luaL_checkany(lua, 1);
     if (luaL_getmetafield(lua, 1, "__pairs") != LUA_TNIL) {
@@ -125,7 +162,7 @@ int ho_sandbox_pairs(lua_State *lua)
         return 3;
     }
     luaL_checktype(lua, 1, LUA_TTABLE);
-    ho_sandbox_sorted_keys(lua);
+    push_keys(lua);
     lua_pushvalue(lua, 1);
     lua_insert(lua, -2);
     lua_pushinteger(lua, 0);
@@ -133,4 +170,15 @@ int ho_sandbox_pairs(lua_State *lua)
     lua_pushvalue(lua, 1);
     lua_pushnil(lua);
     return 3;
+}
+
+void ho_open_pairs(lua_State *lua)
+{
+    lua_newtable(lua);
+    lua_newtable(lua);
+    lua_pushliteral(lua, "k");
+    lua_setfield(lua, -2, "__mode");
+    lua_setmetatable(lua, -2);
+    lua_pushcclosure(lua, pairs, 1);
+    lua_setglobal(lua, "pairs");
 }

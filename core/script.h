@@ -106,7 +106,7 @@ const char *ho_script_quote(lua_State *lua, int index);
 /* Among the binding's own files. */
 
 void ho_sandbox_open(struct ho_sim *sim);
-int ho_sandbox_pairs(lua_State *lua);
+void ho_open_pairs(lua_State *lua);
 int ho_sandbox_sorted_keys(lua_State *lua);
 
 /* Of a table or a closure: it is higher for one that was made later. */

@@ -135,6 +135,19 @@ TEST(a_pattern_may_backtrack_as_far_as_in_lua)
     ck_assert_double_eq(number("SELECT value FROM metrics WHERE name = 'done'"), 1);
 }
 
+TEST(pairs_follows_a_large_table_as_its_keys_change)
+{
+    play(WORLD
+         "local t, there, rounds = {}, {}, 0\n"
+         "for _ = 1, 500 do\n"
+         "  local i = math.random(10, 69) there[i] = not there[i] t['k' .. i] = there[i] or nil\n"
+         "  local step = pairs(t)\n"
+         "  for k = 10, 69 do assert(not there[k] or step() == 'k' .. k) end\n"
+         "  assert(step() == nil) rounds = rounds + 1\n"
+         "end metric('rounds', rounds)");
+    ck_assert_double_eq(number("SELECT value FROM metrics WHERE name = 'rounds'"), 500);
+}
+
 /* Garbage is freed in between, so that later keys come to lie at lower addresses. */
 TEST(keys_that_are_tables_or_functions_come_in_the_order_of_their_making)
 {
