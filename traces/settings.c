@@ -70,7 +70,7 @@ static void read_files(const struct ho_trace_reading *reading, struct ho_setting
                 " setting, rank() OVER (ORDER BY first) - 1 AS place FROM settings) USING (setting)"
                 " WHERE path NOT NULL AND hash NOT NULL ORDER BY 1, 2");
 
-    while (ho_read_row(reading, files))
+    while (settings->list.at && ho_read_row(reading, files))
         HO_PUSH(reading->scope, settings->list.at[sqlite3_column_int(files, 0)].files,
                 (struct ho_input_record){ ho_read_value(reading, files, 1).text,
                                           ho_read_value(reading, files, 2).text });
