@@ -332,5 +332,6 @@ void print_comparison(const struct ho_trace_reading *reading,
     }
     if (left_out)
         complain(HO_OK, "note: left out %d incomplete run%s; `hosim query %s failed` says why",
-                 left_out, left_out > 1 ? "s" : "", reading->trace->path);
+                 left_out, left_out > 1 ? "s" : "",
+                 shell_word(reading->scope, reading->trace->path));
 }

@@ -92,7 +92,9 @@ const char *shell_word(struct ho_scope *scope, const char *text)
     const char *plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:";
     const char *word = "'";
 
-    if (!text[strspn(text, plain)])
+    if (*text == '-') /* a file, which would pass for an option */
+        text = ho_format(scope, "./%s", text);
+    if (*text && !text[strspn(text, plain)])
         return text;
     for (const char *quote; (quote = strchr(text, '\'')); text = quote + 1)
         word = ho_format(scope, "%s%.*s'\\''", word, (int)(quote - text), text);

@@ -60,6 +60,7 @@ static int merge(int argc, char **argv)
     for (int i = 0; done && i < arguments.count; i++)
         done = ho_trace_merge(trace, arguments.inputs[i], &count, &error);
     if (done) {
+        struct ho_scope scope = { 0 };
         long long incomplete =
             ho_trace_integer(trace, "SELECT count(*) FROM runs WHERE status <> 'complete'");
 
@@ -67,7 +68,8 @@ static int merge(int argc, char **argv)
                (long long)count.known);
         if (incomplete > 0)
             complain(HO_OK, "note: %lld of its runs are not complete; see `hosim query %s runs`",
-                     incomplete, trace->path);
+                     incomplete, shell_word(&scope, trace->path));
+        ho_scope_close(&scope);
         finish_writing(trace);
     }
     ho_trace_close(trace);

@@ -216,7 +216,8 @@ static void carry_out(void *argument)
 
     if (!print_table(ho_read(&reading, "replay", sql), FORMAT_TEXT))
         ho_raise(scope, HO_FAILED, "%s: %s", output, sqlite3_errmsg(reading.trace->db));
-    printf("`hosim report %s --run N -o PAGE.html` draws one of them.\n", output);
+    printf("`hosim report %s --run N -o PAGE.html` draws one of them.\n",
+           shell_word(scope, output));
 }
 
 static int replay(int argc, char **argv)

@@ -142,7 +142,7 @@ static void print_if_new(struct study *study, const char *text)
     if (study->note_count > NOTES_SHOWN)
         complain(HO_OK,
                  "note: there are more; `hosim query %s 'SELECT DISTINCT text FROM notes'` has all",
-                 study->batch.trace->path);
+                 shell_word(&study->scope, study->batch.trace->path));
     else
         complain(HO_OK, "note: %.*s", (int)length, text);
 }

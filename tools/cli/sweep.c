@@ -152,7 +152,7 @@ static void conclude(struct study *study)
     if (counts[HO_JOB_FAILED])
         ho_raise(&study->scope, HO_FAILED,
                  "%d of the runs failed; `hosim query %s failed` says why", counts[HO_JOB_FAILED],
-                 path);
+                 shell_word(&study->scope, path));
 }
 
 static void carry_out(void *argument)

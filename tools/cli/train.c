@@ -53,8 +53,9 @@ static int check_output(struct ho_scope *scope, const char *path)
     return HO_OK;
 }
 
-static int train(const struct arguments *arguments)
+static int train(struct arguments *arguments)
 {
+    struct ho_scope *scope = &arguments->scenario.scope;
     struct ho_error error = { 0 };
     double started_s = ho_wall_seconds();
     struct ho_knowledge *knowledge = ho_train(&arguments->scenario.options, 0, &error);
@@ -63,8 +64,10 @@ static int train(const struct arguments *arguments)
         HO_EACH (figure, knowledge->figures)
             if (isnan(figure->step) && !isnan(figure->value))
                 printf("  %-36s %.6g\n", figure->name, figure->value);
-        printf("Trained %s in %s. Use it with --policy %s policy.%s.model=%s\n", knowledge->policy,
-               time_since(started_s).text, knowledge->policy, knowledge->policy, arguments->output);
+        printf("Trained %s in %s. Use it with --policy %s %s\n", knowledge->policy,
+               time_since(started_s).text, knowledge->policy,
+               shell_word(scope, ho_format(scope, "policy.%s.model=%s", knowledge->policy,
+                                           arguments->output)));
     }
     ho_knowledge_free(knowledge);
     return error.status == HO_OK ? HO_OK : report_error(&error);

@@ -1,4 +1,5 @@
 #include "core/inventory.h"
+#include "tools/cli/cli.h"
 #include "tools/cli/sheet.h"
 #include "tools/cli/tune.h"
 
@@ -66,9 +67,15 @@ const char *arguments_of(struct tuning *tuning, const struct trial *trial, const
     HO_EACH (knob, tuning->knobs) {
         const struct ho_override *override = &trial->variant.overrides[knob->axis];
 
-        if (override->read)
-            text = ho_format(&tuning->study.scope, "%s%s%s=%s", text, *text ? separator : "",
-                             override->name, override->value);
+        if (!override->read)
+            continue;
+
+        struct ho_scope *scope = &tuning->study.scope;
+        const char *word = ho_format(scope, "%s=%s", override->name, override->value);
+
+        /* A line for each is read by a program, and one line is pasted into a shell. */
+        text = ho_format(scope, "%s%s%s", text, *text ? separator : "",
+                         *separator == '\n' ? word : shell_word(scope, word));
     }
     return text;
 }
