@@ -3,7 +3,7 @@
 #include "models/guest/mirror.h"
 #include "models/radio/radio.h"
 #include "models/rate/rate.h"
-#include "models/replay/replay.h"
+#include "models/replay/interference.h"
 #include "models/rrc/attempt.h"
 #include "models/ue.h"
 
@@ -42,7 +42,8 @@ struct ho_truth *ho_truth_open(struct ho_host *host)
 /* The others' power is the sum before a cell plus the sum after it. Taking the cell from the total
  * would lose the rest to rounding. */
 HO_VECTOR static void work_out_channel(struct ho_truth *truth, const struct ho_carrier *carrier,
-                                       const int *cells, int count)
+                                       const struct ho_interference *interference, const int *cells,
+                                       int count)
 {
     const struct ho_rate_model *model = ho_module_of(carrier->rate);
     _Alignas(64) ho_lanes before_mw = { 0 }, after_mw = { 0 };
@@ -65,7 +66,8 @@ HO_VECTOR static void work_out_channel(struct ho_truth *truth, const struct ho_c
             float own_mw = ho_from_db(truth->rsrp_dbm[row][i]),
                   others_mw = truth->sinr_db[row][i] + after_mw[i];
 
-            block.sinr[i] = own_mw / (carrier->interference_scale * others_mw + carrier->noise_mw);
+            block.sinr[i] =
+                own_mw / (interference->scale[i] * others_mw + interference->noise_mw[i]);
             block.sinr_db[i] = ho_to_db(block.sinr[i]);
             after_mw[i] += activity * own_mw;
         }
@@ -108,15 +110,18 @@ static void look(struct lookout *lookout, const struct ho_ue *ue, int64_t first_
     lookout->truth.usable_count = 0;
     HO_EACH (carrier, world->carriers) {
         struct ho_heard *heard = &lookout->heard[carrier - world->carriers.at];
+        struct ho_interference interference;
         int next = 0;
 
         hear(lookout, *carrier, heard);
+        ho_replay_interference(*carrier, &lookout->track, &interference);
         HO_EACH (end, (*carrier)->group_ends) {
             int first = next;
 
             while (next < heard->cells.count && heard->cells.at[next] < *end)
                 next++;
-            work_out_channel(&lookout->truth, *carrier, heard->cells.at + first, next - first);
+            work_out_channel(&lookout->truth, *carrier, &interference, heard->cells.at + first,
+                             next - first);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include "core/script.h"
 #include "models/radio/radio.h"
+#include "models/replay/interference.h"
 #include "models/rrc/controller.h"
 #include "models/topics.h"
 #include "models/traffic/share.h"
@@ -218,6 +219,7 @@ void ho_world_prepare(struct ho_world *world)
     struct ho_simulation *simulation = world->simulation;
 
     ho_world_connect(world);
+    ho_replay_set_thresholds(world);
     if (!world->cells.count)
         ho_refuse(sim, NULL, "the scenario has no cell");
     if (isnan(simulation->duration_s))

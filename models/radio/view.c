@@ -1,7 +1,7 @@
 #include "models/radio/view.h"
 
 #include "models/radio/far.h"
-#include "models/replay/replay.h"
+#include "models/replay/interference.h"
 #include "models/ue.h"
 
 #include <string.h>
@@ -58,6 +58,8 @@ static size_t lay_out(struct ho_ue *ue, char *memory)
     view->dbm = ho_carve(&slab, levels, sizeof(float));
     view->beam = ho_carve(&slab, radio->has_beams ? radio->slot_count : 0, sizeof(ho_lanes));
     view->blend_db = ho_carve(&slab, radio->consolidates ? levels : 0, sizeof(float));
+    if (ue->world->replay)
+        view->logged = ho_carve(&slab, ue->world->carriers.count, sizeof *view->logged);
     return slab.used;
 }
 
@@ -323,6 +325,8 @@ void ho_view_refresh(struct ho_ue *ue, int thread)
     HO_EACH (carrier, world->carriers)
         if (!world->replay || !keep_logged(ue, *carrier, scratch))
             refresh_carrier(ue, *carrier, scratch);
+    for (int c = 0; view->logged && c < world->carriers.count; c++)
+        ho_replay_interference(world->carriers.at[c], view->track, &view->logged[c]);
     ho_link_compute(ue);
 }
 
@@ -383,6 +387,14 @@ HO_VECTOR void ho_view_sinr(const struct ho_ue *ue, int slot, int first, int end
                 own_dbm[i] = i == lane ? level_dbm : own_dbm[i];
             }
         }
+    }
+    if (view->logged) {
+        const struct ho_interference *logged = &view->logged[carrier->object.id - 1];
+
+        HO_EACH_LANE (i)
+            sinr[i] =
+                ho_from_db(own_dbm[i]) / (logged->scale[i] * others_mw[i] + logged->noise_mw[i]);
+        return;
     }
     HO_EACH_LANE (i)
         sinr[i] = ho_from_db(own_dbm[i]) / (scale * others_mw[i] + noise_mw);

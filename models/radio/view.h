@@ -20,6 +20,7 @@ struct ho_view {
     struct ho_track *track;
     struct ho_scan *scans; /* by carrier, if any has far sites */
     const struct ho_cell *wanted;
+    struct ho_interference *logged; /* by carrier, in a replay; else NULL */
 };
 
 /* Arrays cut from one allocation. Without memory it only adds up their sizes. */

@@ -61,6 +61,7 @@ void ho_log_tell(const struct ho_log *log, const struct ho_log_headings *heading
                                            "levels without an identity",
                                            "levels without a carrier",
                                            "cells without a level",
+                                           "levels that no UE can report, as marks for none",
                                            "levels of a cell that its row already has",
                                            "rows of 2G or 3G, whose levels are no RSRP",
                                            "neighbours of 2G or 3G, whose levels are no RSRP" };
@@ -78,8 +79,7 @@ void ho_log_tell(const struct ho_log *log, const struct ho_log_headings *heading
                  ho_format(scope, "skipped %d %s, the first on line %d",
                            account->skipped[why].count, reasons[why], account->skipped[why].line));
     if (account->skipped[HO_SKIP_REPEATED].count && !log->has_carriers)
-        note(table, "a cell listed twice may be on two carriers, but no column gives them; "
-                    "all cells interfere as if on one, which would overstate outage and failures");
+        note(table, "a cell listed twice may be on two carriers, but no column gives them");
     if (log->serving_only)
         note(table, "no neighbour has a level, so only the logged handovers can be replayed");
 }

@@ -2,11 +2,9 @@
 
 #include "models/replay/headings.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-#define LEAST_DBM (-400)
-#define ANDROID_UNAVAILABLE 2147483647
 
 static bool starts_with(const char *text, const char *word)
 {
@@ -31,8 +29,10 @@ bool ho_log_is_2g_or_3g(const struct ho_table *table, int column)
 
 enum ho_log_role ho_log_role(const struct ho_table *table, int column)
 {
-    static const char *const serving[] = { "serving",     "serving cell", "serving_cell",
-                                           "servingcell", "pcell",        "primary" };
+    static const char *const serving[] = { "serving",        "serving cell",   "serving_cell",
+                                           "servingcell",    "pcell",          "m-pcell",
+                                           "lte pcell",      "nr pcell",       "primary",
+                                           "primaryserving", "primary_serving" };
     const char *text = ho_table_text(table, column);
 
     for (int i = 0; text && i < HO_COUNT(serving); i++)
@@ -41,19 +41,50 @@ enum ho_log_role ho_log_role(const struct ho_table *table, int column)
     return text && starts_with(text, "neighb") ? HO_ROLE_NEIGHBOUR : HO_ROLE_UNMARKED;
 }
 
-double ho_log_number(struct ho_table *table, int column, double min, double max)
+/* NULL also for a run of dashes, and for Android's mark for no value. */
+static const char *value_text(const struct ho_table *table, int column)
 {
     const char *text = ho_table_text(table, column);
 
-    if (!text || !strncmp(text, "2147483647", strlen("2147483647")))
+    if (!text || !text[strspn(text, "-\u2013\u2014\u2212?")] || starts_with(text, "2147483647"))
+        return NULL;
+    return text;
+}
+
+bool ho_log_is_words(const struct ho_table *table, int column)
+{
+    const char *text = value_text(table, column);
+
+    return text && (text[strspn(text, "0123456789+-\u2212.,eE")] || !strpbrk(text, "0123456789"));
+}
+
+double ho_log_number(struct ho_table *table, int column, double min, double max)
+{
+    return value_text(table, column) ? ho_table_number(table, column, min, max) : NAN;
+}
+
+double ho_log_carrier(struct ho_table *table, int column)
+{
+    const char *text = value_text(table, column);
+
+    if (!text || !strcmp(text, "-1"))
         return NAN;
-    return ho_table_number(table, column, min, max);
+    if (strstr(table->headings.at[column].key, "band") && strpbrk(text, "0123456789"))
+        return (double)strtol(strpbrk(text, "0123456789"), NULL, 10);
+    return ho_table_number(table, column, 0, 1e12);
+}
+
+static bool is_no_identity(const char *name, const struct ho_heading *heading)
+{
+    return !strcmp(name, "-1") || !strcmp(name, "268435455") || !strcmp(name, "4294967295") ||
+           !strcmp(name, "-2147483648") || !strcmp(name, "9223372036854775807") ||
+           ((!strcmp(name, "65535") || !strcmp(name, "32767")) && ho_log_is_physical(heading));
 }
 
 /* A table that went through floating point has "110.0" for 110. */
 bool ho_log_identity(const struct ho_table *table, int column, struct ho_phrase *name)
 {
-    const char *text = ho_table_text(table, column);
+    const char *text = value_text(table, column);
 
     if (!text)
         return false;
@@ -68,29 +99,13 @@ bool ho_log_identity(const struct ho_table *table, int column, struct ho_phrase 
         size = whole;
     memcpy(name->text, text, size);
     name->text[size] = '\0';
-    if (!strcmp(name->text, "-1") || !strcmp(name->text, "2147483647") ||
-        !strcmp(name->text, "9223372036854775807") ||
-        (!strcmp(name->text, "65535") && ho_log_is_physical(&table->headings.at[column])))
+    if (is_no_identity(name->text, &table->headings.at[column]))
         return false;
     if (*text == '-' || (whole && strchr(text, '+') && strpbrk(text, "eE")))
         ho_table_refuse(table, "%s is \"%s\", which is no cell's identity; %s",
                         table->headings.at[column].text, text,
                         *text == '-' ? "are the columns shifted?" : "a spreadsheet has rounded it");
     return true;
-}
-
-double ho_log_dbm(struct ho_table *table, int column)
-{
-    double dbm = ho_log_number(table, column, -ANDROID_UNAVAILABLE - 1.0, ANDROID_UNAVAILABLE);
-
-    if (dbm == 0 || dbm == -1 || dbm <= -ANDROID_UNAVAILABLE)
-        return NAN;
-    if (dbm > 0 || dbm < LEAST_DBM)
-        ho_table_refuse(table,
-                        "%s is %g, which is no level in dBm (%d to 0); is it in another unit, or "
-                        "are the columns shifted?",
-                        table->headings.at[column].text, dbm, LEAST_DBM);
-    return dbm;
 }
 
 bool ho_log_flag(const struct ho_table *table, int column)
@@ -104,6 +119,32 @@ bool ho_log_flag(const struct ho_table *table, int column)
         return false;
     if (strcmp(text, "1") != 0 && strcasecmp(text, "true") != 0 && strcasecmp(text, "yes") != 0)
         ho_table_refuse(table, "%s must be 1, 0, true, false, yes or no, not \"%.60s\"",
+                        table->headings.at[column].text, text);
+    return true;
+}
+
+/* The latitude comes first, except in WKT and under a heading such as "lon, lat". */
+bool ho_log_position(const struct ho_table *table, int column, double *lat_deg, double *lon_deg)
+{
+    const char *text = value_text(table, column);
+
+    if (!text || !strpbrk(text, "0123456789"))
+        return false;
+
+    const char *key = table->headings.at[column].key;
+    bool wkt = starts_with(text, "point");
+    bool lon_first = wkt || starts_with(key, "lon") || starts_with(key, "lng");
+    const char *start = text + (wkt ? strlen("point") : 0);
+    char *middle = NULL, *end = NULL;
+
+    start += strspn(start, " ([");
+    *(lon_first ? lon_deg : lat_deg) = strtod(start, &middle);
+    middle += strspn(middle, " ,;/");
+    *(lon_first ? lat_deg : lon_deg) = strtod(middle, &end);
+    if (end == middle || end[strspn(end, " )]")] || !isfinite(*lat_deg + *lon_deg))
+        ho_table_refuse(table,
+                        "%s is \"%.60s\", not a latitude and longitude such as \"50.1, 8.6\"; "
+                        "columns = { position = \"\" } leaves it unread",
                         table->headings.at[column].text, text);
     return true;
 }

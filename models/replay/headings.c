@@ -1,6 +1,7 @@
 #include "models/replay/headings.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { NEIGHBOUR_CELL = HO_LOG_COLUMNS, NEIGHBOUR_DBM, NEIGHBOUR_CARRIER, MOST_NEIGHBOURS = 99 };
@@ -12,19 +13,32 @@ static const struct ho_quantity quantities[] = {
     { "t_ms", .usual = "time_ms|timestamp_ms|milliseconds|elapsed_ms", .group = ANY_TIME },
     { "time", .usual = "timestamp|datetime|time_utc|utc|t", .group = ANY_TIME },
     { "date", .usual = "" },
-    { "ue", .usual = "ue_id|imsi|imei|device|device_id" },
+    { "ue", .usual = "ue_id|ue_name|imsi|imei|msisdn|device|device_id|device_name|device_label|"
+                     "phone|phone_id|phone_name|handset|terminal|equipment|ms_id|mobile|modem|"
+                     "dut|user|user_id|node_name|vehicle|drone|uav" },
+    { "sim", .usual = "sim_slot|sim_id|subscription|subscription_id|sub_id|iccid" },
+    { "operator", .usual = "home_operator|operator_name|network_operator|serving_operator|provider|"
+                           "carrier_name|plmn|plmn_id|mcc_mnc|mnc" },
     { "cell", .usual =
                   "pci|serving_pci|serving_cell_pci|pcell_pci|physical_cell_identity_lte_pcell|"
                   "physical_cell_identity|physical_cell_id|phys_cell_id|psc|rawcellid|eci|"
-                  "nci|cell_id|cid|ci|cell_name" },
+                  "nci|cgi|ecgi|ncgi|cell_id|cid|ci|cell_name" },
     { "rsrp_dbm", .usual =
                       "rsrp|serving_rsrp|serving_rsrp_dbm|serving_cell_rsrp|serving_cell_rsrp_dbm|"
                       "pcell_rsrp|rsrp_lte_pcell|ss_rsrp|ss_rsrp_dbm|level_dbm|level|rxlev|dbm" },
+    { "rsrq_db", .usual =
+                     "rsrq|serving_rsrq|serving_rsrq_db|serving_cell_rsrq|serving_cell_rsrq_db|"
+                     "pcell_rsrq|rsrq_lte_pcell|ss_rsrq|ss_rsrq_db|lte_rsrq|qual" },
+    { "sinr_db", .usual =
+                     "sinr|rs_sinr|rs_sinr_db|ss_sinr|ss_sinr_db|serving_sinr|serving_sinr_db|"
+                     "serving_cell_sinr|serving_cell_sinr_db|pcell_sinr|lte_sinr|rs_snr|rs_snr_db|"
+                     "rs_snr_lte_pcell|snr|snr_db|serving_snr|lte_snr|lte_rssnr|cinr|rs_cinr" },
     { "carrier",
       .usual = "earfcn|arfcn|nr_arfcn|dl_earfcn|serving_earfcn|channel|channel_number|"
                "channel_number_lte_pcell|frequency|freq",
       .group = ANY_CARRIER },
     { "freq_mhz", .usual = "frequency_mhz", .group = ANY_CARRIER },
+    { "band", .usual = "lte_band|nr_band|freq_band|frequency_band", .group = ANY_CARRIER },
     { "serving", .usual = "serving_cell|serving_cell_id|serving_pci", .group = ANY_SERVING },
     { "is_serving", .usual = "registered|is_registered", .group = ANY_SERVING },
     { "role", .usual = "cell_role|type|cell_type|status", .group = ANY_SERVING },
@@ -32,6 +46,9 @@ static const struct ho_quantity quantities[] = {
                              "system|type|cell_type" },
     { "lat_deg", .usual = "latitude|lat" },
     { "lon_deg", .usual = "longitude|lon|lng|long" },
+    { "position",
+      .usual =
+          "coordinates|coords|lat_lon|lat_long|lat_lng|lon_lat|lng_lat|location|gps|geometry|wkt" },
     { "x_m", .usual = "east_m" },
     { "y_m", .usual = "north_m" },
     { "z_m", .usual = "height_m|agl_m" },
@@ -118,6 +135,30 @@ static int sibling(const struct ho_table *table, const char *key, const char *wo
     return column;
 }
 
+/* Those of a level that has no identity or carrier, yet. */
+static struct ho_level_columns columns_beside(const struct ho_log_headings *h, int dbm)
+{
+    const char *key = h->table->headings.at[dbm].key;
+    struct ho_level_columns level = { dbm,
+                                      HO_NO_COLUMN,
+                                      HO_NO_COLUMN,
+                                      .technology = HO_NO_COLUMN,
+                                      .rsrq = HO_NO_COLUMN,
+                                      .sinr = HO_NO_COLUMN };
+
+    if (has_word(key, "dbw|dbuv|dbmv|watt|asu") || (has_word(key, "mw") && !has_word(key, "mmw")))
+        ho_table_refuse(h->table, "%.60s is not in dBm; convert it",
+                        h->table->headings.at[dbm].text);
+    if (!has_word(key, LEVEL_WORDS) || dbm == h->at[HO_LOG_RSRP])
+        return level;
+    level.technology = sibling(h->table, key, "technology|tech|rat");
+    if (!ho_columns_speak_of(&h->columns, HO_LOG_RSRQ) || h->at[HO_LOG_RSRQ] != HO_NO_COLUMN)
+        level.rsrq = sibling(h->table, key, "rsrq|rsrqdb|qual");
+    if (!ho_columns_speak_of(&h->columns, HO_LOG_SINR) || h->at[HO_LOG_SINR] != HO_NO_COLUMN)
+        level.sinr = sibling(h->table, key, "sinr|sinrdb|snr|snrdb");
+    return level;
+}
+
 static void find_usual_neighbours(struct ho_log_headings *h)
 {
     const struct ho_table *table = h->table;
@@ -151,28 +192,45 @@ static void find_usual_neighbours(struct ho_log_headings *h)
         }
         if (h->levels.count > MOST_NEIGHBOURS)
             ho_table_refuse(table, "more than the limit of %d neighbours", MOST_NEIGHBOURS);
-        HO_PUSH(&table->sim->scope, h->levels,
-                (struct ho_level_columns){ c, cell, carrier, NULL,
-                                           sibling(table, heading->key, "technology|tech|rat") });
+
+        struct ho_level_columns level = columns_beside(h, c);
+
+        level.cell = cell;
+        level.carrier = carrier;
+        HO_PUSH(&table->sim->scope, h->levels, level);
     }
 }
 
-/* The column of a pattern such as "N#_RSRP", for one number. */
+/* The nth, from 1, of a list of column numbers such as "4, 7, 10"; 0 past its end. */
+static long listed(const char *list, int n)
+{
+    long number = 0;
+
+    for (char *end = NULL; n-- > 0; list = end)
+        number = strtol(list + strspn(list, ", "), &end, 10);
+    return number;
+}
+
+/* One neighbour's column, from a pattern such as "N#_RSRP", a list of columns, or a single one. */
 static int numbered(const struct ho_table *table, const struct ho_map *map, int quantity,
                     int number, bool required)
 {
     HO_EACH (pair, *map) {
-        const char *pattern = pair->value.text, *mark = strchr(pattern, '#');
-
-        if (strcmp(pair->key.text, quantities[quantity].name) != 0 || !*pattern)
+        if (strcmp(pair->key.text, quantities[quantity].name) != 0)
             continue;
-        if (!mark)
-            ho_table_refuse(table, "columns.%s needs a # where the number goes", pair->key.text);
 
-        const char *heading = ho_format(&table->sim->scope, "%.*s%d%s", (int)(mark - pattern),
-                                        pattern, number, mark + 1);
+        const char *heading = ho_table_heading(table->sim, pair->value),
+                   *mark = strchr(heading, '#');
+        bool is_list = *heading && !heading[strspn(heading, "0123456789, ")];
 
-        return (required ? ho_table_require : ho_table_find)(table, heading);
+        if (mark)
+            heading = ho_format(&table->sim->scope, "%.*s%d%s", (int)(mark - heading), heading,
+                                number, mark + 1);
+        else if (is_list && listed(heading, number))
+            heading = ho_format(&table->sim->scope, "column %ld", listed(heading, number));
+        else if (is_list || number != 1 || !*heading)
+            continue;
+        return (required || !mark ? ho_table_require : ho_table_find)(table, heading);
     }
     return HO_NO_COLUMN;
 }
@@ -185,8 +243,10 @@ static void find_mapped_neighbours(struct ho_log_headings *h, const struct ho_ma
 
         struct ho_level_columns level = { numbered(h->table, map, NEIGHBOUR_DBM, n, true),
                                           numbered(h->table, map, NEIGHBOUR_CELL, n, true),
-                                          numbered(h->table, map, NEIGHBOUR_CARRIER, n, true), NULL,
-                                          HO_NO_COLUMN };
+                                          numbered(h->table, map, NEIGHBOUR_CARRIER, n, true),
+                                          .technology = HO_NO_COLUMN,
+                                          .rsrq = HO_NO_COLUMN,
+                                          .sinr = HO_NO_COLUMN };
 
         if ((level.dbm == HO_NO_COLUMN) != (level.cell == HO_NO_COLUMN))
             ho_table_refuse(h->table, "columns needs both neighbour_cell and neighbour_dbm");
@@ -215,6 +275,13 @@ static void check_neighbours(const struct ho_log_headings *h, const struct ho_co
     }
 }
 
+void ho_log_skip_column(const struct ho_table *table, int column)
+{
+    ho_note(table->sim,
+            ho_format(&table->sim->scope, "%s: skipped column %d (%.60s), as no cell's level",
+                      table->path, column + 1, table->headings.at[column].text));
+}
+
 /* If some headings say RSRP or dBm, only those are cells. */
 static void find_cell_columns(struct ho_log_headings *h)
 {
@@ -241,13 +308,15 @@ static void find_cell_columns(struct ho_log_headings *h)
         ho_log_bare_name(name.text, sizeof name.text, heading->text);
         if (!*name.text || has_word(heading->key, others) ||
             (marked && !has_word(heading->key, "rsrp|dbm")))
-            ho_note(table->sim,
-                    ho_format(scope, "%s: skipped column %d (%.60s), as no cell's level",
-                              table->path, c + 1, heading->text));
-        else
-            HO_PUSH(scope, h->levels,
-                    (struct ho_level_columns){ c, HO_NO_COLUMN, HO_NO_COLUMN,
-                                               ho_format(scope, "%s", name.text), HO_NO_COLUMN });
+            ho_log_skip_column(table, c);
+        else {
+            struct ho_level_columns level = columns_beside(h, c);
+
+            level.name = ho_format(scope, "%s", name.text);
+            level.doubtful = !marked && !(has_word(heading->key, "cell|pci") &&
+                                          strpbrk(heading->key, "0123456789"));
+            HO_PUSH(scope, h->levels, level);
+        }
     }
 }
 
@@ -278,15 +347,20 @@ static void find_levels(struct ho_log_headings *h, const struct ho_columns *colu
     if (at[HO_LOG_CELL] == HO_NO_COLUMN)
         at[HO_LOG_CELL] = at[HO_LOG_SERVING];
     require_both(h, HO_LOG_CELL, HO_LOG_RSRP);
-    HO_PUSH(&h->table->sim->scope, h->levels,
-            (struct ho_level_columns){
-                at[HO_LOG_RSRP], at[HO_LOG_CELL],
-                at[at[HO_LOG_CARRIER] == HO_NO_COLUMN ? HO_LOG_FREQ : HO_LOG_CARRIER], NULL,
-                HO_NO_COLUMN });
+
+    struct ho_level_columns own = columns_beside(h, at[HO_LOG_RSRP]);
+
+    own.cell = at[HO_LOG_CELL];
+    for (int q = HO_LOG_BAND; q >= HO_LOG_CARRIER; q--)
+        own.carrier = at[q] == HO_NO_COLUMN ? own.carrier : at[q];
+    HO_PUSH(&h->table->sim->scope, h->levels, own);
     if (ho_columns_speak_of(columns, NEIGHBOUR_DBM) || ho_columns_speak_of(columns, NEIGHBOUR_CELL))
         find_mapped_neighbours(h, columns->map);
     else
         find_usual_neighbours(h);
+    /* A band is of no use for the serving cell alone: it would give one cell two names. */
+    if (own.carrier == at[HO_LOG_BAND] && h->levels.count > 1)
+        h->levels.at->carrier = HO_NO_COLUMN;
     check_neighbours(h, columns);
     if (h->shape != HO_SHAPE_UNSAID)
         return;
@@ -303,7 +377,8 @@ struct ho_log_headings ho_log_open(struct ho_sim *sim, const char *path, const s
 
     ho_columns_check(sim, NULL, &columns);
 
-    struct ho_log_headings h = { ho_table_open(sim, path, is_header, &columns), .shape = shape };
+    struct ho_log_headings h = { ho_table_open(sim, path, is_header, &columns), columns,
+                                 .shape = shape };
 
     for (int q = 0; q < HO_LOG_COLUMNS; q++)
         h.at[q] = ho_columns_find(&columns, h.table, q);
@@ -312,6 +387,10 @@ struct ho_log_headings ho_log_open(struct ho_sim *sim, const char *path, const s
                         "there is no column of times; name it with columns = { t_s = \"HEADING\" "
                         "}, or t_ms or time, from %s",
                         ho_table_headings(h.table));
+    if (h.at[HO_LOG_LAT] != HO_NO_COLUMN && h.at[HO_LOG_LAT] == h.at[HO_LOG_LON]) {
+        h.at[HO_LOG_POSITION] = h.at[HO_LOG_LAT];
+        h.at[HO_LOG_LAT] = h.at[HO_LOG_LON] = HO_NO_COLUMN;
+    }
     require_both(&h, HO_LOG_LAT, HO_LOG_LON);
     require_both(&h, HO_LOG_X, HO_LOG_Y);
     find_levels(&h, &columns);

@@ -36,7 +36,8 @@ struct query {
     const struct ho_carrier *carrier;
     struct ho_cell *const *slots; /* NULL if rows go by the cell's index */
     ho_lanes *dbm;
-    struct ho_heard *heard; /* if there is one, rows go by the cell's id */
+    struct ho_heard *heard;   /* if there is one, rows go by the cell's id */
+    struct ho_powers *powers; /* if there is one, there are no rows */
     ho_time times[HO_LANES];
 };
 
@@ -64,10 +65,33 @@ static void draw(const struct query *q, const struct ho_spell *spell, ho_lanes d
     }
 }
 
+static void silence(ho_lanes dbm)
+{
+    HO_EACH_LANE (i)
+        dbm[i] = -INFINITY;
+}
+
+static void add_power(const struct query *q, const struct ho_spell *spell)
+{
+    ho_lanes dbm;
+
+    silence(dbm);
+    draw(q, spell, dbm);
+    for (int i = 0; i < HO_LANES; i++)
+        if (q->powers->cell[i] == spell->cell)
+            q->powers->own_mw[i] += ho_from_db(dbm[i]);
+        else
+            q->powers->others_mw[i] += ho_cell_activity(spell->cell) * ho_from_db(dbm[i]);
+}
+
 static bool place(const struct query *q, const struct ho_spell *spell)
 {
     int row = q->slots ? 0 : spell->cell->index;
 
+    if (q->powers) {
+        add_power(q, spell);
+        return true;
+    }
     if (q->heard) {
         HO_PUSH(q->heard->scope, q->heard->cells, row);
         row = spell->cell->object.id - 1;
@@ -109,12 +133,6 @@ static bool ask(struct query q, const struct ho_track *track)
     return search(&q, 0, q.journey->spells.count);
 }
 
-static void silence(ho_lanes dbm)
-{
-    HO_EACH_LANE (i)
-        dbm[i] = -INFINITY;
-}
-
 static bool is_all_logged(const struct ho_carrier *carrier)
 {
     return !carrier->masts.count && !carrier->has_unradiated;
@@ -136,6 +154,12 @@ bool ho_replay_slots(const struct ho_carrier *carrier, const struct ho_track *tr
     for (int slot = 0; slot < carrier->slot_count; slot++)
         silence(dbm[slot]);
     return ask((struct query){ .carrier = carrier, .slots = slots, .dbm = dbm }, track);
+}
+
+void ho_replay_powers(const struct ho_carrier *carrier, const struct ho_track *track,
+                      struct ho_powers *powers)
+{
+    ask((struct query){ .carrier = carrier, .powers = powers }, track);
 }
 
 static int by_index(const void *left, const void *right)

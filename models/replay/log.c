@@ -2,12 +2,10 @@
 #include "models/input/geo.h"
 #include "models/replay/account.h"
 #include "models/replay/fields.h"
+#include "models/replay/readings.h"
 
 #include <stdio.h>
 #include <string.h>
-
-#define ANY 1e19
-#define ABOVE_REPORTS_DBM (-30) /* NR reports RSRP up to -31 dBm, and LTE up to -44 */
 
 /* Numeric times that start later than this count from the first row. */
 #define LATEST_START_S 1000
@@ -30,7 +28,11 @@ struct reader {
 
     HO_LIST(struct sighting) sightings; /* by cell */
     HO_LIST(ho_time) latest;            /* by UE */
-    double *weakest_dbm;                /* by column of levels; 0 until it has one */
+    struct ho_tally *tallies;           /* by column */
+    int *words_line;                    /* by column: the first with words in a doubtful one */
+    struct ho_roster operators;
+    int operator; /* of the latest row that named one */
+    bool shape_given, has_sinr, has_position;
     int marked_rows, shared_instants;
     struct ho_log_account account;
 };
@@ -48,6 +50,13 @@ static void skip(struct reader *r, enum ho_skip why)
 
 static int cell_called(struct reader *r, const char *name, double carrier)
 {
+    char qualified[2 * sizeof(struct ho_phrase)];
+
+    if (r->operator&& r->headings.shape != HO_COLUMN_A_CELL) { /* operators reuse identities */
+        snprintf(qualified, sizeof qualified, "%s/%s", r->operators.labels.at[r->operator].name, name);
+        name = qualified;
+    }
+
     int cell =
         ho_roster_enrol(&r->sim->scope, &r->log->cells, (struct ho_tagged_name){ name, carrier });
 
@@ -60,7 +69,7 @@ static int cell_called(struct reader *r, const char *name, double carrier)
 
 static double numeric_time_s(struct reader *r, int column, double per_second)
 {
-    double value = ho_table_number(r->table, column, -ANY, ANY);
+    double value = ho_table_number(r->table, column, -HO_LOG_ANY, HO_LOG_ANY);
 
     /* Without a unit, only a Unix time of this century shows what it counts. */
     for (double unit = 1; !r->started && !per_second && unit <= 1e9; unit *= 1e3)
@@ -130,6 +139,19 @@ static ho_time read_time(struct reader *r)
     return ho_seconds(t_s);
 }
 
+/* A row that names none, as a neighbour's seldom does, is of the operator before it. */
+static void read_operator(struct reader *r)
+{
+    const int *at = r->headings.at;
+    struct ho_phrase name;
+
+    if (ho_log_identity(r->table, at[HO_LOG_OPERATOR], &name) &&
+        ho_log_role(r->table, at[HO_LOG_ROLE]) != HO_ROLE_NEIGHBOUR)
+        r->operator=
+            ho_roster_enrol(&r->sim->scope, &r->operators, (struct ho_tagged_name){ name.text, 0 });
+}
+
+/* Each phone, SIM and operator together make a UE. */
 static int read_ue(struct reader *r, ho_time t)
 {
     struct ho_scope *scope = &r->sim->scope;
@@ -139,7 +161,16 @@ static int read_ue(struct reader *r, ho_time t)
     if (!name)
         ho_table_refuse(r->table, "%s is missing", heading(r, column));
 
-    int ue = ho_roster_enrol(scope, &r->log->names, (struct ho_tagged_name){ name, 0 });
+    const char *sim = ho_table_text(r->table, r->headings.at[HO_LOG_SIM]);
+    struct ho_phrase joined;
+
+    if (sim) {
+        snprintf(joined.text, sizeof joined.text, "%s%sSIM %s", name, *name ? " " : "", sim);
+        name = joined.text;
+    }
+    read_operator(r);
+
+    int ue = ho_roster_enrol(scope, &r->log->names, (struct ho_tagged_name){ name, r->operator });
 
     if (ue == HO_MAX_UES)
         ho_table_refuse(r->table, "more than the limit of %d UEs", HO_MAX_UES);
@@ -158,7 +189,7 @@ static int read_ue(struct reader *r, ho_time t)
 static void read_position(struct reader *r, struct ho_log_ue *ue, ho_time t)
 {
     const int *at = r->headings.at;
-    bool in_degrees = at[HO_LOG_LAT] != HO_NO_COLUMN;
+    bool in_degrees = at[HO_LOG_X] == HO_NO_COLUMN || at[HO_LOG_LAT] != HO_NO_COLUMN;
     struct ho_log_fix fix = { .t_s = ho_to_seconds(t) };
 
     if (ue->fixes.count && ue->fixes.at[ue->fixes.count - 1].t_s == fix.t_s)
@@ -170,6 +201,8 @@ static void read_position(struct reader *r, struct ho_log_ue *ue, ho_time t)
     double y = fix.at_m.y =
         ho_log_number(r->table, at[in_degrees ? HO_LOG_LAT : HO_LOG_Y], -most, most);
 
+    if (in_degrees && at[HO_LOG_LAT] == HO_NO_COLUMN)
+        r->has_position |= ho_log_position(r->table, at[HO_LOG_POSITION], &y, &x);
     if (isnan(x + y) || (in_degrees && x == 0 && y == 0)) /* a receiver without a fix gives 0, 0 */
         return;
 
@@ -195,6 +228,25 @@ static void serve(struct reader *r, struct ho_log_ue *ue, ho_time t, int cell)
         HO_PUSH(&r->sim->scope, ue->stays, (struct ho_stay){ t, cell });
 }
 
+/* `cell` is -1 for the serving one. An SINR of 0 in every row is a phone's mark for none. */
+static void read_quality(struct reader *r, const struct ho_level_columns *columns, int ue, int cell,
+                         ho_time t)
+{
+    for (int q = HO_READING_RSRQ; q <= HO_READING_SINR; q++) {
+        bool rsrq = q == HO_READING_RSRQ;
+        int column = rsrq ? columns->rsrq : columns->sinr;
+        double db = column == HO_NO_COLUMN
+                        ? NAN
+                        : ho_log_reading(r->table, column, q, false, &r->tallies[column]);
+
+        r->has_sinr |= !rsrq && fabs(db) > 0;
+        if (!isnan(db) && (rsrq || r->has_sinr))
+            HO_PUSH(&r->sim->scope, r->log->ues.at[ue].qualities,
+                    (struct ho_quality_read){ t, cell, (float)(rsrq ? ho_sinr_db_of_rsrq(db) : db),
+                                              rsrq });
+    }
+}
+
 /* Returns the cell, or -1 if the row has no level there. */
 static int read_level(struct reader *r, int index, int ue, ho_time t)
 {
@@ -205,23 +257,29 @@ static int read_level(struct reader *r, int index, int ue, ho_time t)
         return -1;
     }
 
-    double dbm = ho_log_dbm(r->table, columns->dbm);
-    int cell = index;
+    if (columns->doubtful && ho_log_is_words(r->table, columns->dbm)) {
+        if (!r->words_line[columns->dbm])
+            r->words_line[columns->dbm] = r->table->line;
+        return -1;
+    }
 
-    if (dbm < r->weakest_dbm[index])
-        r->weakest_dbm[index] = dbm;
+    struct ho_tally *tally = &r->tallies[columns->dbm];
+    int cell = index, placeholders = tally->placeholders;
+    double dbm = ho_log_reading(r->table, columns->dbm, HO_READING_RSRP,
+                                r->headings.shape != HO_SERVING_ROWS, tally);
+
     if (!columns->name) {
         struct ho_phrase name;
         bool named = ho_log_identity(r->table, columns->cell, &name);
 
         if (!named || isnan(dbm)) {
-            if (named || !isnan(dbm))
+            if ((named || !isnan(dbm)) && tally->placeholders == placeholders)
                 skip(r, named ? HO_SKIP_NO_LEVEL : HO_SKIP_NO_IDENTITY);
             return -1;
         }
 
         int column = (columns->carrier == HO_NO_COLUMN ? r->headings.levels.at : columns)->carrier;
-        double carrier = column == HO_NO_COLUMN ? 0 : ho_log_number(r->table, column, 0, 1e12);
+        double carrier = column == HO_NO_COLUMN ? 0 : ho_log_carrier(r->table, column);
 
         if (isnan(carrier)) {
             skip(r, HO_SKIP_NO_CARRIER);
@@ -243,6 +301,7 @@ static int read_level(struct reader *r, int index, int ue, ho_time t)
     seen->last_heard = r->table->line;
     seen->as_neighbour = index ? r->log->levels.count + 1 : 0;
     HO_PUSH(&r->sim->scope, r->log->levels, (struct ho_level_read){ t, ue, cell, (float)dbm });
+    read_quality(r, columns, ue, cell, t);
     return cell;
 }
 
@@ -263,10 +322,12 @@ static void read_serving(struct reader *r, struct ho_log_ue *ue, ho_time t, int 
         serve(r, ue, t, cell_called(r, bare.text, 0));
     } else if (!r->log->has_carriers)
         serve(r, ue, t, cell_called(r, name.text, 0));
-    else if (own >= 0 && !strcmp(r->log->cells.labels.at[own].name, name.text)) {
+    else if (own >= 0 && ho_log_identity(r->table, r->headings.levels.at->cell, &bare) &&
+             !strcmp(bare.text, name.text)) {
+        const struct ho_tagged_name *labels = r->log->cells.labels.at;
         int last = serving_cell(ue);
 
-        if (last >= 0 && last != own && !strcmp(r->log->cells.labels.at[last].name, name.text))
+        if (last >= 0 && last != own && !strcmp(labels[last].name, labels[own].name))
             ho_table_refuse(r->table,
                             "the serving cell %s is on two carriers; mark its rows in a column "
                             "is_serving instead",
@@ -284,6 +345,20 @@ static void notice_roles(struct reader *r)
     r->headings.shape = HO_ROW_A_CELL;
     HO_EACH (ue, r->log->ues)
         ue->stays.count = 0;
+}
+
+/* The columns SINR and RSRQ are of the row's own cell. If it has none they are the serving cell's,
+ * as in Nemo's logs, where one instant spans several rows. */
+static void read_own_quality(struct reader *r, int ue, int own, ho_time t)
+{
+    const int *at = r->headings.at;
+    struct ho_level_columns columns = { .rsrq = at[HO_LOG_RSRQ], .sinr = at[HO_LOG_SINR] };
+
+    if (r->headings.shape == HO_COLUMN_A_CELL ||
+        (!ho_table_text(r->table, at[HO_LOG_CELL]) && !ho_table_text(r->table, at[HO_LOG_RSRP])))
+        read_quality(r, &columns, ue, -1, t);
+    else if (own >= 0)
+        read_quality(r, &columns, ue, own, t);
 }
 
 static void read_row(struct reader *r)
@@ -307,6 +382,7 @@ static void read_row(struct reader *r)
 
     for (int i = 1; i < r->headings.levels.count; i++)
         read_level(r, i, index, t);
+    read_own_quality(r, index, own, t);
     read_position(r, ue, t);
     if (new_instant && r->log->levels.count > before)
         HO_PUSH(&r->sim->scope, ue->instants, t);
@@ -321,15 +397,102 @@ static void read_row(struct reader *r)
     }
 }
 
-/* An RSRQ is negative too, so no single value gives it away. */
-static void check_levels(const struct reader *r)
+static void check_column(const struct reader *r, int column, enum ho_reading reading)
 {
-    for (int i = 0; i < r->headings.levels.count; i++)
-        if (r->weakest_dbm[i] < 0 && r->weakest_dbm[i] > ABOVE_REPORTS_DBM)
+    if (column != HO_NO_COLUMN)
+        ho_tally_check(r->table, column, reading, &r->tallies[column]);
+}
+
+static bool is_no_cell(const struct reader *r, const struct ho_level_columns *level)
+{
+    return level->doubtful && !ho_tally_has_levels(&r->tallies[level->dbm]);
+}
+
+static void check_columns(struct reader *r)
+{
+    HO_EACH (level, r->headings.levels) {
+        const struct ho_tally *tally = &r->tallies[level->dbm];
+
+        if (is_no_cell(r, level))
+            continue;
+        if (r->words_line[level->dbm])
             ho_raise(&r->sim->scope, HO_BAD_INPUT,
-                     "%s: %.60s is never below %g, so it is no RSRP in dBm; is it an RSRQ, or are "
-                     "the columns shifted?",
-                     r->table->path, heading(r, r->headings.levels.at[i].dbm), r->weakest_dbm[i]);
+                     "%s:%d: %.60s must be a number, as in other rows", r->table->path,
+                     r->words_line[level->dbm], heading(r, level->dbm));
+        check_column(r, level->dbm, HO_READING_RSRP);
+        check_column(r, level->rsrq, HO_READING_RSRQ);
+        check_column(r, level->sinr, HO_READING_SINR);
+        if (!r->account.skipped[HO_SKIP_PLACEHOLDER].count ||
+            (tally->placeholders &&
+             tally->first_line < r->account.skipped[HO_SKIP_PLACEHOLDER].line))
+            r->account.skipped[HO_SKIP_PLACEHOLDER].line = tally->first_line;
+        r->account.skipped[HO_SKIP_PLACEHOLDER].count += tally->placeholders;
+    }
+    check_column(r, r->headings.at[HO_LOG_RSRQ], HO_READING_RSRQ);
+    check_column(r, r->headings.at[HO_LOG_SINR], HO_READING_SINR);
+}
+
+/* Only now is it known which columns held remarks or other figures, and are no cells. */
+static void drop_other_columns(struct reader *r)
+{
+    struct ho_scope *scope = &r->sim->scope;
+    struct ho_log *log = r->log;
+    struct ho_roster cells = { 0 };
+    int *numbers = ho_alloc(scope, log->cells.labels.count * sizeof *numbers), kept = 0;
+
+    for (int c = 0; c < log->cells.labels.count; c++) {
+        bool other = c < r->headings.levels.count && is_no_cell(r, &r->headings.levels.at[c]) &&
+                     !r->sightings.at[c].first_served;
+
+        numbers[c] = other ? -1 : ho_roster_enrol(scope, &cells, log->cells.labels.at[c]);
+        if (other)
+            ho_log_skip_column(r->table, r->headings.levels.at[c].dbm);
+    }
+    log->cells = cells;
+    HO_EACH (level, log->levels)
+        if ((level->cell = numbers[level->cell]) >= 0)
+            log->levels.at[kept++] = *level;
+    log->levels.count = kept;
+    HO_EACH (ue, log->ues) {
+        HO_EACH (stay, ue->stays)
+            stay->cell = numbers[stay->cell];
+        HO_EACH (quality, ue->qualities)
+            quality->cell = quality->cell < 0 ? -1 : numbers[quality->cell];
+    }
+}
+
+/* Two phones' rows, read as one's, go back and forth between their cells in row after row. */
+static void check_one_phone(const struct reader *r, int serving_rows)
+{
+    enum { MOST_PHONES = 4, LEAST_RETURNS = 8 };
+    int returns = 0;
+
+    HO_EACH (ue, r->log->ues)
+        for (int i = 2; i < ue->stays.count; i++) {
+            int back = 2;
+
+            while (back < i && back < MOST_PHONES &&
+                   ue->stays.at[i - back].cell != ue->stays.at[i].cell)
+                back++;
+            returns += ue->stays.at[i - back].cell == ue->stays.at[i].cell;
+        }
+    if (!r->shape_given && returns >= LEAST_RETURNS && returns > serving_rows / 2)
+        ho_raise(
+            &r->sim->scope, HO_BAD_INPUT,
+            "%s: the serving cell goes back and forth in most rows, as if they were of several "
+            "phones or links; name the column that tells them apart with columns = { ue = "
+            "\"HEADING\" }, from %s, or give shape if they are of one",
+            r->table->path, ho_table_headings(r->table));
+}
+
+static void name_by_operator(const struct reader *r)
+{
+    for (int i = 0; r->operators.labels.count > 1 && i < r->log->names.labels.count; i++) {
+        struct ho_tagged_name *label = &r->log->names.labels.at[i];
+
+        label->name = ho_format(&r->sim->scope, "%s%s%s", label->name, *label->name ? " " : "",
+                                r->operators.labels.at[(int)label->tag].name);
+    }
 }
 
 /* A log of the serving cell alone seldom has two cells at one time, or a new one in each row. */
@@ -356,35 +519,47 @@ struct ho_log *ho_log_read(struct ho_sim *sim, const char *path, const struct ho
     struct ho_log *log = ho_alloc(&sim->scope, sizeof *log);
     struct reader r = { .sim = sim,
                         .headings = ho_log_open(sim, path, columns, shape),
-                        .log = log };
+                        .log = log,
+                        .shape_given = shape != HO_SHAPE_UNSAID };
     const int *at = r.headings.at;
 
     r.table = r.headings.table;
-    r.weakest_dbm = ho_alloc(&sim->scope, r.headings.levels.count * sizeof *r.weakest_dbm);
+    r.tallies = ho_alloc(&sim->scope, r.table->headings.count * sizeof *r.tallies);
+    r.words_line = ho_alloc(&sim->scope, r.table->headings.count * sizeof *r.words_line);
     log->has_carriers = r.headings.levels.at->carrier != HO_NO_COLUMN;
     log->carriers_in_mhz = log->has_carriers && r.headings.levels.at->carrier == at[HO_LOG_FREQ];
+    log->co_channel = log->has_carriers && r.headings.levels.at->carrier != at[HO_LOG_BAND];
+    HO_EACH (level, r.headings.levels)
+        log->co_channel &= level->carrier != HO_NO_COLUMN;
     HO_EACH (level, r.headings.levels)
         if (level->name && cell_called(&r, level->name, 0) != level - r.headings.levels.at)
             ho_table_refuse(r.table, "two columns are for the cell \"%s\"", level->name);
     while (ho_table_next(r.table))
         read_row(&r);
-    if (!log->levels.count)
-        ho_raise(&sim->scope, HO_BAD_INPUT, "%s: no row has a time, a cell and a level%s", path,
-                 r.account.skipped[HO_SKIP_OLD_ROW].count
-                     ? ", but for those of 2G or 3G, which have no RSRP"
-                     : "");
-    check_levels(&r);
+    check_columns(&r);
     HO_EACH (seen, r.sightings)
         if (seen->first_served && !seen->last_heard)
             ho_raise(&sim->scope, HO_BAD_INPUT,
                      "%s:%d: the serving cell \"%s\" has no level anywhere; if that column marks "
                      "rows, name it with columns = { is_serving = \"HEADING\" }",
                      path, seen->first_served, log->cells.labels.at[seen - r.sightings.at].name);
-    if (at[HO_LOG_LAT] != HO_NO_COLUMN || at[HO_LOG_X] != HO_NO_COLUMN)
-        ho_geo_declare(sim, path, at[HO_LOG_LAT] != HO_NO_COLUMN);
+    if (r.headings.shape == HO_COLUMN_A_CELL)
+        drop_other_columns(&r);
+    if (!log->levels.count)
+        ho_raise(&sim->scope, HO_BAD_INPUT, "%s: no row has a time, a cell and a level%s", path,
+                 r.account.skipped[HO_SKIP_OLD_ROW].count
+                     ? ", but for those of 2G or 3G, which have no RSRP"
+                     : " in dBm, from -156 to -30");
+    if (r.has_position || at[HO_LOG_LAT] != HO_NO_COLUMN || at[HO_LOG_X] != HO_NO_COLUMN)
+        ho_geo_declare(sim, path, r.has_position || at[HO_LOG_LAT] != HO_NO_COLUMN);
     settle_shape(&r);
-    log->serving_only =
-        log->levels.count == (log->shape == HO_SERVING_ROWS ? r.account.own_rows : r.marked_rows);
+
+    int serving_rows = log->shape == HO_SERVING_ROWS ? r.account.own_rows : r.marked_rows;
+
+    if (serving_rows)
+        check_one_phone(&r, serving_rows);
+    name_by_operator(&r);
+    log->serving_only = log->levels.count == serving_rows;
     ho_log_tell(log, &r.headings, &r.account);
     return log;
 }

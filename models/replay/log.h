@@ -14,6 +14,13 @@ struct ho_level_read {
     float dbm;
 };
 
+struct ho_quality_read {
+    ho_time t;
+    int cell; /* or -1 for the one that serves then */
+    float sinr_db;
+    bool from_rsrq;
+};
+
 struct ho_stay {
     ho_time from;
     int cell;
@@ -28,12 +35,14 @@ struct ho_log_ue {
     HO_LIST(ho_time) instants; /* at which it has a level */
     HO_LIST(struct ho_stay) stays;
     HO_LIST(struct ho_log_fix) fixes;
+    HO_LIST(struct ho_quality_read) qualities;
 };
 
 struct ho_log {
     enum ho_log_shape shape;
     bool has_carriers, carriers_in_mhz;
-    bool serving_only;             /* no neighbour has a level */
+    bool co_channel;   /* it gives each level's carrier, so says which cells share one */
+    bool serving_only; /* no neighbour has a level */
     struct ho_roster cells, names; /* a cell's tag is its carrier, or 0 if the log names none */
     HO_LIST(struct ho_log_ue) ues; /* as `names` */
     HO_LIST(struct ho_level_read) levels; /* each UE's in order of time */

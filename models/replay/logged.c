@@ -68,8 +68,7 @@ static void start(void *self, struct ho_host *host)
     if (!p->world->replay || !p->world->replay->has_serving)
         ho_refuse(host->sim, NULL, "policy.logged needs a replay of a log that has serving cells");
     ho_note(host->sim,
-            "logged cannot fail, and its outage and rate are the model's at full load, not "
-            "measurements; link_failure.enabled=false puts other policies on the same terms");
+            "logged cannot fail; link_failure.enabled=false puts other policies on the same terms");
     p->truth = ho_truth_open(host);
     p->opening.fire = stop_monitoring;
     ho_timer_at(&host->sim->queue, &p->opening, 0, HO_PHASE_ARRIVAL);

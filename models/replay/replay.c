@@ -3,6 +3,7 @@
 
 #include "core/script.h"
 #include "models/mobility/waypoints.h"
+#include "models/replay/interference.h"
 #include "models/ue.h"
 
 #include <stdlib.h>
@@ -13,9 +14,10 @@
     X(MAP, columns, unset, "Headings that are not the usual ones, as `{ rsrp_dbm = \"Signal\" }`") \
     X(CHOICE, shape, unset, HO_LOG_SHAPES, "A row for each cell, a column for each, or the serving cell and its neighbours; unset, as the table shows") \
     X(OBJECT, carrier, unset, carrier, "For all its cells, if the log has no column of carriers") \
+    X(FLAG, co_channel, false, "Its cells interfere with each other even if neither the log nor `carrier` says that they share a carrier") \
     X(MAP, carriers, unset, "The carrier for each value in that column; unset, each gets a default one") \
     X(NUMBER, hold_s, unset, 0, HO_MAX_S, "Two levels of a cell at most this far apart are joined by a line; unset, three of the log's steps") \
-    X(NUMBER, fade_db_per_s, 10, 0.01, 1e6, "How fast a cell that is no longer listed fades; 40 dB down it is gone") \
+    X(NUMBER, fade_db_per_s, 3, 0.01, 1e6, "How fast a cell that is no longer listed fades; 40 dB down it is gone") \
     X(NUMBER, gap_s, unset, 0, HO_MAX_S, "A longer time without any level is left out, and the UE returns as a new one; unset, 20, or `hold_s` if that is longer") \
     X(BASE, ue, unset, ue, "For all its UEs: `x_m`, `y_m` and `z_m` are added to the log's, and `start_s` and `stop_s` cut its times")
 /* clang-format on */
@@ -28,8 +30,8 @@ struct builder {
     const params *p;
     const struct ho_log *log;
     struct ho_replay *replay;
-    ho_time hold, gap;
     int gaps, changes_in_gaps, repeats;
+    int qualities, estimates; /* logged SINRs in use, and those of them that are from an RSRQ */
     ho_time gap_time;
 };
 
@@ -201,7 +203,7 @@ static void add_journeys(struct builder *b, int index)
     for (int first = 0, end = 1; first < source->instants.count; end++) {
         bool more = end < source->instants.count;
 
-        if (more && instants[end] - instants[end - 1] <= b->gap)
+        if (more && instants[end] - instants[end - 1] <= b->replay->gap)
             continue;
 
         ho_time start = ho_later(instants[first], ho_seconds(pattern->start_s));
@@ -215,7 +217,19 @@ static void add_journeys(struct builder *b, int index)
     }
 }
 
-/* The last level holds until the UE's next row, which is the first to lack the cell. */
+/* Until when the log says that the level's cell serves; 0 if it does not. */
+static ho_time served_until(const struct ho_log_ue *source, const struct ho_level_read *level)
+{
+    int next = count_until(source->stays.at, source->stays.count, sizeof(struct ho_stay), level->t);
+
+    if (!next || source->stays.at[next - 1].cell != level->cell)
+        return 0;
+    return next < source->stays.count ? source->stays.at[next].from
+                                      : source->instants.at[source->instants.count - 1];
+}
+
+/* The last level holds until the UE's next row, which is the first to lack the cell, or for as long
+ * as the cell serves. */
 static void close_spell(const struct builder *b, struct ho_journey *journey,
                         const struct ho_level_read *last, ho_time heard_again, int first)
 {
@@ -223,6 +237,9 @@ static void close_spell(const struct builder *b, struct ho_journey *journey,
     const struct ho_log_ue *source = &b->log->ues.at[last->ue];
     int next = count_until(source->instants.at, source->instants.count, sizeof(ho_time), last->t);
     ho_time missed = next < source->instants.count ? source->instants.at[next] : last->t + 1;
+
+    missed = ho_later(missed, served_until(source, last));
+
     ho_time gone = missed + ho_seconds(FADE_DB / b->p->fade_db_per_s);
 
     HO_PUSH(scope, journey->points, (struct ho_level_point){ missed, last->dbm });
@@ -262,7 +279,7 @@ static void add_spells(struct builder *b, int first_journey, const struct ho_lev
             first = journey->points.count;
         }
         HO_PUSH(&b->sim->scope, journey->points, (struct ho_level_point){ level->t, level->dbm });
-        if (next - level->t > ho_earlier(b->hold, b->gap)) {
+        if (next - level->t > ho_earlier(b->replay->hold, b->replay->gap)) {
             close_spell(b, journey, level, next, first);
             journey = NULL;
         }
@@ -281,6 +298,15 @@ static void add_ues(struct builder *b)
         while (end < all_end && end->ue == ue)
             end++;
         add_journeys(b, ue);
+
+        struct ho_qualities qualities =
+            ho_qualities_choose(&b->sim->scope, b->replay, &b->log->ues.at[ue]);
+
+        b->qualities += qualities.count;
+        for (int i = 0; i < qualities.count; i++)
+            b->estimates += qualities.at[i].from_rsrq;
+        for (int j = first_journey; j < b->replay->journeys.count; j++)
+            b->replay->journeys.at[j].qualities = qualities;
         if (b->replay->journeys.count > first_journey)
             add_spells(b, first_journey, level, end);
         level = end;
@@ -339,6 +365,19 @@ static const struct ho_log *borrow_log(struct ho_sim *sim, const struct ho_repla
     return lender->log;
 }
 
+static const char *source_of_sinr(const struct builder *b)
+{
+    if (b->qualities)
+        return ho_format(&b->sim->scope, "interference follows %d logged SINRs and %d RSRQs",
+                         b->qualities - b->estimates, b->estimates);
+    if (b->replay->co_channel)
+        return "it has no SINR or RSRQ, so outage and rates are those of cells at full load";
+    if (b->log->serving_only)
+        return "it has no SINR or RSRQ, so outage and rates are those without interference";
+    return "it has no SINR or RSRQ, and does not say which cells share a carrier, so outage and "
+           "rates are those without interference; if all do, set replay.co_channel=true";
+}
+
 static void make(struct ho_sim *sim, void *self)
 {
     const params *p = self;
@@ -355,10 +394,15 @@ static void make(struct ho_sim *sim, void *self)
     b.replay->path = p->path;
     b.replay->serving_only = b.log->serving_only;
     b.replay->step = median_step(&b);
-    b.hold = isnan(p->hold_s) ? HELD_STEPS * b.replay->step : ho_seconds(p->hold_s);
-    b.gap = isnan(p->gap_s) ? ho_later(ho_seconds(USUAL_GAP_S), b.hold) : ho_seconds(p->gap_s);
+    b.replay->hold = isnan(p->hold_s) ? HELD_STEPS * b.replay->step : ho_seconds(p->hold_s);
+    b.replay->gap =
+        isnan(p->gap_s) ? ho_later(ho_seconds(USUAL_GAP_S), b.replay->hold) : ho_seconds(p->gap_s);
+    b.replay->co_channel =
+        p->co_channel || p->carrier || (b.log->co_channel && !b.log->serving_only);
     add_cells(&b);
     add_ues(&b);
+    b.replay->has_qualities = b.qualities > 0;
+    ho_note(sim, ho_format(scope, "%s: %s", p->path, source_of_sinr(&b)));
     ho_subscribe(&sim->bus, &ho_trigger_topic, check_trigger, sim);
     if (b.repeats)
         ho_note(sim,
@@ -368,8 +412,8 @@ static void make(struct ho_sim *sim, void *self)
         ho_note(sim, ho_format(scope,
                                "%s: left out %d gaps of over %g s, %g s in all, and %d changes "
                                "across them; after each the UE returns as a new one",
-                               p->path, b.gaps, ho_to_seconds(b.gap), ho_to_seconds(b.gap_time),
-                               b.changes_in_gaps));
+                               p->path, b.gaps, ho_to_seconds(b.replay->gap),
+                               ho_to_seconds(b.gap_time), b.changes_in_gaps));
 }
 
 HO_MODULE(ho_module, replay_module) = {

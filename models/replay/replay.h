@@ -20,12 +20,28 @@ struct ho_spell {
     int first, count; /* of the points */
 };
 
+/* A cell's logged SINR, which sets the interference on its carrier. */
+struct ho_quality_point {
+    ho_time t;
+    const struct ho_cell *cell;
+    float sinr_db;
+    bool from_rsrq;
+    int order; /* in the log */
+};
+
+/* By carrier, then time. */
+struct ho_qualities {
+    struct ho_quality_point *at;
+    int count;
+};
+
 /* What one UE of the run takes from the log. */
 struct ho_journey {
     ho_time start;
     HO_LIST(struct ho_level_point) points;
     HO_LIST(struct ho_spell) spells;
     const struct ho_stay *changes, *changes_end;
+    struct ho_qualities qualities;
 };
 
 struct ho_replay {
@@ -36,7 +52,9 @@ struct ho_replay {
     int first_ue;                /* the id of the first journey's */
     HO_LIST(struct ho_journey) journeys;
     ho_time step; /* the median time between two levels of a cell */
-    bool has_serving, serving_only, noted_coarse;
+    ho_time hold, gap;
+    bool co_channel; /* the cells of a carrier are known to interfere with each other */
+    bool has_qualities, has_serving, serving_only, noted_coarse;
 };
 
 /* NULL for a UE that is not from the log. */
@@ -58,6 +76,16 @@ void ho_replay_levels(const struct ho_carrier *carrier, const struct ho_track *t
  * many cells. False if they are not all that the UE hears. */
 bool ho_replay_slots(const struct ho_carrier *carrier, const struct ho_track *track,
                      struct ho_cell *const *slots, ho_lanes *dbm);
+
+/* The power of one cell in each lane, and the sum of the others on its carrier. */
+struct ho_powers {
+    const struct ho_cell *cell[HO_LANES]; /* may be NULL */
+    ho_lanes own_mw, others_mw;
+};
+
+/* Adds to both. */
+void ho_replay_powers(const struct ho_carrier *carrier, const struct ho_track *track,
+                      struct ho_powers *powers);
 
 /* The indexes, in order, of those of a carrier's cells that one UE hears, or did a block ago. */
 struct ho_heard {

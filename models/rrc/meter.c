@@ -3,6 +3,7 @@
 #include "models/rrc/meter.h"
 
 #include "models/radio/radio.h"
+#include "models/replay/interference.h"
 #include "models/topics.h"
 #include "models/ue.h"
 
@@ -151,11 +152,16 @@ HO_INLINE float rssi_mw(const struct ho_ue *ue, const struct ho_carrier *carrier
     const int *groups = ue->view.groups;
     bool serves = ue->link.cell && groups[ue->link.slot] == group;
     float scale = carrier->interference_scale, own_mw = serves ? mw[ue->link.slot] : 0;
+    float noise_mw = carrier->noise_mw;
 
+    if (ue->view.logged) {
+        scale = ue->view.logged[carrier->object.id - 1].scale[ho_current_lane(ue->world)];
+        noise_mw = ue->view.logged[carrier->object.id - 1].noise_mw[ho_current_lane(ue->world)];
+    }
     for (int i = 0; !serves && scale != 1 && i < carrier->slot_count; i++)
         if (groups[carrier->first_slot + i] == group)
             own_mw = ho_maxf(own_mw, mw[carrier->first_slot + i]);
-    return own_mw + scale * ho_maxf(total_mw - own_mw, 0) + carrier->noise_mw;
+    return own_mw + scale * ho_maxf(total_mw - own_mw, 0) + noise_mw;
 }
 
 /* Turns each cell's own part of its group's interference into the others', and sets its RSSI. */
@@ -236,6 +242,10 @@ HO_INLINE void measure(struct ho_ue *ue, const struct ho_carrier *carrier,
     double sigma_db =
         isnan(carrier->error_db) ? ue->world->measurement->error_db : carrier->error_db;
 
+    if (ue->view.logged) {
+        scale = ue->view.logged[carrier->object.id - 1].scale[ho_current_lane(ue->world)];
+        floor_mw = ue->view.logged[carrier->object.id - 1].noise_mw[ho_current_lane(ue->world)];
+    }
     for (int s = carrier->first_slot; s < end; s += HO_LANES) {
         _Alignas(64) ho_lanes value[HO_QUANTITIES], noise_mw, error_db = { 0 };
 

@@ -55,6 +55,17 @@ static const char *const spellings[][2] = {
     { "t_s,pci,rsrp,tech,type\n0,7,-80,LTE,serving\n0,8,-90,LTE,neighbour\n0,8,-60,GSM,neighbour\n"
       "1,7,-82,LTE,serving\n1,8,-85,LTE,neighbour\n2,7,-84,LTE,neighbour\n2,8,-80,LTE,serving\n",
       "" },
+    { "t_s,cell7,Remarks,Battery,Temp,cell8,serving\n0,-80,ok,81,-3.5,-90,7\n1,-82,,80,-4,-85,7\n"
+      "2,-84,5 bars,79,2,-80,8\n",
+      "" },
+    { "t_s,pci,rsrp,n1 pci,n1 rsrp,n2 pci,n2 "
+      "rsrp\n0,7,-80,8,-90,9,-200\n0.5,7,-164,8,32767,--,---\n"
+      "1,7,-82,8,-85\n1.5,7,-3276.8,8,255,4294967295,-90\n2,8,-80,7,-84,9,-20\n\nExported\nD:/"
+      "a.nmf\n",
+      "hold_s = 1" },
+    { "0,7,-80,8,-90,9,-200\n1,7,-82,9,0,8,-85\n2,8,-80,7,-84\n",
+      "columns = { t_s = 1, cell = 2, rsrp_dbm = 3, neighbour_cell = '4, 6', neighbour_dbm = '5, "
+      "7' }" },
     { "Tick,Id,Signal,o1,s1\n0,7,-80,8,-90\n1000,7,-82,8,-85\n2000,8,-80,7,-84\n",
       "columns = { t_ms = 'Tick', cell = 'Id', rsrp_dbm = 'Signal', neighbour_cell = 'o#', "
       "neighbour_dbm = 's#' }" },
@@ -64,6 +75,7 @@ TEST_EACH(every_spelling_gives_the_same_run, HO_COUNT(spellings))
 {
     play_log(spellings[_i][0], spellings[_i][1],
              EACH_SECOND "simulation { policy = 'logged', duration_s = 3 }");
+    ck_assert_str_eq(rows("SELECT name FROM cells"), "7; 8");
     ck_assert_str_eq(levels_of("7"), "-80 -82 -84");
     ck_assert_str_eq(levels_of("8"), "-90 -85 -80");
     ck_assert_str_eq(rows("SELECT source, target, outcome FROM handovers"), "1|2|success");
@@ -72,8 +84,15 @@ TEST_EACH(every_spelling_gives_the_same_run, HO_COUNT(spellings))
 
 static const char *const faults[][2] = {
     { "time,a,b\n5,-80,-90\n", "log.csv:2: time is 5, which may be seconds or milliseconds" },
-    { "t_s,cell,rsrp\n0,7,-80\n1,-80,7\n", "log.csv:3: rsrp is 7, which is no level in dBm" },
-    { "t_s,cell,rsrp\n0,7,-800\n", "log.csv:2: rsrp is -800" },
+    { "t_s,cell,rsrp\n0,7,-80\n1,-80,7\n",
+      "log.csv:3: cell is \"-80\", which is no cell's identity" },
+    { "t_s,cell,rsrp\n0,7,-800\n1,7,-812\n", "log.csv:3: rsrp is -812" },
+    { "t_s,cell,rsrp\n0,7,61\n1,7,58\n", "log.csv:3: rsrp is 58, and like others" },
+    { "t_s,RSRP 7 (dBW)\n0,-110\n", "RSRP 7 (dBW) is not in dBm" },
+    { "t_s,pci,rsrp,snr\n0,7,-80,20\n1,7,-80,120\n2,7,-80,140\n3,7,-80,95\n",
+      "log.csv:5: snr is 95" },
+    { "t_s,a,b\n0,-80,-90\n1,-80,-9O\n", "log.csv:3: b must be a number" },
+    { "t_s,a,position\n0,-80,50.1\n", "not a latitude and longitude" },
     { "t_s,cell,rsrp\n0,8.78E+07,-80\n", "log.csv:2: cell is \"8.78E+07\"" },
     { "t_s,a\n2,-80\n1,-80\n", "log.csv:3: the time goes back by 1 s" },
     { "t_s,lat,lon,a\n0,101.7,2.9,-80\n", "are latitude and longitude swapped?" },
@@ -85,7 +104,7 @@ static const char *const faults[][2] = {
     { "when,a\n0,-80\n", "there is no column of times" },
     { "t_s,cell,rsrp,serving\n0,7,-80,1\n0,8,-90,0\n", "log.csv:2: the serving cell \"1\" has no" },
     { "t_s,cellid,rsrp,n1 pci,n1 rsrp\n0,7,-80,8,-90\n", "n1 pci is a physical identity" },
-    { "t_s,pci,rsrp,rsrq\n0,7,-9,-80\n1,7,-12,-82\n", "log.csv: rsrp is never below -12" },
+    { "t_s,pci,rsrp,rsrq\n0,7,-9,-80\n1,7,-12,-82\n", "log.csv:3: rsrp is -12, and like others" },
     { "t_s,a\n0,-\n", "no row has a time, a cell and a level" },
 };
 
@@ -140,11 +159,62 @@ TEST(each_ue_has_its_own_levels_and_time)
         "car|-80 -85 -90; bus|-60 -70");
 }
 
+static const char *const two_phones[][3] = {
+    { "Home Operator", "Red; Blue", "7; Blue/7" },
+    { "Phone", "Red; Blue", "7" },
+    { "SIM slot", "SIM Red; SIM Blue", "7" },
+};
+
+TEST_EACH(a_second_phone_or_operator_is_a_second_ue, HO_COUNT(two_phones))
+{
+    play_log(format("t_s,%s,CGI,RSRP,Type\n0,Red,7,-80,M-PCell\n0,Blue,7,-98,M-PCell\n"
+                    "1,Red,7,-82,M-PCell\n1,Blue,7,-96,M-PCell\n",
+                    two_phones[_i][0]),
+             "", EACH_SECOND "simulation { policy = 'logged' }");
+    ck_assert_str_eq(rows("SELECT name FROM ues"), two_phones[_i][1]);
+    ck_assert_str_eq(rows("SELECT name FROM cells"), two_phones[_i][2]);
+    ck_assert_str_eq(rows("SELECT printf('%%g', raw_dbm) FROM measurements WHERE raw_dbm "
+                          "ORDER BY ue, t_ms"),
+                     "-80; -82; -98; -96");
+}
+
+TEST(two_phones_under_an_unknown_heading_are_refused)
+{
+    shell("awk 'BEGIN { print \"t_s,rig,pci,rsrp,n1 pci,n1 rsrp\"; for (t = 0; t < 20; t++) "
+          "print t \",a,7,-80,8,-90\\n\" t \",b,17,-80,18,-90\" }' >log.csv");
+    assert_contains(refusal("replay { path = 'log.csv' }"), "as if they were of several phones");
+    play("replay { path = 'log.csv', columns = { ue = 'rig' } }");
+    ck_assert_str_eq(rows("SELECT name FROM ues"), "a; b");
+}
+
+static const char *const positions[][3] = {
+    { "Coordinates", "50.1,8.6", "50.101, 8.6" },
+    { "Lon/Lat", "8.6 50.1", "8.6 50.101" },
+    { "geometry", "POINT (8.6 50.1)", "POINT(8.6 50.101)" },
+};
+
+/* A thousandth of a degree of latitude is 111.2 m. */
+TEST_EACH(a_position_may_be_in_one_field, HO_COUNT(positions))
+{
+    play_log(format("t_s;a;%s\n0;-80;%s\n10;-80;%s\n", positions[_i][0], positions[_i][1],
+                    positions[_i][2]),
+             "", "");
+    ck_assert_double_eq_tol(number("SELECT distance_m FROM ues"), 111.2, 0.3);
+}
+
+TEST(a_serving_cell_without_a_level_does_not_fade)
+{
+    play_log("t_s,a,b,serving\n0,-70,-90,a\n1,-70,-90,a\n2,,-90,a\n3,,-90,a\n4,,-90,a\n5,,-90,a\n"
+             "6,-72,-90,a\n",
+             "", EACH_SECOND);
+    ck_assert_str_eq(levels_of("a"), "-70 -70 -70 -70 -70 -70 -72");
+}
+
 TEST(a_short_dropout_is_bridged_and_a_cell_that_goes_fades)
 {
     play_log("t_s,a,b\n0,-70,-80\n1,-70,\n2,-70,-84\n3,-70,\n4,-70,\n5,-70,\n6,-70,\n7,-70,\n"
              "8,-70,-90\n",
-             "", EACH_SECOND);
+             "fade_db_per_s = 10", EACH_SECOND);
     ck_assert_str_eq(levels_of("b"), "-80 -82 -84 -84 -94 -104 -114 0 -90");
 }
 
@@ -189,7 +259,8 @@ TEST(a_recovery_in_another_cell_is_a_change_as_in_the_log)
     shell("awk 'BEGIN { print \"t_s,a,b,serving\"; for (t = 0; t < 100; t++) "
           "print t / 10 (t < 30 ? \",-70,-90,a\" : \",-130,-90,b\") }' >log.csv");
 
-    struct outcome outcome = shell("hosim replay log.csv --policy a3 | tr -s ' '");
+    struct outcome outcome =
+        shell("hosim replay log.csv --policy a3 replay.co_channel=true | tr -s ' '");
 
     assert_contains(outcome.out, "policy run cell_changes handovers ping_pongs failures");
     assert_contains(outcome.out, "logged 2 1 1 0 - ");
@@ -267,4 +338,29 @@ TEST(an_export_says_when_it_cannot_be_exact)
     const char *notes = shell("hosim export trace.db --levels").err;
 
     assert_contains(notes, "the mean of several samples");
+}
+
+/* Each command names the file "it's a;b", and its hint must work when pasted. */
+static const char *const hints[] = {
+    "hosim replay log.csv --policy a3 -o \"it's a;b\" | sed -n 's/^`\\(.*\\)`.*/\\1/p' | "
+    "sed 's/--run N/--run 1/' >hint",
+    "hosim sweep s.lua bad=0,1 -o \"it's a;b\" 2>&1 | sed -n 's/.*`\\(.*\\)`.*/\\1/p' >hint",
+    "hosim sweep s.lua bad=0,1 -o \"it's a;b\"; hosim compare \"it's a;b\" 2>&1 | "
+    "sed -n 's/.*`\\(.*\\)`.*/\\1/p' >hint",
+    "hosim sweep s.lua bad=0,1 -o t.db; hosim merge t.db -o \"it's a;b\" 2>&1 | "
+    "sed -n 's/.*`\\(.*\\)`.*/\\1/p' >hint",
+    "hosim train s.lua --policy qlearning -o \"it's a;b\" | sed -n 's/.*Use it with/hosim run "
+    "s.lua/p' >hint",
+};
+
+TEST_EACH(a_hint_is_quoted_for_the_shell, HO_COUNT(hints))
+{
+    write_file("log.csv", spellings[0][0]);
+    write_file("s.lua", "cell {} cell { x_m = 99 } ue { x_m = 40 } simulation { duration_s = 1 } "
+                        "local bad = param('bad', 0) at(0.5, function() assert(bad == 0) end)");
+    shell("%s", hints[_i]);
+
+    struct outcome pasted = shell("test -s hint && sh -e hint");
+
+    ck_assert_msg(!pasted.status, "%s", pasted.err);
 }

@@ -31,6 +31,15 @@ TEST_EACH(a_real_log_has_its_figures, HO_COUNT(logs))
                      logs[_i].cells);
 }
 
+/* The means of the column RS SNR, and the shares of it below -8 dB, by Python's csv module. Rows
+ * come faster around a handover, so those over time differ a little. */
+TEST_EACH(a_flight_has_the_sinr_that_it_logged, 2)
+{
+    replay(logs[_i].file, "--policy logged link_failure.outage_db=-8");
+    ck_assert_double_eq_tol(number("SELECT mean_sinr_db FROM summary"), _i ? -2.13 : 0.63, 0.5);
+    ck_assert_double_eq_tol(number("SELECT outage_ratio FROM summary"), _i ? 0.166 : 0.044, 0.01);
+}
+
 TEST(a_drive_without_neighbours_replays_only_what_was_logged)
 {
     replay("ucc-drive", "");
