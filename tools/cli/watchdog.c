@@ -33,10 +33,17 @@ static void delete_timer(void *own)
     timer_delete(*(timer_t *)own);
 }
 
+/* The viewer runs scripts in child processes, which inherit no timer. */
+static void forget_timer(void)
+{
+    ticking = false;
+}
+
 static void set_up(void)
 {
     sigaction(SIGVTALRM, &(struct sigaction){ .sa_handler = tick, .sa_flags = SA_RESTART }, NULL);
     pthread_key_create(&timer_key, delete_timer);
+    pthread_atfork(NULL, NULL, forget_timer);
 }
 
 static bool start_timer(void)

@@ -186,6 +186,12 @@ TEST(a_newer_move_ends_a_run_that_never_returns)
     ck_assert_double_eq(number_at(state_at_rest(), "sides/0/shown/params/0/value"), 8);
 }
 
+LONG_TEST(a_script_that_never_returns_is_stopped_in_the_runner_too)
+{
+    serve(CROSSING "at(2, function() while true do end end)", "");
+    assert_contains(text_at(state_at_rest(), "sides/0/error"), "limit of 10 s of CPU time");
+}
+
 TEST(a_long_run_drops_old_detail_and_keeps_its_totals)
 {
     /* A packet each 0.1 ms for 25 s, of which the last 200,000 are kept. */
