@@ -173,6 +173,31 @@ static int count_figures(const struct reader *r)
     return count;
 }
 
+/* A title may pass for the header, so a wider row wins until the figures start. */
+static int rate_header(struct reader *r, bool (*is_header)(const struct ho_table *, const void *),
+                       const void *context, int *line)
+{
+    int best = 0;
+
+    for (int row = 0; row <= MAX_TITLE_ROWS && *r->next && parse_row(r); row++) {
+        if (best > MAX_COLUMNS && count_figures(r))
+            break;
+        take_headings(r, false);
+
+        bool found = is_header ? is_header(&r->table, context)
+                               : filled_width(r) > 1 || ho_table_text(&r->table, 0);
+        int score = found ? MAX_COLUMNS + r->cells.count : r->table.headings.count;
+
+        if (score > best || (found && !is_header)) {
+            best = score;
+            *line = r->table.line;
+        }
+        if (found && count_figures(r))
+            break;
+    }
+    return best;
+}
+
 /* The separator is the one that splits the header most. The comma is tried last, since in a file
  * of one column it is a decimal mark. */
 static void find_header(struct reader *r, bool (*is_header)(const struct ho_table *, const void *),
@@ -182,20 +207,14 @@ static void find_header(struct reader *r, bool (*is_header)(const struct ho_tabl
     char best_separator = 0;
 
     for (const char *separator = "\t;|,"; *separator; separator++) {
-        bool found = false;
-
         rewind_with(r, *separator);
-        for (int row = 0; !found && row <= MAX_TITLE_ROWS && *r->next && parse_row(r); row++) {
-            take_headings(r, false);
-            found = is_header(&r->table, context);
 
-            int score = found ? MAX_COLUMNS + r->cells.count : r->table.headings.count;
+        int line = 0, score = rate_header(r, is_header, context, &line);
 
-            if (score > best_score) {
-                best_score = score;
-                best_line = r->table.line;
-                best_separator = *separator;
-            }
+        if (score > best_score) {
+            best_score = score;
+            best_line = line;
+            best_separator = *separator;
         }
     }
     if (!best_score)
@@ -209,13 +228,13 @@ static void find_header(struct reader *r, bool (*is_header)(const struct ho_tabl
     parse_row(r);
     r->header_width = r->cells.count;
     take_headings(r, true);
-    if (count_figures(r) && is_header(&r->table, context)) {
+    if (count_figures(r) && (!is_header || is_header(&r->table, context))) {
         r->next = start;
         r->lines_read = best_line - 1;
         return;
     }
     take_headings(r, false);
-    if (!is_header(&r->table, context) && 3 * count_figures(r) >= filled_width(r))
+    if (is_header && !is_header(&r->table, context) && 3 * count_figures(r) >= filled_width(r))
         ho_table_refuse(&r->table,
                         "the header row is missing; add one, or give column numbers, from 1, in "
                         "place of headings. This row is %s",

@@ -20,7 +20,7 @@ struct ho_table {
 /* The header is the first row that satisfies `is_header`. If none does it is the widest, for the
  * caller to say what it lacks. Any column also answers to its number from 1, as "column 3"; if that
  * satisfies `is_header` and the row holds numbers, the file has no header and those are its
- * headings. */
+ * headings. With no `is_header`, it is the last row above the first that holds numbers. */
 struct ho_table *ho_table_open(struct ho_sim *sim, const char *path,
                                bool (*is_header)(const struct ho_table *, const void *context),
                                const void *context);

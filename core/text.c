@@ -29,7 +29,7 @@ static const struct {
     { "<html", "HTML", "" },
     { "{\\rtf", "RTF", EXPORT },
     { "%PDF-", "PDF", "" },
-    { "QGCWPL", "a QGC WPL mission", "" },
+    { "QGCWPL", "a QGC WPL mission", "; give placement.file format = \"wpl\"" },
     { "versionhttps://git-lfs", "a Git LFS pointer", "; fetch the file with git lfs pull" },
     { "PK\3\4", "a zip archive, such as .xlsx, .ods or .kmz", "; unpack it, or export it as text" },
     { "\xD0\xCF\x11\xE0", "an Excel .xls or other Office file", EXPORT },

@@ -1,7 +1,7 @@
 /* Movement in a table: a row for each mover and time. */
 #include "models/input/calendar.h"
-#include "models/input/columns.h"
 #include "models/input/filter.h"
+#include "models/input/mixture.h"
 #include "models/input/movement.h"
 
 #include <stdio.h>
@@ -12,84 +12,61 @@
     X(MAP, columns, unset, "Headings that are not the usual ones, as in `{ t_s = \"time\" }`; \"\" leaves a column unread") \
     X(MAP, where, unset, "Keeps only the rows with these values")
 
-enum quantity { SECONDS, MILLISECONDS, DATE, X, Y, LAT, LON, Z, NAME, QUANTITIES };
-enum { ALONE, TIME, PLACE };
+enum quantity { SECONDS = HO_PLACE_QUANTITIES, MILLISECONDS, DATE, Z, NAME, QUANTITIES };
+enum { ALONE, TIME = HO_PLACE_GROUP + 1 };
 
 static const struct ho_quantity quantities[QUANTITIES + 1] = {
-    [SECONDS]      = { "t_s", "time_s|timestamp_s|seconds|time_sec|timestep_time", TIME, 0, 1e10 },
-    [MILLISECONDS] = { "t_ms", "time_ms|timestamp_ms", TIME, 0, 1e13 },
-    [DATE]         = { "date_time", "timestamp|time|t|utc|date", TIME },
-    [X]            = { "x_m", "east_m|easting|x|vehicle_x", PLACE, -HO_MAX_M, HO_MAX_M },
-    [Y]            = { "y_m", "north_m|northing|y|vehicle_y", PLACE, -HO_MAX_M, HO_MAX_M },
-    [LAT]          = { "lat_deg", "latitude|lat|latitude_deg", ALONE, -360, 360 },
-    [LON]          = { "lon_deg", "longitude|lon|lng|long|longitude_deg", ALONE, -360, 360 },
-    [Z]            = { "z_m", "height_m|height|z", ALONE, 0, 1e5 },
-    [NAME]         = { "name", "ue|ue_id|vehicle_id|vehicle|node_id|node|track_id|device_id|device|id" },
+    HO_PLACES("|x|vehicle_x|pos_x", "|y|vehicle_y|pos_y"),
+    [SECONDS]      = { "t_s", "time_s|timestamp_s|seconds|time_sec|time_seconds|timestep_time", TIME, 0, 1e10 },
+    [MILLISECONDS] = { "t_ms", "time_ms|timestamp_ms|time_millisecond|milliseconds", TIME, 0, 1e13 },
+    [DATE]         = { "date_time", "timestamp|time|t|utc|time_utc|timestamp_utc|date_time_utc|date", TIME },
+    [Z]            = { "z_m", "height_m|height|z|pos_z|agl|height_agl|alt_agl|altitude_agl|height_above_ground|height_above_takeoff|rel_alt|relative_altitude", ALONE, 0, 1e5 },
+    [NAME]         = { "name", "ue|ue_id|vehicle_id|vehicle|node_id|node|track_id|device_id|device|user_id|user|imsi|imei|uav_id|uav|drone_id|drone|car_id|taxi_id|bus_id|person_id|agent_id|mover|trip_id|id" },
 };
 /* clang-format on */
 HO_PARAMS(PARAMS);
 
-struct sheet {
+struct reader {
     struct ho_movement_log *log;
+    struct ho_sheet sheet;
     struct ho_table *table;
-    int column[QUANTITIES];
+    struct ho_mixture mixture;
     int day_column; /* for times that are only a clock's */
     struct ho_calendar calendar;
-    enum quantity east, north;
     int rows, skipped;
 };
 
-static bool has(const struct sheet *s, enum quantity quantity)
+static bool has(const struct reader *s, enum quantity quantity)
 {
-    return s->column[quantity] != HO_NO_COLUMN;
+    return ho_sheet_has(&s->sheet, quantity);
 }
 
-static bool is_header(const struct ho_table *table, const void *columns)
+static void find_columns(struct reader *s)
 {
-    return (ho_columns_have(columns, table, X) && ho_columns_have(columns, table, Y)) ||
-           (ho_columns_have(columns, table, LAT) && ho_columns_have(columns, table, LON));
-}
-
-static void find_columns(struct sheet *s, const struct ho_columns *columns)
-{
-    for (int q = 0; q < QUANTITIES; q++)
-        s->column[q] = ho_columns_find(columns, s->table, q);
-    if (!is_header(s->table, columns))
-        ho_table_refuse(s->table,
-                        "no position was found; add format = movement.csv { columns = { lat_deg = "
-                        "\"...\", lon_deg = \"...\" } }, or x_m and y_m, from %s",
-                        ho_table_headings(s->table));
+    ho_sheet_open(&s->sheet, s->log->sim, s->log->path, "format = movement.csv { ");
+    s->table = s->sheet.table;
     if (!has(s, SECONDS) && !has(s, MILLISECONDS) && !has(s, DATE) && isnan(s->log->speed_mps))
         ho_table_refuse(s->table,
                         "no time was found; add a speed_mps, or format = movement.csv { columns = "
                         "{ t_s = \"...\" } }, from %s",
                         ho_table_headings(s->table));
-
-    bool in_degrees =
-        has(s, LAT) && has(s, LON) && !(has(s, X) && has(s, Y) && ho_columns_speak_of(columns, X));
-    int altitude = ho_table_find_part(s->table, "alt");
-
     s->day_column = ho_table_find(s->table, "date");
-    s->east = in_degrees ? LON : X;
-    s->north = in_degrees ? LAT : Y;
-    if (in_degrees)
+    if (s->sheet.in_degrees)
         s->log->coordinates = HO_DEGREES;
-    if (altitude != HO_NO_COLUMN && !has(s, Z) && !ho_columns_speak_of(columns, Z))
-        ho_note(
-            s->log->sim,
-            ho_format(
-                &s->log->sim->scope,
-                "%s: %s is not read; if it is metres above the ground, map z_m to it in columns",
-                s->log->path, s->table->headings.at[altitude].text));
+    if (!has(s, Z) && !ho_columns_speak_of(&s->sheet.columns, Z))
+        ho_sheet_doubt(
+            &s->sheet, "height|altitude| alt | agl | hgt | z ",
+            "which may count from the sea; if it counts from the ground, add format = movement.csv "
+            "{ columns = { z_m = \"its heading\" } }, and otherwise z_m = \"\" in its place");
 }
 
-static double number(const struct sheet *s, enum quantity q)
+static double number(const struct reader *s, enum quantity q)
 {
-    return ho_table_number(s->table, s->column[q], quantities[q].min, quantities[q].max);
+    return ho_sheet_number(&s->sheet, q);
 }
 
 /* NaN if the row has none. */
-static double time_s(struct sheet *s)
+static double time_s(struct reader *s)
 {
     if (has(s, SECONDS) || has(s, MILLISECONDS)) {
         double t_s = has(s, SECONDS) ? number(s, SECONDS) : number(s, MILLISECONDS) / 1e3;
@@ -98,12 +75,13 @@ static double time_s(struct sheet *s)
         return t_s;
     }
 
-    const char *text = ho_table_text(s->table, s->column[DATE]);
-    const char *heading = s->table->headings.at[s->column[DATE]].text;
+    const char *text = ho_table_text(s->table, s->sheet.column[DATE]);
+    const char *heading = s->table->headings.at[s->sheet.column[DATE]].text;
 
     if (!text)
         return NAN;
-    if (!text[strspn(text, "0123456789.,")])
+    /* Of numbers, only 20240315140509 is a date. */
+    if (!text[strspn(text, "0123456789.,")] && strspn(text, "0123456789") != 14)
         ho_table_refuse(s->table,
                         "%s is %.60s, with no unit; call the column t_s or t_ms, or add format = "
                         "movement.csv { columns = { t_s = \"%s\" } }",
@@ -125,17 +103,18 @@ static double time_s(struct sheet *s)
     return ho_to_seconds(t);
 }
 
-static void read_row(struct sheet *s)
+static void read_row(struct reader *s)
 {
-    const char *name = has(s, NAME) ? ho_table_text(s->table, s->column[NAME]) : "1";
+    const char *name = has(s, NAME) ? ho_table_text(s->table, s->sheet.column[NAME]) : "1";
     double t_s = isnan(s->log->speed_mps) ? time_s(s) : 0;
-    struct ho_vector at = { .x = number(s, s->east) };
+    struct ho_vector at = ho_sheet_position(&s->sheet);
 
-    at.y = number(s, s->north);
+    ho_sheet_check_doubts(&s->sheet);
     at.z = has(s, Z) ? number(s, Z) : 0;
     s->rows++;
     /* A receiver with no fix writes latitude and longitude 0. */
-    if (!name || isnan(t_s + at.x + at.y + at.z) || (s->east == LON && at.x == 0 && at.y == 0)) {
+    if (!name || isnan(t_s + at.x + at.y + at.z) ||
+        (s->sheet.in_degrees && at.x == 0 && at.y == 0)) {
         s->skipped++;
         return;
     }
@@ -143,30 +122,42 @@ static void read_row(struct sheet *s)
     const char *fault = ho_movement_add(s->log, 0, name, t_s, at);
 
     if (fault)
-        ho_table_refuse(s->table, "%s", fault);
+        ho_table_refuse(s->table, "%s%s", fault,
+                        has(s, NAME)
+                            ? ""
+                            : "; if there are several movers, map name to their column in columns");
+    if (!has(s, NAME) && !ho_columns_speak_of(&s->sheet.columns, NAME))
+        ho_mixture_add(&s->mixture, &s->sheet, isnan(s->log->speed_mps) ? t_s : NAN, at);
 }
 
 static void read_file(const void *self, struct ho_movement_log *log)
 {
     const params *p = self;
     struct ho_columns columns = { quantities, &p->columns };
-    struct sheet s = { .log = log };
+    struct reader s = { .log = log, .sheet.columns = columns };
 
     ho_columns_check(log->sim, p, &columns);
-    s.table = ho_table_open(log->sim, log->path, is_header, &columns);
-    find_columns(&s, &columns);
+    find_columns(&s);
 
     struct ho_filter filter = ho_filter(s.table, p, &p->where);
 
     while (ho_table_next(s.table))
         if (ho_filter_passes(&filter))
             read_row(&s);
+
+    int mixed = ho_mixture_column(&s.mixture, s.table);
+
+    if (mixed != HO_NO_COLUMN)
+        ho_raise(&log->sim->scope, HO_BAD_INPUT,
+                 "%s: %s seems to tell several movers apart; add format = movement.csv { columns = "
+                 "{ name = \"%s\" } }, or name = \"\" if there is one",
+                 log->path, s.table->headings.at[mixed].text, s.table->headings.at[mixed].text);
     if (log->movers.count > 1 && log->movers.count == s.rows - s.skipped &&
         !ho_columns_speak_of(&columns, NAME))
         ho_raise(&log->sim->scope, HO_BAD_INPUT,
                  "%s: %s differs in every row; if it only numbers them, add format = movement.csv "
                  "{ columns = { name = \"\" } }, and otherwise map name to it",
-                 log->path, s.table->headings.at[s.column[NAME]].text);
+                 log->path, s.table->headings.at[s.sheet.column[NAME]].text);
     if (s.skipped && s.skipped == s.rows)
         ho_table_refuse(s.table, "every row lacks a name, time, position or height; `columns` can "
                                  "leave an empty column unread");

@@ -3,6 +3,7 @@
 #include "models/input/xml.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 #define PARAMS(X)
 HO_PARAMS(PARAMS);
@@ -29,6 +30,16 @@ static double time_s(const struct ho_xml *xml)
     ho_xml_refuse_number(xml, "time");
 }
 
+static bool is_true(const char *value)
+{
+    static const char *const spellings[] = { "true", "t", "yes", "on", "x", "1" };
+
+    for (int i = 0; i < HO_COUNT(spellings); i++)
+        if (!strcasecmp(value, spellings[i]))
+            return true;
+    return false;
+}
+
 /* SUMO lists its options in a comment, and says nowhere else that x and y are degrees. */
 static void read_comment(const struct ho_xml *xml, struct ho_movement_log *log)
 {
@@ -36,8 +47,7 @@ static void read_comment(const struct ho_xml *xml, struct ho_movement_log *log)
     char value[8] = "";
 
     if (option && log->coordinates == HO_COORDINATES_UNSAID &&
-        sscanf(option, "<fcd-output.geo value=%*[\"']%7[^\"']", value) == 1 &&
-        strchr("tTyYx1", *value))
+        sscanf(option, "<fcd-output.geo value=%*[\"']%7[^\"']", value) == 1 && is_true(value))
         log->coordinates = HO_DEGREES;
 }
 

@@ -20,6 +20,7 @@ static const struct {
     { "fcd", MOVEMENT("fcd") },
     { "plan",
       "cell {} placement.file { path = 'input', format = movement.plan { whole_flight = true } }" },
+    { "wpl", "cell {} placement.file { path = 'input', format = 'wpl', speed_mps = 5 }" },
     { "log", "replay { path = 'input' }" },
     { "msi",
       "cell { antenna = antenna.file { path = 'input' }, downtilt_deg = 5 } ue { x_m = 9 }" },

@@ -2,7 +2,7 @@
 
 PARSER ?= $(notdir $(wildcard tools/fuzz/seeds/*))
 SECONDS ?= 600
-FUZZED := core/table.c core/scope.c tools/fuzz/fuzz.c $(call files,models/input models/replay,*.c) \
+FUZZED := core/table.c core/text.c core/scope.c tools/fuzz/fuzz.c $(call files,models/input models/replay,*.c) \
     $(wildcard models/*/file.c)
 FUZZ_CC = clang -O1 -g -fsanitize=fuzzer,float-cast-overflow $(SANITIZE)
 

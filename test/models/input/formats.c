@@ -14,6 +14,10 @@
 #define PLAN(items)                                                        \
     "{\"mission\":{\"vehicleType\":2,\"hoverSpeed\":5,\"cruiseSpeed\":15," \
     "\"plannedHomePosition\":[0,10,400],\"items\":[" items "]}}"
+#define WPL(items) "QGC WPL 110\r\n0\t1\t0\t16\t0\t0\t0\t0\t0\t10\t400\t1\r\n" items
+#define GO(number, lat) number " 0 3 16 0 0 0 0 " lat " 10 50 1\n"
+#define DO(number, command, first, second) \
+    number " 0 3 " command " " first " " second " 0 0 0 0 0 1\n"
 
 /* clang-format off */
 #define MISSION PLAN( \
@@ -40,6 +44,13 @@ static const struct {
     { "m.gpx", UNTIMED, "speed_mps = 10", "1|11119|111.2|1.5" },
     { "m.plan", MISSION, "", "drone|15119|111.2|50" },
     { "m.plan", MISSION, "format = movement.plan { whole_flight = true }", "drone|74597|544.8|50" },
+    { "m.waypoints", WPL(GO("1", "0") DO("2", "93", "4", "0") GO("3", "0.001")), "speed_mps = 5", "drone|26239|111.2|50" },
+    { "m.waypoints", WPL(GO("1", "0") DO("2", "178", "1", "10") GO("3", "0.001") DO("4", "178", "1", "-2") GO("5", "0.002")),
+      "speed_mps = 5", "drone|33358|222.4|50" },
+    { "m.waypoints", WPL(GO("1", "0") GO("2", "0.001") DO("3", "177", "1", "2")), "speed_mps = 10", "drone|55597|556|50" },
+    { "m.waypoints", WPL(GO("1", "0") DO("2", "178", "3", "2") DO("3", "21", "0", "0") "4 0 3 22 0 0 0 0 0 0 50 1\n" GO("5", "0.001")),
+      "speed_mps = 10", "drone|41119|211.2|50" },
+    { "m.waypoints", WPL(GO("1", "0") GO("2", "0.001") DO("3", "17", "0", "0") GO("4", "1")), "speed_mps = 10", "drone|60000|111.2|50" },
     { "m.csv", "id,t_s,x_m,y_m\na,0,0,0\nb,2,9,9\nb,3,-,-\na,10,30,40\nb,4,9,29\n", "", "a|10000|50|1.5; b|2000|20|1.5" },
     { "m.csv", "\xEF\xBB\xBFTrip\r\n\r\nTime (ms);X (m);Y (m);Height\r\n0;0;0;7,5\r\n\r\n2500;3;4;7,5\r\n", "", "1|2500|5|7.5" },
     { "m.tsv", "timestamp\tlon\tlat\n2024-03-25 10:00:00\t10\t0\n2024-03-25 10:00:09\t10\t0.001\n", "", "1|9000|111.2|1.5" },
@@ -47,6 +58,8 @@ static const struct {
     { "m.csv", "time,x_m,y_m\n3/25/2024 11:59:59 PM,0,0\n3/26/2024 12:00:01 AM,3,4\n", "", "1|2000|5|1.5" },
     { "m.csv", "when,kind,lat,lon\n1,car,0,10\n2,bus,5,5\n3,car,0.001,10\n",
       "format = movement.csv { columns = { t_s = 'when' }, where = { kind = 'car' } }", "1|2000|111.2|1.5" },
+    { "m.csv", "t_s,x,y,user_id\n0,0,0,a\n0,5000,0,b\n20,100,0,a\n20,5100,0,b\n", "", "a|20000|100|1.5; b|20000|100|1.5" },
+    { "m.csv", "t_s;position;AGL (ft);cell\n0;0,10;100;a\n9;0.001,10;100;b\n18;0.002,10;100;a\n", "", "1|18000|222.4|30.48" },
     { "m.csv", "x_m,y_m\n0,0\n30,40\n", "speed_mps = 5", "1|10000|50|1.5" },
 };
 
@@ -66,7 +79,14 @@ static const char *const faults[][3] = {
       "m.gpx:3: \"a\" goes back in time by 9 s" },
     { "m.plan", "{\n\"mission\": [", "m.plan:2: this is not JSON" },
     { "m.plan", "{}", "it has no mission.items" },
-    { "m.plan", PLAN("{\"command\":177}"), "item 1: the path of command 177 is not known" },
+    { "m.plan", PLAN("{\"command\":192}"), "item 1: the path of command 192 is not known" },
+    { "m.plan", PLAN(ITEM("93", "2", "-1", "0", "0")), "item 1: it waits for a time of day" },
+    { "m.plan", PLAN("{\"command\":112}," ITEM("178", "2", "1", "0", "0")), "item 2: a change of speed that waits" },
+    { "m.plan", PLAN(ITEM("16", "3", "0", "0", "50") ",{\"command\":20}," ITEM("16", "3", "0", "0", "50")), "item 3: it follows the return" },
+    { "m.waypoints", WPL(GO("1", "0") GO("2", "1")), "m.waypoints:4: the mission has no speed" },
+    { "m.waypoints", WPL(GO("1", "0") DO("2", "177", "1", "-1")), "m.waypoints:4: the jump repeats for ever" },
+    { "m.waypoints", WPL(DO("1", "177", "1", "1e9")), "the limit of 1000000 steps" },
+    { "m.txt", WPL(""), "format = \"wpl\"" },
     { "m.plan", PLAN("{\"complexItemType\":\"StructureScan\"}"), "item 1: it lists no waypoints" },
     { "m.plan", PLAN(ITEM("16", "0", "0", "0", "50")), "is 350 m below the ground" },
     { "m.csv", "time,x_m,y_m\n100,0,0\n", "m.csv:2: time is 100, with no unit" },
@@ -74,6 +94,9 @@ static const char *const faults[][3] = {
     { "m.csv", "t_s,lat,lon\n0,-122.3,47.6\n", "are latitude and longitude swapped?" },
     { "m.csv", "t_s,x_m,y_m\n5,0,0\n4,0,0\n", "m.csv:3: \"1\" is at 4 s, which is before 5 s" },
     { "m.csv", "id,t_s,x_m,y_m\n1,0,0,0\n2,1,5,0\n", "id differs in every row" },
+    { "m.csv", "t_s,x,y,who\n0,0,0,a\n5,5000,0,b\n10,100,0,a\n15,5100,0,b\n", "who seems to tell several movers apart" },
+    { "m.csv", "t_s,x,y,who\n0,0,0,a\n0,9,0,b\n1,20,0,a\n1,29,0,b\n", "who seems to tell several movers apart" },
+    { "m.csv", "t_s,x,y,Altitude\n0,0,0,120\n", "m.csv:2: Altitude is 120, which may count from the sea" },
     { "m.csv", "t_s,a,b\n5,0,0\n", "m.csv:1: no position was found" },
 };
 /* clang-format on */

@@ -38,6 +38,17 @@ TEST_EACH(degrees_are_declared_by_the_file_or_the_script, 2)
     ck_assert_double_eq_tol(number("SELECT distance_m FROM ues"), 6371 * M_PI / 180, 1e-3);
 }
 
+TEST_EACH(sumo_has_several_spellings_of_true, 4)
+{
+    const char *values[] = { "on", "X", "Yes", "off" };
+
+    write_file("m.xml", format("<!-- <fcd-output.geo value='%s'/> -->" FCD(
+                                   STEP("0", CAR("0", "0")) STEP("10", CAR("0", "1"))),
+                               values[_i]));
+    play(SCRIPT, "");
+    ck_assert_double_eq_tol(number("SELECT distance_m FROM ues"), _i < 3 ? 111195 : 1, 5);
+}
+
 TEST(many_movers_keep_their_own_samples)
 {
     FILE *file = fopen("m.xml", "w");

@@ -67,15 +67,46 @@ TEST(power_and_tilt_are_read_as_the_script_says)
                      "50|3; 30|-4");
     ck_assert_str_eq(cells(csv, "columns = { power_dbm = '', abs_downtilt_deg = 'Tilt' }", columns),
                      "46|3; 46|4");
-    ck_assert_str_eq(cells(csv, "power_dbm = 40", columns), "40|; 40|");
-    assert_contains(rows("SELECT text FROM notes"), "Tilt is not read");
+    ck_assert_str_eq(cells(csv, "power_dbm = 40, columns = { tilt_deg = '' }", columns),
+                     "40|; 40|");
 }
 
-TEST(a_short_heading_gives_the_azimuth_and_unread_carriers_are_noted)
+/* A file, the columns of its cells, and their values. */
+static const char *const readings[][3] = {
+    { "x_m,y_m,Azi,EARFCN\n0,0,90,1300\n9,0,SW,6300\n", "azimuth_deg, channel",
+      "90|1300; 225|6300" },
+    { "X (km),Y (km),AGL,Heading\n1,2,60,120\n", "x_m, y_m, z_m, azimuth_deg", "1000|2000|60|120" },
+    { "x_m,y_m,Antenna Height (ft),TxPower [kW]\n0,0,100,0.1\n", "z_m, power_dbm", "30.48|50" },
+    { "x_m,y_m,power_dBW\n0,0,13\n", "power_dbm", "43" },
+    { "x_m,y_m,M-Tilt,E-Tilt\n0,0,2,4\n1,0,-1,4\n2,0,,4\n", "downtilt_deg", "6; 3; 4" },
+    { "x_m,y_m,height,azimuth\n0,0,-1,999\n1,0,9999,omni\nn/a,n/a,1,1\n", "z_m, azimuth_deg",
+      "25|; 25|" },
+    { "lat,lon\n0,0\n50,8\n", "x_m, y_m", "0|0" },
+    { "x_m,y_m,freq\n0,0,800\n0,0,1800\n1,0,800.0\n", "channel", "0; 1; 0" },
+    { "x_m,y_m,Operator\n0,0,Red\n0,0,Blue\n1,0,RED\n", "channel", "0; 1; 0" },
+    { "x_m,y_m,Power source,Altitude,Beamwidth\n0,0,grid,,65\n", "z_m, power_dbm", "25|46" },
+};
+
+TEST_EACH(what_could_change_the_result_is_read, HO_COUNT(readings))
 {
-    ck_assert_str_eq(cells("x_m,y_m,Azi,EARFCN\n0,0,90,1300\n9,0,270,6300\n", "", "azimuth_deg"),
-                     "90; 270");
-    assert_contains(rows("SELECT text FROM notes"), "EARFCN is not read");
+    ck_assert_str_eq(cells(readings[_i][0], "", readings[_i][1]), readings[_i][2]);
+}
+
+/* Each is 0.1 degrees south of the origin, which is 11,119.5 m. */
+static const char *const positions[] = {
+    "id;coordinates\n1;50.1,-8.5\n2;50.0, -8.5\n",
+    "Location\n\nname,location\na,\"(50.1, -8.5)\"\nb,50 -8.5\n",
+    "id,lon_lat\n1,\"[-8.5,50.1]\"\n2,\"-8,5; 50,0\"\n",
+    "id,WKT\n1,POINT (-8.5 50.1)\n2,POINT(-8.5 50)\n",
+    "id;GPS\n1;50\u00B006'00\"N 8\u00B030'W\n2;W8.5 N50\n",
+    "lat;lon\n50 06 00 N;8,5W\n50\u00B0;-8\u00B030'\n",
+};
+
+TEST_EACH(positions_are_read_as_they_are_written, HO_COUNT(positions))
+{
+    ck_assert_str_eq(
+        cells(positions[_i], "", "abs(round(x_m)), round(y_m, -1) BETWEEN -11121 AND -11118"),
+        "0|0; 0|1");
 }
 
 TEST(the_command_line_wins_over_the_file)
@@ -126,6 +157,12 @@ static const char *const faults[][3] = {
     { "PK\3\4", "", ".xlsx" },
     { "\x1F\x8B\x08", "", "gzip archive, not CSV; unpack it" },
     { "x_m,y_m,TX_PWR\n1,2,20\n", "", "add columns = { power_w = \"TX_PWR\" }" },
+    { "x_m,y_m,ERP\n1,2,500\n", "", "s.csv:2: ERP is 500, which is not known as" },
+    { "x_m,y_m,Mast height\n1,2,\n3,4,40\n", "", "s.csv:3: Mast height is 40, which may be" },
+    { "x_m,y_m,SectorDirection\n1,2,NE\n", "", "SectorDirection is NE, which may be the azimuth" },
+    { "x_m,y_m,Tilt\n1,2,-3\n", "", "whose sign may mean up or down" },
+    { "id;coordinates\n1;[8.6,50.1]\n", "", "its latitude or its longitude first" },
+    { "id;coordinates\n1;50.1,1\n2;50.1,8.6,30\n", "", "s.csv:3: coordinates must be a position" },
     { "x_m,y_m,azimuth\n1,2,0\n1,2,90\n1,2,360\n", "", "s.csv:4: this row and line 2 have" },
     { "lat,lon\n-98,50\n", "", "swapped?" },
     { "lat,lon\n52,13\n13,52\n", "", "swapped?" },

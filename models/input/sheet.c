@@ -1,0 +1,201 @@
+#include "models/input/sheet.h"
+
+#include "models/input/degrees.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+/* What its name ends in: "m" for z_m. Times have quantities of their own for their units. */
+static const char *base_of(const struct ho_quantity *quantity)
+{
+    const char *last = strrchr(quantity->name, '_');
+
+    return last && strcmp(last, "_ms") != 0 ? last + 1 : "";
+}
+
+static int find_with_unit(const struct ho_table *table, const char *stem, const char *base,
+                          const struct ho_unit **unit)
+{
+    const char *last = strrchr(stem, '_');
+    int size = last && !strcmp(last + 1, base) ? (int)(last - stem) : (int)strlen(stem);
+
+    for (const struct ho_unit *u = ho_units; u->name; u++) {
+        struct ho_phrase heading;
+
+        if (strcmp(u->base, base) != 0)
+            continue;
+        snprintf(heading.text, sizeof heading.text, "%.*s %s", size, stem, u->name);
+        if (ho_table_find(table, heading.text) != HO_NO_COLUMN) {
+            *unit = u;
+            return ho_table_find(table, heading.text);
+        }
+    }
+    return HO_NO_COLUMN;
+}
+
+/* For a quantity that has no column by its plain headings. */
+static int find_in_any_unit(const struct ho_columns *columns, const struct ho_table *table,
+                            int quantity, const struct ho_unit **unit)
+{
+    const struct ho_quantity *own = &columns->quantities[quantity];
+
+    if (ho_columns_speak_of(columns, quantity))
+        return HO_NO_COLUMN;
+
+    int column = find_with_unit(table, own->name, base_of(own), unit);
+
+    for (int i = 0; column == HO_NO_COLUMN && *ho_choice_name(own->usual, i).text; i++)
+        column = find_with_unit(table, ho_choice_name(own->usual, i).text, base_of(own), unit);
+    return column;
+}
+
+static bool is_header(const struct ho_table *table, const void *columns)
+{
+    const struct ho_unit *unit = NULL;
+    bool has[HO_PLACE_QUANTITIES];
+
+    for (int q = 0; q < HO_PLACE_QUANTITIES; q++)
+        has[q] = ho_columns_have(columns, table, q) ||
+                 find_in_any_unit(columns, table, q, &unit) != HO_NO_COLUMN;
+    return (has[HO_X] && has[HO_Y]) || (has[HO_LAT] && has[HO_LON]) || has[HO_LAT_LON] ||
+           has[HO_LON_LAT];
+}
+
+static void choose_position(struct ho_sheet *s)
+{
+    bool metres = ho_sheet_has(s, HO_X) && ho_sheet_has(s, HO_Y),
+         degrees = ho_sheet_has(s, HO_LAT) && ho_sheet_has(s, HO_LON);
+    bool asked = (ho_sheet_has(s, HO_LAT_LON) && ho_columns_speak_of(&s->columns, HO_LAT_LON)) ||
+                 (ho_sheet_has(s, HO_LON_LAT) && ho_columns_speak_of(&s->columns, HO_LON_LAT));
+
+    s->in_one_field = asked || !(metres || degrees);
+    if (!s->in_one_field && degrees && s->column[HO_LAT] == s->column[HO_LON]) {
+        s->in_one_field = true;
+        s->column[HO_LAT_LON] = s->column[HO_LAT];
+    }
+    if (!s->in_one_field)
+        s->column[HO_LAT_LON] = s->column[HO_LON_LAT] = HO_NO_COLUMN;
+    if (ho_columns_speak_of(&s->columns, HO_LAT_LON) && ho_sheet_has(s, HO_LAT_LON))
+        s->column[HO_LON_LAT] = HO_NO_COLUMN;
+    s->in_degrees =
+        s->in_one_field || (degrees && !(metres && ho_columns_speak_of(&s->columns, HO_X)));
+}
+
+void ho_sheet_open(struct ho_sheet *s, struct ho_sim *sim, const char *path, const char *wrap)
+{
+    s->table = ho_table_open(sim, path, is_header, &s->columns);
+    for (int q = 0; q < HO_MOST_QUANTITIES; q++)
+        s->column[q] = HO_NO_COLUMN;
+    for (int q = 0; s->columns.quantities[q].name; q++) {
+        s->column[q] = ho_columns_find(&s->columns, s->table, q);
+        if (ho_sheet_has(s, q))
+            s->unit[q] = ho_unit_of(ho_sheet_heading(s, q), base_of(&s->columns.quantities[q]));
+        else
+            s->column[q] = find_in_any_unit(&s->columns, s->table, q, &s->unit[q]);
+    }
+    if (!is_header(s->table, &s->columns))
+        ho_table_refuse(s->table,
+                        "no position was found; add %scolumns = { lat_deg = \"...\", lon_deg = "
+                        "\"...\" }%s, or x_m and y_m, or lat_lon for both in one field, from %s",
+                        wrap, *wrap ? " }" : "", ho_table_headings(s->table));
+    choose_position(s);
+}
+
+const char *ho_sheet_heading(const struct ho_sheet *s, int quantity)
+{
+    return s->table->headings.at[s->column[quantity]].text;
+}
+
+bool ho_sheet_reads(const struct ho_sheet *s, int column)
+{
+    for (int q = 0; q < HO_MOST_QUANTITIES; q++)
+        if (s->column[q] == column)
+            return true;
+    return false;
+}
+
+static bool has_word(const char *heading, const char *words)
+{
+    struct ho_phrase own = ho_words_of(heading);
+
+    for (int i = 0; *ho_choice_name(words, i).text; i++)
+        if (strstr(own.text, ho_choice_name(words, i).text))
+            return true;
+    return false;
+}
+
+int ho_sheet_find_unread(const struct ho_sheet *s, const char *words, int from)
+{
+    for (int column = from; column < s->table->headings.count; column++) {
+        const char *heading = s->table->headings.at[column].text;
+
+        if (!ho_sheet_reads(s, column) && has_word(heading, words) &&
+            !has_word(heading, "accuracy| acc | err|width| id | type |directional|capacity"))
+            return column;
+    }
+    return HO_NO_COLUMN;
+}
+
+void ho_sheet_doubt(struct ho_sheet *s, const char *words, const char *advice)
+{
+    for (int column = -1; (column = ho_sheet_find_unread(s, words, column + 1)) != HO_NO_COLUMN;)
+        HO_PUSH(&s->table->sim->scope, s->doubts, (struct ho_doubt){ column, advice });
+}
+
+void ho_sheet_check_doubts(const struct ho_sheet *s)
+{
+    HO_EACH (doubt, s->doubts) {
+        const char *text = ho_table_text(s->table, doubt->column);
+
+        if (text &&
+            (isdigit((unsigned char)text[strspn(text, "+-.")]) || !isnan(ho_compass_deg(text))))
+            ho_table_refuse(s->table, "%s is %.60s, %s", s->table->headings.at[doubt->column].text,
+                            text, doubt->advice);
+    }
+}
+
+double ho_sheet_number(const struct ho_sheet *s, int quantity)
+{
+    const struct ho_quantity *own = &s->columns.quantities[quantity];
+
+    return ho_measure(s->table, s->column[quantity], s->unit[quantity], own->min, own->max);
+}
+
+static double coordinate_deg(const struct ho_sheet *s, int quantity)
+{
+    const char *text = ho_table_text(s->table, s->column[quantity]);
+    double deg = text ? ho_degrees_read(text, quantity == HO_LAT ? "NS" : "EW") : NAN;
+
+    return isnan(deg) ? ho_sheet_number(s, quantity) : deg;
+}
+
+struct ho_vector ho_sheet_position(const struct ho_sheet *s)
+{
+    struct ho_vector at = { NAN, NAN, 0 };
+
+    if (!s->in_one_field) {
+        at.x = s->in_degrees ? coordinate_deg(s, HO_LON) : ho_sheet_number(s, HO_X);
+        at.y = s->in_degrees ? coordinate_deg(s, HO_LAT) : ho_sheet_number(s, HO_Y);
+        return at;
+    }
+
+    int quantity = ho_sheet_has(s, HO_LON_LAT) ? HO_LON_LAT : HO_LAT_LON;
+    const char *text = ho_table_text(s->table, s->column[quantity]),
+               *heading = ho_sheet_heading(s, quantity);
+
+    /* GeoJSON has the longitude first, and map libraries the latitude, both in square brackets. */
+    if (text && *text == '[' && quantity == HO_LAT_LON &&
+        !ho_columns_speak_of(&s->columns, quantity) && !has_word(heading, " lat"))
+        ho_table_refuse(s->table,
+                        "%s is %.60s, which may have its latitude or its longitude first; map "
+                        "lat_lon or lon_lat to it in columns",
+                        heading, text);
+    if (text && !ho_degrees_read_pair(text, quantity == HO_LON_LAT, &at.y, &at.x))
+        ho_table_refuse(s->table,
+                        "%s must be a position such as \"50.1, 8.6\" or POINT (8.6 50.1), not "
+                        "\"%.60s\"; `columns` can name others",
+                        heading, text);
+    return at;
+}
