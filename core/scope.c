@@ -131,7 +131,9 @@ void *ho_alloc_aligned(struct ho_scope *scope, size_t size)
     if (scope->aligned_bytes < 2 * HUGE_PAGE || size > HUGE_PAGE / 8)
         return alloc_on(scope, size, CACHE_LINE);
     if (size >= scope->page_room) {
-        scope->page_room = (1 + scope->aligned_bytes / HUGE_PAGE / 4) * HUGE_PAGE;
+        size_t pages = 1 + scope->aligned_bytes / HUGE_PAGE / 4;
+
+        scope->page_room = (pages < 32 ? pages : 32) * HUGE_PAGE;
         scope->page = alloc_on(scope, scope->page_room, HUGE_PAGE);
         madvise(scope->page, scope->page_room, MADV_HUGEPAGE);
     }

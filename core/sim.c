@@ -132,6 +132,13 @@ struct ho_override *ho_override_find(struct ho_sim *sim, const char *name)
 
 void ho_metric(struct ho_sim *sim, int ue, const char *name, double value)
 {
+    if (isnan(value))
+        ho_refuse(sim, NULL, "the value of metric \"%s\" is not a number", name);
+    ho_metric_or_null(sim, ue, name, value);
+}
+
+void ho_metric_or_null(struct ho_sim *sim, int ue, const char *name, double value)
+{
     ho_publish(ho_outlet(&sim->bus, &ho_metric_topic),
                &(struct ho_metric_record){ ue, name, value });
 }

@@ -104,7 +104,9 @@ bool ho_is_override(const char *text);
 /* The last override of that name, or NULL. */
 struct ho_override *ho_override_find(struct ho_sim *sim, const char *name);
 
+/* The first refuses NaN. The second takes it to mean that there is no value, and stores NULL. */
 void ho_metric(struct ho_sim *sim, int ue, const char *name, double value);
+void ho_metric_or_null(struct ho_sim *sim, int ue, const char *name, double value);
 
 /* Tells the user something that is no error, such as a model outside its range. */
 void ho_note(struct ho_sim *sim, const char *text);

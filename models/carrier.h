@@ -26,7 +26,7 @@ enum { HO_INTERFERENCE_FULL, HO_INTERFERENCE_LOAD };
     X(CHOICE, interference, full, "full|load", "Whether cells always transmit, or interfere in proportion to their load") \
     X(NUMBER, min_load, 0.1, 0, 1, "With `interference = \"load\"`, the share at which an empty cell still interferes") \
     X(NUMBER, load_filter_ms, 200, 0, HO_MAX_DELAY_MS, "Time constant with which a cell's load is smoothed") \
-    X(INTEGER, exact_sites, unset, 100, HO_MAX_CELLS, "With more sites than this, each UE computes only its strongest at every sample, and the others less often; unset, 100, or no limit with a loss in Lua or `shadowing.independent`") \
+    X(INTEGER, exact_sites, unset, 100, HO_MAX_CELLS, "With more sites than this, each UE computes only its strongest at every sample, and the others less often; unset, 100, or no limit with a loss in Lua, `shadowing.independent` or a plugin that is not `samplable`") \
     X(DELAY, preparation_ms, unset, HO_MAX_DELAY_MS, "For handovers to its cells, in place of `handover.preparation_ms`") \
     X(DELAY, execution_ms, unset, HO_MAX_DELAY_MS, "Likewise, in place of `handover.execution_ms`") \
     X(NUMBER, error_db, unset, 0, 50, "For its cells, in place of `measurement.error_db`") \
@@ -59,7 +59,8 @@ struct ho_carrier {
     HO_LIST(struct ho_mast *) masts;
     struct ho_row_facts *rows; /* in the order of `cells` */
     struct ho_selection whole;
-    int near_count; /* of masts in each UE's link budget; 0 for all, and else far.h applies */
+    int near_count; /* of masts in a UE's usual link budget; 0 for all, and else far.h applies */
+    float mean_activity, activity_variance; /* over its cells, if it is scanned */
     HO_LIST(struct ho_mast_class) classes;
     HO_LIST(int) group_ends; /* in `cells`, for each channel */
     float most_offset_db;    /* the most that a measurement event adds to one of its cells */

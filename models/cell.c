@@ -1,6 +1,7 @@
 #include "models/cell.h"
 
 #include "core/script.h"
+#include "models/finite.h"
 #include "models/guest/mirror.h"
 #include "models/methods.h"
 #include "models/radio/radio.h"
@@ -46,6 +47,7 @@ static void make(struct ho_sim *sim, void *self)
 
     if (cell->object.id > HO_MAX_CELLS)
         ho_refuse(sim, cell, "more than the limit of %d cells", HO_MAX_CELLS);
+    ho_check_numbers(sim, cell);
     ho_check_times(sim, cell, "cell.levels", &cell->levels);
     for (int r = 0; r < cell->levels.count; r++)
         if (cell->levels.at[2 * r + 1] > 100)

@@ -38,6 +38,7 @@ struct ho_cell {
     int admitted;  /* UEs served, and those that it expects */
     HO_LIST(struct ho_ue *) served;
     HO_LIST(float) demands; /* working space for sharing it */
+    float unshared;         /* airtime that has changed hands since it was last shared */
     struct ho_timer reshare;
 };
 

@@ -127,7 +127,6 @@ struct ho_link_formula *ho_link_formula_make(struct ho_sim *sim, const void *own
         lua_setfield(lua, -2, "__metatable");
     }
     lua_setmetatable(lua, -2);
-    sim->world->has_loss_in_lua = true;
     *link = (struct ho_link_formula){
         .formula = ho_formula_make((struct ho_formula){
             sim, owner, name, function, .min = LEAST_LOSS_DB, .max = MOST_LOSS_DB }),

@@ -251,7 +251,7 @@ static void teach(void *argument)
 
             for (char *dot = name; (dot = strchr(dot, '.'));)
                 *dot = '_';
-            ho_metric(sim, 0, name, figure->value);
+            ho_metric_or_null(sim, 0, name, figure->value);
         }
     job->run->untaught = false;
 }

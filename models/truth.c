@@ -1,5 +1,6 @@
 #include "models/truth.h"
 
+#include "models/finite.h"
 #include "models/guest/mirror.h"
 #include "models/radio/radio.h"
 #include "models/rate/rate.h"
@@ -45,6 +46,7 @@ HO_VECTOR static void work_out_channel(struct ho_truth *truth, const struct ho_c
                                        const struct ho_interference *interference, const int *cells,
                                        int count)
 {
+    const struct lookout *lookout = HO_OWNER(truth, struct lookout, truth);
     const struct ho_rate_model *model = ho_module_of(carrier->rate);
     _Alignas(64) ho_lanes before_mw = { 0 }, after_mw = { 0 };
     _Alignas(64) struct ho_link_block block;
@@ -72,6 +74,8 @@ HO_VECTOR static void work_out_channel(struct ho_truth *truth, const struct ho_c
             after_mw[i] += activity * own_mw;
         }
         model->rate(carrier->rate, carrier, &block);
+        if (ho_has_plugins(lookout->world))
+            ho_check_lanes(&lookout->track, carrier->rate, "a rate", block.mbps, INFINITY);
         HO_EACH_LANE (i) {
             truth->sinr_db[row][i] = block.sinr_db[i];
             truth->rate_mbps[row][i] = block.mbps[i];
@@ -104,7 +108,7 @@ static void look(struct lookout *lookout, const struct ho_ue *ue, int64_t first_
     struct ho_world *world = lookout->world;
 
     if (lookout->track.ue != ue->object.id || first_sample <= lookout->track.first_sample)
-        lookout->leg = ue->track_leg;
+        lookout->leg = ue->view.legs ? ue->view.legs->before : ue->leg;
     lookout->looked = ho_now(world);
     ho_track_fill(&lookout->track, world, ue->object.id, &lookout->leg, first_sample, 1);
     lookout->truth.usable_count = 0;
@@ -152,6 +156,11 @@ float ho_truth_best_dbm(struct ho_truth *truth, int ue, ho_time t, enum ho_rat r
 static struct ho_world *world_of(const struct ho_truth *truth)
 {
     return HO_OWNER(truth, struct lookout, truth)->world;
+}
+
+ho_time ho_truth_arrival(const struct ho_truth *truth, int ue)
+{
+    return ho_seconds(world_of(truth)->ues.at[ue - 1]->start_s);
 }
 
 ho_time ho_truth_departure(const struct ho_truth *truth, int ue)

@@ -29,7 +29,8 @@ int ho_truth_at(struct ho_truth *truth, int ue, ho_time t);
 /* The RSRP of that RAT's strongest cell at `t`, which is now or later. */
 float ho_truth_best_dbm(struct ho_truth *truth, int ue, ho_time t, enum ho_rat rat);
 
-/* When the UE leaves, or the run ends. */
+/* When the UE arrives; and when it leaves, or the run ends. */
+ho_time ho_truth_arrival(const struct ho_truth *truth, int ue);
 ho_time ho_truth_departure(const struct ho_truth *truth, int ue);
 
 /* Cells of one layer have the same latencies. Layers count from 0. */

@@ -1,5 +1,6 @@
 #include "models/ue.h"
 
+#include "models/finite.h"
 #include "models/methods.h"
 #include "models/radio/radio.h"
 #include "models/topics.h"
@@ -12,6 +13,7 @@ static void make(struct ho_sim *sim, void *self)
 
     if (ue->object.id > HO_MAX_UES)
         ho_refuse(sim, ue, "more than the limit of %d UEs", HO_MAX_UES);
+    ho_check_numbers(sim, ue);
     if (ue->stop_s < ue->start_s)
         ho_refuse(sim, ue, "ue.stop_s (%g) is before its start_s (%g)", ue->stop_s, ue->start_s);
     ue->world = sim->world;
@@ -122,7 +124,7 @@ static void arrive(struct ho_timer *timer)
 
 void ho_ue_start(struct ho_ue *ue)
 {
-    ue->leg = ue->track_leg = ue->ahead_leg = ho_leg_first(ue);
+    ue->leg = ho_leg_first(ue);
     ue->presence.fire = arrive;
     ho_timer_at(ho_ue_queue(ue), &ue->presence, ho_seconds(ue->start_s), HO_PHASE_ARRIVAL);
 }

@@ -36,7 +36,6 @@ struct ho_ue {
     double counted_from_m;
     struct ho_leg leg; /* the current one */
     bool present, gone;
-    struct ho_leg track_leg, ahead_leg; /* before the view's block, and after it */
     struct ho_handovers handovers;
 
     /* In the order that lets a sample, and a tick, each read one stretch of memory. */

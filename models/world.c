@@ -1,6 +1,7 @@
 #include "models/world.h"
 
 #include "core/script.h"
+#include "models/finite.h"
 #include "models/radio/radio.h"
 #include "models/replay/interference.h"
 #include "models/rrc/controller.h"
@@ -42,6 +43,7 @@ void ho_in_parallel(struct ho_world *world, int count, int64_t ns_each,
             work(world, i, 0);
         return;
     }
+    world->in_pass = true;
 #pragma omp parallel num_threads(world->threads)
     {
         int thread = omp_get_thread_num();
@@ -60,6 +62,9 @@ void ho_in_parallel(struct ho_world *world, int count, int64_t ns_each,
         if (!thread)
             alone_s = (omp_get_wtime() - begun_s) * omp_get_num_threads();
     }
+    world->in_pass = false;
+    if (world->bad_value.model)
+        ho_refuse_value(world, world->bad_value);
     judge_threads(world, alone_s - (omp_get_wtime() - start_s));
 }
 
@@ -111,6 +116,23 @@ static void begin_sample(struct ho_world *world, int index, int thread)
     world->unfinished[index] = !quiet;
 }
 
+HO_INLINE void fetch_packets(const struct ho_world *world, int index)
+{
+    if (index + 2 * UES_AHEAD >= world->present.count)
+        return;
+    if (world->unfinished[index + 2 * UES_AHEAD])
+        fetch_ahead(world, index, offsetof(struct ho_ue, monitor.state),
+                    offsetof(struct ho_ue, view));
+
+    const struct ho_ue *next = world->present.at[index + UES_AHEAD];
+
+    if (world->unfinished[index + UES_AHEAD] && next->bearer.count) {
+        __builtin_prefetch(next->bearer.ring + next->bearer.head);
+        ho_prefetch(next->bearer.flows, sizeof *next->bearer.flows);
+        ho_prefetch(next->link.block, sizeof *next->link.block);
+    }
+}
+
 static void finish_sample(struct ho_ue *ue)
 {
     ho_link_sample(ue);
@@ -124,9 +146,11 @@ static void sample(struct ho_timer *timer)
 
     ho_radio_sample(world);
     ho_in_parallel(world, world->present.count, SAMPLE_NS, begin_sample);
-    for (int i = 0; i < world->present.count; i++)
+    for (int i = 0; i < world->present.count; i++) {
+        fetch_packets(world, i);
         if (world->unfinished[i])
             finish_sample(world->present.at[i]);
+    }
     ho_share_sample(world);
     ho_timer_at(&world->sim->queue, timer, world->samples_taken * world->sample_interval,
                 HO_PHASE_SAMPLE);

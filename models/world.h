@@ -52,7 +52,15 @@ struct ho_world {
     struct ho_replay *replay;
     const struct ho_replay *lender; /* another run's, which has read the log already */
     struct ho_area *area;           /* around the cells, for movers that were given none */
-    bool has_loss_in_lua;
+
+    /* The first value of a pass that was not a number; see finite.h. */
+    bool in_pass;
+    struct ho_bad_value {
+        const void *model;
+        const char *what;
+        int ue;
+        ho_time t;
+    } bad_value;
 
     /* The script's sections, once it has run. */
     struct ho_simulation *simulation;

@@ -148,8 +148,8 @@ static void finish(void *self, struct ho_host *host)
         all += (double)decisions[source];
         planned += source >= HO_FROM_PLAN ? (double)decisions[source] : 0;
     }
-    ho_metric(host->sim, 0, "share_by_trees", (double)decisions[HO_FROM_TREES] / all);
-    ho_metric(host->sim, 0, "share_by_map", planned / all);
+    ho_metric_or_null(host->sim, 0, "share_by_trees", (double)decisions[HO_FROM_TREES] / all);
+    ho_metric_or_null(host->sim, 0, "share_by_map", planned / all);
 }
 
 static struct ho_feature map_feature(const params *p)

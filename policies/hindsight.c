@@ -5,6 +5,9 @@
     X(NUMBER, price_mbit, 20, 0, 1e9, \
       "The data that a handover must gain; sweep it for the frontier")
 
+/* A UE's whole stay is planned at its arrival, in one step that cannot be watched. */
+enum { MOST_SAMPLES = 10000000 };
+
 struct hindsight {
     HO_MEMBERS(PARAMS)
     struct ho_host *host;
@@ -69,6 +72,15 @@ static void start(void *self, struct ho_host *host)
 
     p->host = host;
     p->truth = ho_truth_open(host);
+    for (int ue = 1; ue <= host->ue_count; ue++) {
+        ho_time stay = ho_truth_departure(p->truth, ue) - ho_truth_arrival(p->truth, ue);
+
+        if (stay / p->truth->sample_interval > MOST_SAMPLES)
+            ho_refuse(host->sim, p,
+                      "policy.hindsight would plan %g s for UE %d, which is more than the limit of "
+                      "%d samples; shorten the run, or raise measurement.sample_ms",
+                      ho_to_seconds(stay), ue, MOST_SAMPLES);
+    }
     ho_subscribe(&host->sim->bus, &ho_ue_topic, check_totals, p);
 }
 

@@ -48,7 +48,11 @@ static void rehearse(struct ho_leg leg)
     struct ho_phrase name = ho_module_path(ho_module_of(leg.mobility));
 
     for (; leg.start_s <= ho_to_seconds(world->end); move_on(&leg)) {
-        if (!(leg.end_s >= leg.start_s))
+        if (isnan(leg.end_s) || !isfinite(ho_length(leg.from_m) + ho_length(leg.velocity_mps)))
+            ho_refuse(world->sim, leg.mobility,
+                      "%s gave a place, velocity or end_s that is not a number, for UE %d at %g s",
+                      name.text, leg.ue->object.id, leg.start_s);
+        if (leg.end_s < leg.start_s)
             ho_refuse(
                 world->sim, leg.mobility,
                 "%s ended at %g s a leg that starts at %g s; `end_s` is a time, not a duration",
@@ -64,6 +68,7 @@ static void rehearse(struct ho_leg leg)
 struct ho_leg ho_leg_first(struct ho_ue *ue)
 {
     const struct ho_mobility_model *model = ue->mobility ? ho_module_of(ue->mobility) : NULL;
+    const struct ho_registry *registry = ue->world->sim->registry;
     struct ho_leg leg = {
         .from_m = { ue->x_m, ue->y_m, ue->z_m },
         .rng = ho_run_rng(ue->world->sim, "mobility", ue->object.id, 0),
@@ -75,7 +80,8 @@ struct ho_leg ho_leg_first(struct ho_ue *ue)
     if (model && model->prepare)
         model->prepare(ue->world->sim, ue->mobility, &leg);
     plan(&leg);
-    if (model && ho_is_plugged_in(ue->world->sim->registry, &model->module))
+    if (model && (ho_is_plugged_in(registry, &model->module) ||
+                  (leg.area && ho_is_plugged_in(registry, ho_module_of(leg.area)))))
         rehearse(leg);
     return leg;
 }
@@ -116,7 +122,7 @@ void ho_leg_reach_at(struct ho_leg *leg, struct ho_vector to_m, double t_s)
     struct ho_vector way = way_to(leg, to_m);
     double dt_s = t_s - leg->start_s;
 
-    leg->end_s = fmax(t_s, leg->start_s);
+    leg->end_s = dt_s < 0 ? leg->start_s : t_s; /* NaN stays, to be refused */
     if (dt_s > 0)
         leg->velocity_mps = (struct ho_vector){ way.x / dt_s, way.y / dt_s, way.z / dt_s };
     else
@@ -125,6 +131,6 @@ void ho_leg_reach_at(struct ho_leg *leg, struct ho_vector to_m, double t_s)
 
 void ho_leg_travel(struct ho_leg *leg, struct ho_vector to_m, double speed_mps)
 {
-    if (speed_mps > 0)
+    if (speed_mps > 0 || isnan(speed_mps))
         ho_leg_reach_at(leg, to_m, leg->start_s + ho_length(way_to(leg, to_m)) / speed_mps);
 }

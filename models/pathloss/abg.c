@@ -21,4 +21,5 @@ HO_MODULE(ho_pathloss_model, pathloss_abg) = {
     { HO_NAMED("pathloss", "abg"), .doc = "Alpha-beta-gamma: a fit over distance and frequency. "
                                           "The defaults fit urban macro cells out of sight." },
     .loss = loss,
+    .samplable = true,
 };

@@ -19,4 +19,5 @@ HO_MODULE(ho_pathloss_model, pathloss_ci) = {
       .doc = "Close-in: free space for the first metre, then a fitted exponent. That metre costs "
              "20 log(4 pi f / c): 32.45 dB at 1 GHz, which is often quoted as 32.4." },
     .loss = loss,
+    .samplable = true,
 };

@@ -22,4 +22,5 @@ HO_MODULE(ho_pathloss_model, pathloss_cif) = {
     { HO_NAMED("pathloss", "cif"), .doc = "Close-in, with an exponent that depends on frequency. "
                                           "The defaults fit an office out of sight." },
     .loss = loss,
+    .samplable = true,
 };

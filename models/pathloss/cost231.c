@@ -18,5 +18,6 @@ HO_MODULE(ho_pathloss_model, pathloss_cost231) = {
     { HO_NAMED("pathloss", "cost231"),
       .doc = "COST 231's extension of Hata, from 1500 to 2000 MHz." },
     .loss = loss,
+    .samplable = true,
     .valid = { HO_HATA_GEOMETRY, .freq_mhz = { 1500, 2000 } },
 };

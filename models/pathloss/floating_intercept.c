@@ -20,4 +20,5 @@ HO_MODULE(ho_pathloss_model, pathloss_floating_intercept) = {
       .doc = "A fit at one frequency. The defaults are for 28 GHz out of sight in New York "
              "(Akdeniz and others, 2014)." },
     .loss = loss,
+    .samplable = true,
 };

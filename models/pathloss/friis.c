@@ -11,4 +11,5 @@ static void loss(const void *self, struct ho_path *path)
 HO_MODULE(ho_pathloss_model, pathloss_friis) = {
     { HO_NAMED("pathloss", "friis"), .doc = "Free space." },
     .loss = loss,
+    .samplable = true,
 };

@@ -49,5 +49,6 @@ static void loss(const void *self, struct ho_path *path)
 HO_MODULE(ho_pathloss_model, pathloss_hata) = {
     { HO_NAMED("pathloss", "hata"), .doc = "Okumura-Hata, for large cells from 150 to 1500 MHz." },
     .loss = loss,
+    .samplable = true,
     .valid = { HO_HATA_GEOMETRY, .freq_mhz = { 150, 1500 } },
 };

@@ -19,4 +19,5 @@ HO_MODULE(ho_pathloss_model, pathloss_log_distance) = {
     { HO_NAMED("pathloss", "log_distance"),
       .doc = "A straight line against the logarithm of distance." },
     .loss = loss,
+    .samplable = true,
 };

@@ -1,5 +1,6 @@
 #include "models/pathloss/pathloss.h"
 
+#include "models/finite.h"
 #include "models/shadowing/shadowing.h"
 
 HO_VECTOR void ho_straight_loss(struct ho_path *path, double at_1m_db, double exponent,
@@ -60,6 +61,8 @@ HO_VECTOR static void apply_states(const struct ho_pathloss_model *model, struct
         struct ho_path *path = &paths[m];
 
         model->states(self, path, &states);
+        if (self->los == HO_LOS_RANDOM && ho_has_plugins(path->track->world))
+            ho_check_lanes(path->track, self, "a probability", states.los_probability, -INFINITY);
         HO_EACH_LANE (i)
             path->los[i] = fixed;
         if (self->los == HO_LOS_RANDOM)

@@ -53,6 +53,9 @@ struct ho_pathloss_model {
     bool needs_elevation;
     struct ho_validity valid;
     void (*narrow)(const void *self, struct ho_validity *valid); /* by its parameters; optional */
+
+    /* The loss grows with distance and changes smoothly, so far sites may be sampled. */
+    bool samplable;
 };
 
 /* Sets loss_db, sigma_db and los of paths whose masts share a model. */

@@ -31,6 +31,7 @@ HO_MODULE(ho_pathloss_model, pathloss_rma_av) = {
       .doc = "TR 36.777 rural macro for drones: `rma` up to 10 m, and aerial formulas above.",
       .make = ho_rma_make },
     .states = states,
+    .samplable = true,
     HO_RMA_CORRELATIONS,
     .valid = { .ground_m = { 10, 1e4F }, .ue_height_m = { 1, 300 }, .freq_mhz = { 500, 6000 } },
 };

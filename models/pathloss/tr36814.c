@@ -61,6 +61,7 @@ HO_MODULE(ho_pathloss_model, pathloss_tr36814) = {
     { HO_NAMED("pathloss", "tr36814"),
       .doc = "TR 36.814 macro and pico cells at 2 GHz, as TR 36.839 uses them.", .make = make },
     .states = states,
+    .samplable = true,
     .sight_m = 50,
     .valid = { .ground_m = { 10, 5000 }, .freq_mhz = { 1800, 2200 } },
     .narrow = narrow,

@@ -71,5 +71,6 @@ HO_MODULE(ho_pathloss_model, pathloss_two_state) = {
     { HO_NAMED("pathloss", "two_state"),
       .doc = "One model in sight and another out of it, such as a pair of fits.", .make = make },
     .states = states,
+    .samplable = true,
     .sight_m = 50,
 };

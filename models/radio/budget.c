@@ -2,6 +2,7 @@
  * their long chains of logarithms. */
 #include "models/antenna/antenna.h"
 #include "models/fading/fading.h"
+#include "models/finite.h"
 #include "models/pathloss/pathloss.h"
 #include "models/radio/radio.h"
 #include "models/replay/replay.h"
@@ -111,6 +112,30 @@ static void consolidate_beams(const struct ho_path *path, struct ho_scratch *scr
     }
 }
 
+static void check_losses(const struct ho_path *paths, int count, const void *model)
+{
+    for (int m = 0; ho_has_plugins(paths->track->world) && m < count; m++) {
+        ho_check_lanes(paths->track, model, "a loss", paths[m].loss_db, -INFINITY);
+        ho_check_lanes(paths->track, model, "a sigma_db", paths[m].sigma_db, INFINITY);
+        ho_check_lanes(paths->track, model, "a line of sight", paths[m].los, INFINITY);
+    }
+}
+
+static void check_levels(const struct ho_path *path, const struct ho_scratch *scratch)
+{
+    HO_EACH (emitter, path->mast->emitters) {
+        const void *antenna = emitter->antenna;
+
+        ho_check_lanes(path->track, antenna, "a level", scratch->dbm[emitter->row], INFINITY);
+        if (!path->mast->carrier->has_beams)
+            continue;
+        ho_check_lanes(path->track, antenna, "a beam", scratch->beam[emitter->row], INFINITY);
+        if (path->track->world->radio->consolidates)
+            ho_check_lanes(path->track, antenna, "a level", scratch->blend_db[emitter->row],
+                           INFINITY);
+    }
+}
+
 /* Takes as many of those masts as can go together, and returns how many. */
 static int radiate_masts(const struct ho_carrier *carrier, const int *masts, int most,
                          const struct ho_track *track, struct ho_scratch *scratch)
@@ -127,17 +152,24 @@ static int radiate_masts(const struct ho_carrier *carrier, const int *masts, int
     struct ho_path *end = paths + count;
 
     ho_pathloss_apply(paths, count);
-    if (paths->mast->shadowing)
+    check_losses(paths, count, paths->mast->pathloss);
+    if (paths->mast->shadowing) {
         ho_shadowing_apply(paths, count);
-    HO_EACH (fading, carrier->fading)
+        check_losses(paths, count, paths->mast->shadowing);
+    }
+    HO_EACH (fading, carrier->fading) {
         for (struct ho_path *path = paths; path < end; path++)
             ((const struct ho_fading_model *)ho_module_of(*fading))->fade(*fading, path);
+        check_losses(paths, count, *fading);
+    }
     for (struct ho_path *path = paths; path < end; path++)
         HO_EACH (emitter, path->mast->emitters)
             emitter->radiate(emitter, path, scratch->dbm[emitter->row],
                              scratch->beam[emitter->row]);
     for (struct ho_path *path = paths; track->world->radio->consolidates && path < end; path++)
         consolidate_beams(path, scratch);
+    for (struct ho_path *path = paths; ho_has_plugins(track->world) && path < end; path++)
+        check_levels(path, scratch);
     return count;
 }
 

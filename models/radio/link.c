@@ -1,5 +1,6 @@
 #include "models/radio/link.h"
 
+#include "models/finite.h"
 #include "models/pathloss/pathloss.h"
 #include "models/rate/rate.h"
 #include "models/rrc/survey.h"
@@ -53,6 +54,8 @@ HO_VECTOR void ho_link_compute(struct ho_ue *ue)
     HO_EACH_LANE (i)
         block->sinr_db[i] = ho_to_db(block->sinr[i]);
     rate->rate(carrier->rate, carrier, block);
+    if (ho_has_plugins(ue->world))
+        ho_check_lanes(ue->view.track, carrier->rate, "a rate", block->mbps, INFINITY);
 }
 
 static void follow_beam(struct ho_ue *ue, int beam)
@@ -112,7 +115,11 @@ void ho_link_join(struct ho_ue *ue, struct ho_cell *cell)
     cell->admitted++;
     cell->receivers += ue->traffic.count > 0;
     ho_link_compute(ue);
-    ho_link_update(ue);
+    ho_link_sample(ue);
+    if (cell->receivers) { /* an equal share is the least that it can claim */
+        link->mbps = link->alone_mbps / (float)cell->served.count;
+        ho_share_after(cell, 1 / (float)cell->served.count, false);
+    }
     ho_pathloss_check_range(ue);
     ho_bearer_attach(ue);
     ho_gaps_review(ue);
@@ -128,6 +135,7 @@ void ho_link_leave(struct ho_ue *ue)
     ho_link_settle(ue);
     ho_watches_clear(ue);
 
+    float freed = link->alone_mbps > 0 ? ho_minf(link->demand, link->mbps / link->alone_mbps) : 0;
     struct ho_ue *last = cell->served.at[--cell->served.count];
 
     cell->served.at[last->link.served_index = link->served_index] = last;
@@ -138,7 +146,7 @@ void ho_link_leave(struct ho_ue *ue)
     link->beam = 0;
     link->sinr_db = -INFINITY;
     if (cell->receivers)
-        ho_share_soon(cell);
+        ho_share_after(cell, freed, false);
     cell->receivers -= ue->traffic.count > 0;
     ho_gaps_review(ue);
 }

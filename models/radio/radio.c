@@ -2,6 +2,7 @@
 #include "models/radio/radio.h"
 
 #include "models/antenna/antenna.h"
+#include "models/finite.h"
 #include "models/pathloss/pathloss.h"
 #include "models/radio/far.h"
 #include "models/shadowing/shadowing.h"
@@ -123,6 +124,11 @@ static void mount(struct ho_scope *scope, const struct ho_cell *cell, struct ho_
     };
 
     antenna->mount(cell->antenna, cell, &emitter, mast);
+    if (isnan(emitter.peak_dbm + emitter.azimuth_deg + emitter.downtilt_deg +
+              emitter.lobe.floor_db + emitter.lobe.sidelobe_db + emitter.lobe.db_per_deg2 +
+              emitter.lobe.vertical_db_per_deg2))
+        ho_refuse(cell->world->sim, cell->antenna, "%s gave cell %d a gain that is not a number",
+                  ho_module_path(&antenna->module).text, cell->object.id);
     cell->carrier->has_beams |= antenna->has_beams;
     HO_PUSH(scope, mast->emitters, emitter);
 }
@@ -181,7 +187,8 @@ static void find_unradiated(struct ho_world *world)
         (*cell)->carrier->has_unradiated |= ho_cell_is_unradiated(*cell);
 }
 
-static struct ho_scratch *make_scratch(struct ho_scope *scope, size_t rows, size_t slots)
+static struct ho_scratch *make_scratch(struct ho_scope *scope, size_t rows, size_t slots,
+                                       size_t groups)
 {
     struct ho_scratch *scratch = ho_alloc_aligned(scope, sizeof *scratch);
 
@@ -198,6 +205,9 @@ static struct ho_scratch *make_scratch(struct ho_scope *scope, size_t rows, size
     scratch->kept_dbm = ho_alloc_aligned(scope, rows * sizeof(ho_lanes));
     scratch->rssi_mw = ho_alloc_aligned(scope, slots * sizeof(float));
     scratch->others_mw = ho_alloc_aligned(scope, slots * sizeof(float));
+    scratch->sinr_db = ho_alloc_aligned(scope, slots * sizeof(float));
+    scratch->heap = ho_alloc_aligned(scope, slots * sizeof(int));
+    scratch->group_mw = ho_alloc_aligned(scope, groups * sizeof(double));
     return scratch;
 }
 
@@ -234,7 +244,8 @@ void ho_radio_prepare(struct ho_world *world)
     radio->scratch = ho_alloc(scope, (size_t)world->threads * sizeof(struct ho_scratch *));
     for (int i = 0; i < world->threads; i++)
         radio->scratch[i] =
-            make_scratch(scope, (size_t)largest, (size_t)radio->row_length + HO_LANES);
+            make_scratch(scope, (size_t)largest, (size_t)radio->row_length + HO_LANES,
+                         (size_t)radio->group_count);
 }
 
 static void refresh_view(struct ho_world *world, int index, int thread)
@@ -248,6 +259,8 @@ static void refresh_view(struct ho_world *world, int index, int thread)
 
 static void refresh_views(struct ho_world *world)
 {
+    HO_EACH (carrier, world->carriers)
+        ho_far_review(world, *carrier);
     ho_in_parallel(world, world->present.count, (int64_t)world->cells.count * HO_LANES,
                    refresh_view);
 }

@@ -16,9 +16,11 @@ struct ho_scratch {
     int *pinned;           /* the rows of the cells that the UE must keep */
     int pinned_count;
     float *score;
-    int *slot;
+    int *slot, *heap;
     ho_lanes *kept_dbm;         /* by slot, from the carrier's first */
     float *rssi_mw, *others_mw; /* by slot of the view, for the meter */
+    float *sinr_db;             /* likewise, for cell selection */
+    double *group_mw;           /* by carrier and channel */
 };
 
 struct ho_radio {

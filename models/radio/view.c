@@ -24,7 +24,8 @@ static void lay_out_scans(struct ho_ue *ue, struct ho_slab *slab)
     ue->view.scans = ho_carve(slab, world->carriers.count, sizeof(struct ho_scan));
     for (int c = 0; c < world->carriers.count; c++) {
         const struct ho_carrier *carrier = world->carriers.at[c];
-        struct ho_scan scan = { .near = ho_carve(slab, carrier->near_count, sizeof(int)) };
+        struct ho_scan scan = { .near = ho_carve(slab, HO_WIDE_FOR_EACH_NEAR * carrier->near_count,
+                                                 sizeof(int)) };
 
         scan.far_mw =
             ho_carve(slab, carrier->near_count ? carrier->group_ends.count : 0, sizeof(ho_lanes));
@@ -53,6 +54,7 @@ static size_t lay_out(struct ho_ue *ue, char *memory)
     view->rows = ho_carve(&slab, radio->slot_count, sizeof(int));
     view->cells = ho_carve(&slab, radio->slot_count, sizeof(struct ho_cell *));
     view->track = ho_carve(&slab, 1, sizeof *view->track);
+    view->legs = ho_carve(&slab, 1, sizeof *view->legs);
     if (radio->scans)
         lay_out_scans(ue, &slab);
     view->dbm = ho_carve(&slab, levels, sizeof(float));
@@ -87,6 +89,7 @@ void ho_view_open(struct ho_ue *ue)
     HO_EACH (carrier, ue->world->carriers)
         for (int i = 0; i < (*carrier)->slot_count; i++)
             assign(&ue->view, (*carrier)->first_slot + i, *carrier, i);
+    *ue->view.legs = (struct ho_legs){ ue->leg, ue->leg };
     ho_meter_open(ue);
 }
 
@@ -134,19 +137,25 @@ void ho_view_list_pinned(const struct ho_ue *ue, const struct ho_carrier *carrie
             pin(carrier, attempt->target, scratch);
 }
 
-static int weakest_slot(const struct ho_view *view, const struct ho_carrier *carrier,
-                        const float *score)
+static bool is_weaker(const struct ho_view *view, const float *score, int a, int b)
 {
-    int weakest = carrier->first_slot;
-    float least = INFINITY;
+    float own = score[view->rows[a]], other = score[view->rows[b]];
 
-    for (int s = weakest; s < carrier->first_slot + carrier->slot_count; s++) {
-        float own = score[view->rows[s]];
+    return (own < other) | ((own == other) & (a < b));
+}
 
-        weakest = own < least ? s : weakest;
-        least = ho_minf(own, least);
+/* The slots are a heap with the weakest on top, but for the one at `at`, which may have to sink. */
+static void sink(const struct ho_view *view, struct ho_scratch *scratch, int count, int at)
+{
+    int *heap = scratch->heap, slot = heap[at];
+
+    for (int child; (child = 2 * at + 1) < count; at = child) {
+        child += child + 1 < count && is_weaker(view, scratch->score, heap[child + 1], heap[child]);
+        if (!is_weaker(view, scratch->score, heap[child], slot))
+            break;
+        heap[at] = heap[child];
     }
-    return weakest;
+    heap[at] = slot;
 }
 
 /* Cells that stay among the strongest keep their slots, and so their filters and timers. */
@@ -159,9 +168,11 @@ static void choose_cells(struct ho_ue *ue, const struct ho_carrier *carrier,
     for (int p = 0; p < scratch->pinned_count; p++)
         scratch->score[scratch->pinned[p]] = INFINITY;
     for (int s = carrier->first_slot; s < carrier->first_slot + carrier->slot_count; s++)
-        scratch->slot[view->rows[s]] = s;
+        scratch->slot[view->rows[s]] = scratch->heap[s - carrier->first_slot] = s;
+    for (int at = carrier->slot_count / 2 - 1; at >= 0; at--)
+        sink(view, scratch, carrier->slot_count, at);
 
-    int weakest = weakest_slot(view, carrier, scratch->score);
+    int weakest = scratch->heap[0];
     float bar = scratch->score[view->rows[weakest]];
 
     for (int r = 0; r < selection->row_count; r++) {
@@ -173,7 +184,8 @@ static void choose_cells(struct ho_ue *ue, const struct ho_carrier *carrier,
         scratch->slot[c] = weakest;
         assign(view, weakest, carrier, c);
         ho_meter_forget(ue, weakest);
-        weakest = weakest_slot(view, carrier, scratch->score);
+        sink(view, scratch, carrier->slot_count, 0);
+        weakest = scratch->heap[0];
         bar = scratch->score[view->rows[weakest]];
     }
 }
@@ -295,16 +307,15 @@ static void refresh_carrier(struct ho_ue *ue, const struct ho_carrier *carrier,
 
     ho_link_budget(carrier, &selection, view->track, scratch);
     keep(ue, carrier, &selection, deal, scratch);
-    if (scan)
-        ho_far_add(ue->world, carrier, scan, &selection, view->rest_mw + carrier->first_group);
+    if (scan && scan->near_count)
+        ho_far_add(ue->world, carrier, scan, view->rest_mw + carrier->first_group);
 }
 
 void ho_view_prefetch(const struct ho_ue *next, const struct ho_ue *after)
 {
     const char *end = (const char *)(next->view.dbm + HO_LANES * HO_LANES);
 
-    ho_prefetch(&after->track_leg, offsetof(struct ho_ue, handovers) -
-                                       offsetof(struct ho_ue, track_leg) + sizeof(ho_lanes));
+    ho_prefetch(&after->handovers, sizeof(ho_lanes));
     ho_prefetch(&after->link, offsetof(struct ho_ue, watches) - offsetof(struct ho_ue, link));
     for (const char *at = (const char *)next->view.ids; at < end; at += sizeof(ho_lanes))
         __builtin_prefetch(at);
@@ -318,10 +329,11 @@ void ho_view_refresh(struct ho_ue *ue, int thread)
 
     ho_meter_gather(ue, world->samples_taken);
     if (view->track->first_sample == world->radio->block_first)
-        ue->ahead_leg = ue->track_leg;
+        view->legs->after = view->legs->before;
     else
-        ue->track_leg = ue->ahead_leg;
-    ho_track_fill(view->track, world, ue->object.id, &ue->ahead_leg, world->radio->block_first, 1);
+        view->legs->before = view->legs->after;
+    ho_track_fill(view->track, world, ue->object.id, &view->legs->after, world->radio->block_first,
+                  1);
     HO_EACH (carrier, world->carriers)
         if (!world->replay || !keep_logged(ue, *carrier, scratch))
             refresh_carrier(ue, *carrier, scratch);
@@ -353,6 +365,30 @@ int ho_view_slot(struct ho_ue *ue, const struct ho_cell *cell)
 const float *ho_view_dbm(const struct ho_ue *ue)
 {
     return ue->view.dbm + (ptrdiff_t)ho_current_lane(ue->world) * ue->world->radio->row_length;
+}
+
+const float *ho_view_most_sinr_db(const struct ho_ue *ue)
+{
+    const float rounding_db = 0.01F;
+    const struct ho_view *view = &ue->view;
+    const struct ho_world *world = ue->world;
+    const float *dbm = ho_view_dbm(ue);
+    float *sinr_db = world->radio->scratch[0]->sinr_db;
+    double *total_mw = world->radio->scratch[0]->group_mw;
+
+    for (int g = 0; g < world->radio->group_count; g++)
+        total_mw[g] = view->rest_mw[g][ho_current_lane(world)];
+    for (int s = 0; s < world->radio->slot_count; s++)
+        total_mw[view->groups[s]] += world->activity[view->ids[s]] * ho_from_db(dbm[s]);
+    for (int s = 0; s < world->radio->slot_count; s++) {
+        const struct ho_carrier *carrier = view->cells[s]->carrier;
+        float others_mw =
+            (float)(total_mw[view->groups[s]] - world->activity[view->ids[s]] * ho_from_db(dbm[s]));
+
+        sinr_db[s] = dbm[s] + rounding_db -
+                     ho_to_db(carrier->interference_scale * others_mw + carrier->noise_mw);
+    }
+    return sinr_db;
 }
 
 HO_VECTOR void ho_view_sinr(const struct ho_ue *ue, int slot, int first, int end, ho_lanes sinr)

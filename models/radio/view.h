@@ -18,6 +18,9 @@ struct ho_view {
     struct ho_cell **cells; /* by slot */
     ho_lanes *beam;         /* by slot */
     struct ho_track *track;
+    struct ho_legs {
+        struct ho_leg before, after; /* the block */
+    } * legs;
     struct ho_scan *scans; /* by carrier, if any has far sites */
     const struct ho_cell *wanted;
     struct ho_interference *logged; /* by carrier, in a replay; else NULL */
@@ -55,6 +58,10 @@ void ho_view_list_pinned(const struct ho_ue *ue, const struct ho_carrier *carrie
 
 /* RSRP at the latest sample, by slot. */
 const float *ho_view_dbm(const struct ho_ue *ue);
+
+/* By slot, a close upper bound on the SINR now, in one pass for all. It lasts until the next call.
+ */
+const float *ho_view_most_sinr_db(const struct ho_ue *ue);
 
 /* The linear SINR that the cell in that slot would give, in the lanes from `first` until `end`.
  * The other lanes are spoilt. */

@@ -56,8 +56,30 @@ static struct ho_cell *cell_of(struct ho_host *host, int id)
     return ho_cell_by_id(world_of(host), id);
 }
 
-static void check_times(const struct ho_controller *c, const struct ho_trigger *trigger)
+/* Whether all that its event reads is a number. */
+static bool has_numbers(const struct ho_trigger *t)
 {
+    bool power = t->quantity == HO_RSRP;
+    double sum = t->ttt_ms + t->report_interval_ms;
+
+    if (t->event >= HO_H1)
+        sum += t->hysteresis_m + t->threshold_m;
+    else if (t->event == HO_A3)
+        sum += t->hysteresis_db + t->offset_db;
+    else if (t->event != HO_PERIODIC)
+        sum += t->hysteresis_db + (power ? t->threshold_dbm : t->threshold_db);
+    if (t->event == HO_A5 || t->event == HO_B2)
+        return !isnan(sum) && !isnan(power ? t->threshold2_dbm : t->threshold2_db);
+    return !isnan(sum);
+}
+
+static void check_trigger(const struct ho_controller *c, const struct ho_trigger *trigger)
+{
+    if (trigger && !has_numbers(trigger))
+        ho_refuse(
+            c->world->sim, c->policy,
+            "%s set a trigger with a time, threshold, offset or hysteresis that is not a number",
+            ho_module_path(ho_module_of(c->policy)).text);
     if (trigger && (trigger->ttt_ms < 0 || trigger->report_interval_ms < 0))
         ho_refuse(c->world->sim, c->policy,
                   "%s set a trigger whose ttt_ms or report_interval_ms is negative",
@@ -67,7 +89,7 @@ static void check_times(const struct ho_controller *c, const struct ho_trigger *
 static void configure(struct ho_host *host, int ue, int number, const struct ho_trigger *trigger)
 {
     check_id(host, "trigger", number, HO_MAX_TRIGGERS);
-    check_times(world_of(host)->controller, trigger);
+    check_trigger(world_of(host)->controller, trigger);
     ho_trigger_configure(ue_of(host, ue), number, trigger);
 }
 
@@ -105,6 +127,9 @@ static double rate_mbps(struct ho_host *host, int id, double sinr_db)
                                    .sinr_db = { (float)sinr_db } };
 
     model->rate(carrier->rate, carrier, &block);
+    if (!isfinite(block.mbps[0]) && !isnan(sinr_db))
+        ho_refuse(host->sim, carrier->rate, "%s gave a rate that is not a number, for %g dB",
+                  ho_module_path(&model->module).text, sinr_db);
     return block.mbps[0];
 }
 
@@ -112,6 +137,11 @@ static ho_time first_result(struct ho_host *host, int ue, const struct ho_trigge
 {
     ho_guest_forbid(world_of(host), "needs measurement gaps");
     return ho_gaps_first_result(ue_of(host, ue), trigger);
+}
+
+static bool above_s_measure(struct ho_host *host, int ue)
+{
+    return ue_of(host, ue)->meter.idle;
 }
 
 static bool route(struct ho_host *host, int id, struct ho_vector *places_m, int count)
@@ -199,7 +229,7 @@ void ho_controller_post(struct ho_ue *ue, const struct ho_report *report)
     world->controller->spare_letters = letter->next_spare;
     *letter = (struct letter){ { .fire = receive }, ue, ue->link.epoch, *report, NULL };
     ho_timer_in(ho_ue_queue(ue), &letter->timer,
-                ho_delay_draw(&world->handover->report_delay_ms, &ue->handovers.rng));
+                ho_delay_draw(world->sim, &world->handover->report_delay_ms, &ue->handovers.rng));
 }
 
 void ho_controller_prepare(struct ho_world *world)
@@ -221,6 +251,7 @@ void ho_controller_prepare(struct ho_world *world)
         .rate_mbps = rate_mbps,
         .first_result = first_result,
         .memory = memory,
+        .above_s_measure = above_s_measure,
     };
     c->world = world;
     c->policy = world->agent.self ? world->agent.self : world->simulation->policy;
@@ -243,7 +274,7 @@ void ho_controller_start(struct ho_world *world)
                   "%s: `triggers` must return their number, up to %d, not %d",
                   ho_module_path(ho_module_of(c->policy)).text, HO_MAX_TRIGGERS, c->trigger_count);
     for (int i = 0; i < c->trigger_count; i++)
-        check_times(c, &c->triggers[i]);
+        check_trigger(c, &c->triggers[i]);
 }
 
 void ho_controller_publish(struct ho_world *world)

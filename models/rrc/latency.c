@@ -62,12 +62,14 @@ static void divide(struct ho_attempt *attempt, const struct ho_delay *total,
     for (int i = 0; i < HO_LEGS; i++) {
         bool set = ho_delay_is_set(&parts[i]) && budget.ms[i] > 0;
 
-        fixed += attempt->delays[i] = set ? ho_delay_draw(&parts[i], rng) : 0;
+        fixed += attempt->delays[i] =
+            set ? ho_delay_draw(attempt->ue->world->sim, &parts[i], rng) : 0;
         free_ms += budget.ms[i] = set ? 0 : budget.ms[i];
     }
 
-    ho_time left =
-        ho_delay_is_set(total) ? ho_later(ho_delay_draw(total, rng) - fixed, 0) : ho_ms(free_ms);
+    ho_time left = ho_delay_is_set(total)
+                       ? ho_later(ho_delay_draw(attempt->ue->world->sim, total, rng) - fixed, 0)
+                       : ho_ms(free_ms);
 
     for (int i = 0; i < HO_LEGS; i++)
         if (budget.ms[i] > 0) {

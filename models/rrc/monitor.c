@@ -60,6 +60,7 @@ static void stop_watching(void *self)
 static struct ho_cell *best_cell(struct ho_ue *ue, double floor_db)
 {
     struct ho_cell *best = NULL;
+    const float *most_db = ho_view_most_sinr_db(ue);
     float best_dbm = -INFINITY;
 
     for (int s = 0; s < ue->world->radio->slot_count; s++) {
@@ -69,7 +70,8 @@ static struct ho_cell *best_cell(struct ho_ue *ue, double floor_db)
             dbm > best_dbm || (best && dbm == best_dbm && cell->object.id < best->object.id);
 
         if (better && (ho_cell_has_room(cell) || ho_handover_prepared(ue, cell)) &&
-            ho_link_sinr_db(ue, cell) >= floor_db) {
+            (floor_db == -INFINITY ||
+             (most_db[s] >= floor_db && ho_link_sinr_db(ue, cell) >= floor_db))) {
             best = cell;
             best_dbm = dbm;
         }
@@ -197,7 +199,8 @@ static void request_access(struct ho_ue *ue, const struct ho_delay *delay, const
     stop_watching(ue);
     ho_handover_tell(ue, HO_ON_REESTABLISH);
     note(ue, kind);
-    ho_timer_in(ho_ue_queue(ue), &ue->monitor.access, ho_delay_draw(delay, &ue->handovers.rng));
+    ho_timer_in(ho_ue_queue(ue), &ue->monitor.access,
+                ho_delay_draw(ue->world->sim, delay, &ue->handovers.rng));
 }
 
 static void reestablish(void *self)

@@ -66,6 +66,9 @@ struct ho_host {
 
     /* The policy's `ue_size` bytes for that UE, at first zero. */
     void *(*memory)(struct ho_host *host, int ue);
+
+    /* Whether the UE's serving cell is above s-Measure, so that it measures no neighbours. */
+    bool (*above_s_measure)(struct ho_host *host, int ue);
 };
 
 struct ho_policy_model;

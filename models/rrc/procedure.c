@@ -61,7 +61,7 @@ static ho_time now(const struct ho_attempt *a)
 
 static ho_time draw(struct ho_attempt *a, const struct ho_delay *delay)
 {
-    return ho_delay_draw(delay, &a->ue->handovers.rng);
+    return ho_delay_draw(a->ue->world->sim, delay, &a->ue->handovers.rng);
 }
 
 static void release_target(struct ho_attempt *a)

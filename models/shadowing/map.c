@@ -21,4 +21,5 @@ HO_MODULE(ho_shadowing_model, shadowing_map) = {
       .doc = "Log-normal shadowing as a function of position, with exponential correlation. All "
              "UEs see the same map." },
     .settings = settings,
+    .samplable = true,
 };

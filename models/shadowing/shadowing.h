@@ -39,6 +39,9 @@ struct ho_shadowing_model {
 
     /* Adds to path->loss_db by its own means, without fields or HO_SHADOWING_PARAMS. */
     void (*shade)(const void *self, struct ho_path *path);
+
+    /* It is alike for all sites and changes smoothly, so far sites may be sampled. */
+    bool samplable;
 };
 
 /* Gives the mast its fields. */

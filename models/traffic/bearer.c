@@ -1,7 +1,14 @@
 #include "models/traffic/bearer.h"
 
+#include "core/plugin.h"
+#include "models/finite.h"
 #include "models/traffic/share.h"
 #include "models/ue.h"
+
+#include <fenv.h>
+
+/* With more flows than this, a fluid's start or stop need not settle all the others. */
+enum { MANY_FLOWS = 64 };
 
 HO_PARAMS_OF(struct ho_downlink, HO_DOWNLINK_PARAMS);
 
@@ -128,6 +135,15 @@ static double drain(struct ho_flow *flow, double bits)
     return bits - old_bits;
 }
 
+static void take_in(struct ho_flow *flow, double bits, bool greedy)
+{
+    flow->totals.sent += bits;
+    if (flow->ue->bearer.detoured && flow->ue->bearer.lost_as && !greedy)
+        flow->totals.dropped += bits;
+    else
+        flow->waiting_bits += bits;
+}
+
 /* Returns the bits that it used. */
 static double serve_fluid(struct ho_flow *flow, ho_time from, double room_bits)
 {
@@ -135,11 +151,7 @@ static double serve_fluid(struct ho_flow *flow, ho_time from, double room_bits)
     bool greedy = isinf(flow->offered_mbps);
     double offered_bits = greedy ? room_bits : flow->offered_mbps * (double)(now - from) / 1e3;
 
-    flow->totals.sent += offered_bits;
-    if (flow->ue->bearer.detoured && flow->ue->bearer.lost_as && !greedy)
-        flow->totals.dropped += offered_bits;
-    else
-        flow->waiting_bits += offered_bits;
+    take_in(flow, offered_bits, greedy);
 
     double bits = lesser(flow->waiting_bits, room_bits);
 
@@ -193,23 +205,57 @@ static ho_time next_slot(const struct ho_ue *ue, ho_time t)
     return (t + slot - 1) / slot * slot;
 }
 
+static void count_offer(struct ho_bearer *bearer, double mbps, int sign)
+{
+    if (isinf(mbps))
+        bearer->greedy_count += sign;
+    else if (mbps > 0) {
+        bearer->steady_count += sign;
+        bearer->steady_mbps = bearer->steady_count ? bearer->steady_mbps + sign * mbps : 0;
+    }
+}
+
 static void offer(struct ho_flow *flow, double mbps)
 {
     struct ho_bearer *bearer = &flow->ue->bearer;
+    const struct ho_link *link = &flow->ue->link;
+    float before_mbps = bearer->offered_mbps;
+    bool more = mbps > flow->offered_mbps;
 
     if (mbps == flow->offered_mbps)
         return;
-    if (mbps > flow->offered_mbps && flow->ue->link.cell) /* others may hold that airtime */
-        ho_share_soon(flow->ue->link.cell);
-    flow->offered_mbps = mbps;
-    bearer->offered_mbps = 0;
-    for (int i = 0; i < bearer->flow_count; i++)
-        bearer->offered_mbps += (float)bearer->flows[i].offered_mbps;
+    count_offer(bearer, flow->offered_mbps, -1);
+    count_offer(bearer, flow->offered_mbps = mbps, 1);
+    bearer->offered_mbps = bearer->greedy_count ? INFINITY : (float)bearer->steady_mbps;
+    if (more && link->cell) { /* others may hold that airtime */
+        float taken_mbps =
+            ho_minf(bearer->offered_mbps, link->mbps) - ho_minf(before_mbps, link->mbps);
+
+        ho_share_after(link->cell, link->alone_mbps > 0 ? taken_mbps / link->alone_mbps : 0,
+                       bearer->flow_count > MANY_FLOWS);
+    }
+}
+
+static void check_number(const struct ho_flow *flow, const char *what, double value)
+{
+    const struct ho_world *world = flow->ue->world;
+
+    if (isnan(value))
+        ho_refuse_value(world, (struct ho_bad_value){ flow->traffic, what, flow->ue->object.id,
+                                                      ho_now(world) });
 }
 
 static void await_packet(struct ho_flow *flow)
 {
+    bool plugged_in = ho_has_plugins(flow->ue->world) &&
+                      ho_is_plugged_in(flow->ue->world->sim->registry, &flow->model->module);
+
+    /* A time is an integer, in which NaN looks like "never". Only the processor's flag tells. */
+    if (plugged_in)
+        feclearexcept(FE_INVALID);
     flow->model->next(flow->traffic, &flow->source);
+    check_number(flow, "a rate", flow->source.mbps);
+    check_number(flow, "a time", plugged_in && fetestexcept(FE_INVALID) ? NAN : 0);
     if (flow->source.at < flow->stop)
         ho_timer_at(ho_ue_queue(flow->ue), &flow->timer, flow->source.at, HO_PHASE_TIMER);
     if (flow->source.count)
@@ -247,10 +293,18 @@ static void send_packet(struct ho_timer *timer)
 static void toggle_fluid(struct ho_timer *timer)
 {
     struct ho_flow *flow = HO_OWNER(timer, struct ho_flow, timer);
-    bool starting = ho_now(flow->ue->world) < flow->stop;
+    struct ho_ue *ue = flow->ue;
+    bool starting = ho_now(ue->world) < flow->stop;
+    double mbps = starting ? flow->fluid.mbps : 0;
 
-    ho_link_settle(flow->ue);
-    offer(flow, starting ? flow->fluid.mbps : 0);
+    /* The next settlement takes the new rate to have held since the last, so make up for that. */
+    if (ue->bearer.flow_count > MANY_FLOWS && isfinite(flow->fluid.mbps))
+        take_in(flow,
+                (flow->offered_mbps - mbps) * (double)(ho_now(ue->world) - ue->link.settled) / 1e3,
+                false);
+    else if (ue->bearer.greedy_count <= MANY_FLOWS)
+        ho_link_settle(ue);
+    offer(flow, mbps);
     if (starting)
         ho_timer_at(ho_ue_queue(flow->ue), timer, flow->stop, HO_PHASE_ARRIVAL);
 }
@@ -271,6 +325,8 @@ static void open_flow(struct ho_ue *ue, struct ho_flow *flow, const struct ho_tr
     };
     if (flow->model->fluid) {
         flow->fluid = flow->model->fluid(traffic);
+        check_number(flow, "a rate", flow->fluid.mbps);
+        check_number(flow, "a buffer", flow->fluid.buffer_ms);
         flow->timer.fire = toggle_fluid;
         ue->bearer.fluid_count++;
         ho_timer_at(ho_ue_queue(ue), &flow->timer, start, HO_PHASE_ARRIVAL);

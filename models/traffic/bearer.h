@@ -33,6 +33,8 @@ struct ho_bearer {
     double queued_bits, head_sent_bits;
     struct ho_flow *flows;
     int flow_count, fluid_count;
+    int steady_count, greedy_count; /* of the flows that now offer a finite rate, and an infinite */
+    double steady_mbps;
 
     const struct ho_cell *cell; /* that serves, or last did */
     bool detoured;              /* the core network still sends to the cell that the UE left */

@@ -93,6 +93,7 @@ static inline float share(struct ho_cell *cell, float per_sample_us)
 {
     float total = 0, most = 0;
 
+    cell->unshared = 0;
     HO_EACH (ue, cell->served) {
         struct ho_link *link = &(*ue)->link;
         float mbps = (*ue)->bearer.offered_mbps + (*ue)->bearer.backlog_bits * per_sample_us;
@@ -170,6 +171,15 @@ void ho_share_soon(struct ho_cell *cell)
     if (!ho_timer_running(&cell->reshare))
         ho_timer_at(&cell->world->sim->queue, &cell->reshare, ho_now(cell->world),
                     HO_PHASE_ARRIVAL);
+}
+
+void ho_share_after(struct ho_cell *cell, float airtime, bool many_flows)
+{
+    enum { CROWD = 64 };
+
+    cell->unshared += airtime;
+    if ((cell->served.count <= CROWD && !many_flows) || cell->unshared * CROWD > 1)
+        ho_share_soon(cell);
 }
 
 void ho_share_prepare(struct ho_world *world)

@@ -100,10 +100,10 @@ void ho_score_publish(const struct ho_score *score)
     ho_metric(sim, 0, "opportunities", opportunities);
     ho_metric(sim, 0, "gap_attempts", attempts);
     ho_metric(sim, 0, "gap_failures", failures);
-    ho_metric(sim, 0, "gap_success_rate", 1 - failures / attempts);
+    ho_metric_or_null(sim, 0, "gap_success_rate", 1 - failures / attempts);
     ho_metric(sim, 0, "missed_opportunities", (double)score->missed);
     ho_metric(sim, 0, "stranded_s", score->stranded_ms / 1000);
-    ho_metric(sim, 0, "trusted_share", (double)score->trusted / opportunities);
-    ho_metric(sim, 0, "attempt_auc", ho_ranking_auc(&score->attempted));
-    ho_metric(sim, 0, "opportunity_auc", ho_ranking_auc(&score->offered));
+    ho_metric_or_null(sim, 0, "trusted_share", (double)score->trusted / opportunities);
+    ho_metric_or_null(sim, 0, "attempt_auc", ho_ranking_auc(&score->attempted));
+    ho_metric_or_null(sim, 0, "opportunity_auc", ho_ranking_auc(&score->offered));
 }

@@ -82,10 +82,27 @@ static void judge(struct ho_seeker *seeker, bool success)
 /* For something other than B2 that happened at `t`. */
 static void give_up(struct ho_seeker *seeker, ho_time t)
 {
-    if (seeker->pending && t > seeker->gaps_end)
+    if (seeker->pending && t > seeker->gaps_end && !seeker->shut)
         judge(seeker, false);
     else if (seeker->pending)
         publish(seeker, "cancelled");
+}
+
+/* While s-Measure keeps the gaps shut, silence says nothing of the top layer. */
+static void heed_s_measure(struct ho_seeker *seeker)
+{
+    if (!seeker->pending || seeker->shut || queue_of(seeker)->now > seeker->gaps_end)
+        return;
+    seeker->shut = host_of(seeker)->above_s_measure(host_of(seeker), seeker->ue);
+    if (seeker->shut)
+        seeker->tries--;
+}
+
+static void hear_sample(void *context, const void *record)
+{
+    struct ho_host *host = context;
+
+    heed_s_measure(host->memory(host, ((const struct ho_sample_record *)record)->ue));
 }
 
 static void consider(struct ho_seeker *seeker, const struct ho_report *report)
@@ -114,6 +131,8 @@ static void consider(struct ho_seeker *seeker, const struct ho_report *report)
         seeker->pending = true;
         seeker->tries++;
         seeker->gaps_end = result + ho_ms(b2.ttt_ms);
+        seeker->shut = false;
+        heed_s_measure(seeker);
         b2.threshold2_dbm = p->b2_dbm;
         configure(seeker, ON_TOP_LAYER, &b2);
         ho_timer_at(queue_of(seeker), &seeker->closer, seeker->gaps_end, HO_PHASE_LAST);
@@ -217,6 +236,7 @@ void ho_search_start(void *self, struct ho_host *host, ho_adviser *advise)
     };
     p->search.score = ho_score_open(&p->search);
     ho_subscribe(&host->sim->bus, &ho_ue_topic, see_off, host);
+    ho_subscribe(&host->sim->bus, &ho_sample_topic, hear_sample, host);
     if (!has_lower_layer(p))
         ho_note(
             host->sim,

@@ -27,7 +27,7 @@
     X(T, INTEGER, trusted, "1 if the model had passed its test, so that the prediction counted") \
     X(T, INTEGER, explored, "1 if the attempt was made against the prediction") \
     X(T, REAL, result_ms, "When the gaps gave their result, or would have") \
-    X(T, TEXT, outcome, "`success`, `failure`, `skipped`, or `cancelled` by A1, a change of cell or the UE's end")
+    X(T, TEXT, outcome, "`success`, `failure`, `skipped`, or `cancelled` by A1, s-Measure, a change of cell or the UE's end")
 HO_RECORD(opportunity, HO_OPPORTUNITY_FIELDS);
 /* clang-format on */
 
@@ -54,6 +54,7 @@ struct ho_seeker {
     int ue;
     bool poor;
     bool pending; /* the latest opportunity is an attempt that has no verdict yet */
+    bool shut;    /* s-Measure has kept its gaps shut for a time */
     int tries;    /* in a row, without success */
     ho_time waits_from, gaps_end;
     struct ho_timer asker, closer;

@@ -5,6 +5,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Far below any price, but above rounding, so that a tie never moves. */
 #define LEAST_GAIN_MBIT 1e-7
@@ -43,6 +44,7 @@ struct search {
     HO_LIST(struct layer) layers;
     HO_LIST(struct way) ways; /* by phase */
     HO_LIST(struct departure) kept;
+    int needed; /* of those, when the rest were last dropped */
     double *bonus;
     int *last;           /* by cell, in `kept` */
     int64_t *busy_until; /* by cell: the sample from which R is the same in all rows; 0 if asleep */
@@ -157,7 +159,8 @@ static void lay_out(struct search *s)
         int layer = ho_truth_layer(s->truth, c + 1);
 
         while (s->layers.count <= layer)
-            HO_PUSH(&s->scope, s->layers, (struct layer){ .first = -1, .worth = -INFINITY });
+            HO_PUSH(&s->scope, s->layers,
+                    (struct layer){ .first = -1, .worth = -INFINITY, .arrival = -1 });
         if (s->layers.at[layer].first < 0)
             s->layers.at[layer].first = c;
         s->bonus[c] = -INFINITY;
@@ -208,8 +211,56 @@ static void land(struct search *s, struct way *way, ho_time until)
         if (used)
             HO_PUSH(&s->scope, s->kept, *departure);
     }
-    if (way->landed == way->flying.count)
-        way->landed = way->flying.count = 0;
+    if (way->landed && 2 * way->landed >= way->flying.count) {
+        way->flying.count -= way->landed;
+        memmove(way->flying.at, way->flying.at + way->landed,
+                way->flying.count * sizeof *way->flying.at);
+        way->landed = 0;
+    }
+}
+
+/* Calls `visit` on the last departure of each history that may yet prove the best. */
+static void each_history(struct search *s, int *places, void (*visit)(int *places, int *last))
+{
+    for (int c = 0; c < s->host->cell_count; c++)
+        visit(places, &s->last[c]);
+    HO_EACH (layer, s->layers)
+        visit(places, &layer->arrival);
+    HO_EACH (way, s->ways)
+        for (int i = way->landed; i < way->flying.count; i++)
+            visit(places, &way->flying.at[i].before);
+}
+
+static void mark(int *places, int *departure)
+{
+    if (*departure >= 0)
+        places[*departure] = 1;
+}
+
+static void renumber(int *places, int *departure)
+{
+    if (*departure >= 0)
+        *departure = places[*departure];
+}
+
+/* Histories soon merge, so what is left is little more than the handovers that will be made. */
+static void drop_dead_ends(struct search *s)
+{
+    int *places = ho_alloc(&s->scope, s->kept.count * sizeof *places);
+
+    each_history(s, places, mark);
+    for (int i = s->kept.count - 1; i >= 0; i--)
+        if (places[i])
+            mark(places, &s->kept.at[i].before);
+    s->needed = 0;
+    for (int i = 0; i < s->kept.count; i++)
+        if (places[i]) {
+            renumber(places, &s->kept.at[i].before);
+            s->kept.at[places[i] = s->needed++] = s->kept.at[i];
+        }
+    s->kept.count = s->needed;
+    each_history(s, places, renumber);
+    ho_free(&s->scope, places);
 }
 
 static void trace_back(struct search *s, ho_time end)
@@ -251,6 +302,8 @@ static void search(void *argument)
                 land(s, other, ho_earlier(t, end));
             if (t + way->latency.preparation + way->latency.interruption < end)
                 depart(s, way, t);
+            if (s->kept.count > 2 * s->needed + 4 * s->host->cell_count)
+                drop_dead_ends(s);
         }
     HO_EACH (way, s->ways)
         land(s, way, end);

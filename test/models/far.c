@@ -33,6 +33,22 @@ static const struct city {
       "layout.hex { sites = 37 } layout.hex { sites = 397, isd_m = 150, sectors = 1, power_dbm = "
       "24, x_m = 9 }",
       "", 8 },
+    /* Between two towns. */
+    { "pathloss = pathloss.uma {}, shadowing = shadowing.map {}",
+      "for x = -3500, 3500, 7000 do layout.hex { sites = 169, isd_m = 250, x_m = x } end", "", 20 },
+    { USUAL, "for x = -2500, 2500, 5000 do layout.hex { sites = 397, isd_m = 80, x_m = x } end", "",
+      20 },
+    { "pathloss = pathloss.uma {}, shadowing = shadowing.map {}",
+      "layout.grid { columns = 400, isd_m = 60, x_m = -12000 }", "", 30 },
+    { "pathloss = pathloss.hata {}, shadowing = shadowing.map {}",
+      "for i = 1, 800 do cell { x_m = math.random(-6000, 6000), y_m = math.random(-6000, 6000),"
+      "  z_m = i % 30 == 0 and 200 or 10, power_dbm = math.random(20, 46) } end",
+      "", 15 },
+    { "rat = 'mmwave', pathloss = pathloss.umi {}, shadowing = shadowing.map {},"
+      "fading = fading.blockage { blocked_ms = 500, clear_ms = 500 }",
+      "layout.hex { sites = 919, isd_m = 90, sectors = 1, z_m = 10, antenna = antenna.beams { "
+      "sectors = 3 } }",
+      "", 2 },
 };
 
 static void play_city(const struct city *city, int exact_sites, const char *more)
@@ -43,7 +59,7 @@ static void play_city(const struct city *city, int exact_sites, const char *more
             .text = format("carrier { exact_sites = %d, %s } %s\n"
                            "placement.uniform { count = 20, area = area.disc { radius_m = 1500 },\n"
                            "  mobility = mobility.random_direction { speed_mps = %g }, %s }\n"
-                           "simulation { duration_s = 20 } %s",
+                           "simulation { duration_s = 20 } link_failure { enabled = false } %s",
                            exact_sites, city->carrier, city->layout, fmax(city->speed_mps, 1e-3),
                            city->ue, more) },
         HO_LEVEL_EVENTS);
@@ -59,9 +75,32 @@ TEST_EACH(sinr_is_within_half_a_decibel_of_the_exact_sum, HO_COUNT(cities))
     play_city(&cities[_i], 1000, "");
     ck_assert_double_gt(number("SELECT count(*) " PAIRS), 1500);
     ck_assert_double_ge(number("SELECT avg(abs(a.sinr_db - b.sinr_db) < 0.5) " PAIRS), 0.95);
-    ck_assert_double_gt(number("SELECT max(abs(a.sinr_db - b.sinr_db)) " PAIRS), 0);
+    ck_assert_double_eq_tol(number("SELECT avg(a.sinr_db - b.sinr_db) " PAIRS), 0, 0.1);
+    if (_i == 0) /* a regular city does not give way to the exact sum */
+        ck_assert_double_gt(number("SELECT avg(a.sinr_db != b.sinr_db) " PAIRS), 0.9);
     ck_assert_double_eq(
         number("SELECT max(abs(a.rsrp_dbm - b.rsrp_dbm)) " PAIRS " AND a.cell = b.cell"), 0);
+}
+
+/* The last 200 cells are fully loaded, and the rest silent, so the first hears only far ones. */
+TEST(far_cells_interfere_by_their_own_load)
+{
+    double others = 0;
+
+    play_with(
+        (struct ho_run_options){
+            .text = "carrier { pathloss = pathloss.log_distance { exponent = 2 }, interference = "
+                    "'load',"
+                    "  min_load = 0, load_filter_ms = 0, noise_figure_db = -100 }"
+                    "for i = 1, 300 do local c = cell { x_m = 100 * i, z_m = 1.5 }"
+                    "  if i > 100 then ue { cell = c, x_m = 100 * i, traffic = traffic.full_buffer "
+                    "{} } end end "
+                    "ue { name = 'probe' } simulation { duration_s = 1, policy = 'none' }" },
+        HO_LEVEL_EVENTS);
+    for (int i = 101; i <= 300; i++)
+        others += 1.0 / (i * i);
+    ck_assert_double_eq_tol(number("SELECT sinr_db FROM samples WHERE ue = 201 AND t_ms = 1000"),
+                            -10 * log10(others), 0.5);
 }
 
 #define ROUTE(points) "ue { mobility = mobility.waypoints { points = " points " } }"

@@ -58,3 +58,18 @@ TEST_EACH(a_link_failure_keeps_the_queue_only_with_forwarding, 2)
           _i ? "true" : "false");
     ck_assert_str_eq(rows(DROPPED), _i ? "" : "link_failure|996|1350|355");
 }
+
+/* At 1 Mbit/s the packet takes 400 ms, of which A has given over half when the UE leaves. */
+TEST(the_target_sends_a_half_sent_packet_from_its_start)
+{
+    play("carrier { bandwidth_mhz = 10, rate = rate.table { points = {{-50, 0.1}} } }"
+         "cell { levels = {{0, -80}} } local b = cell { levels = {{0, -81}} }"
+         "local u = ue { traffic = traffic.cbr { bytes = 50000, interval_ms = 5000 } }"
+         "at(0.2, function() u:handover(b) end) simulation { duration_s = 2, policy = 'none' }");
+
+    double airtime_ms = 400 / number("SELECT max(rate_mbps) FROM samples");
+
+    ck_assert_double_gt(airtime_ms, number("SELECT complete_ms FROM handovers"));
+    ck_assert_double_eq_tol(number("SELECT delivered_ms - complete_ms FROM packets, handovers"),
+                            airtime_ms, 0.01);
+}

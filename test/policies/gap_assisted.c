@@ -163,3 +163,13 @@ TEST(a_carrier_may_have_its_own_measurement_error)
     ck_assert_str_eq(rows("SELECT max(raw_dbm) > min(raw_dbm) FROM measurements GROUP BY cell"),
                      "1; 1; 0; 1");
 }
+
+/* Unfiltered, A is below s-Measure from 1.9 s until 3.2 s: for all of the second attempt alone. */
+TEST(an_attempt_that_s_measure_cuts_short_has_not_failed)
+{
+    layers(POOR ", 1.9, -113, 3.2, -110", ABSENT, "gap_assisted {}",
+           "place.measurement.s_measure_dbm = -112");
+    ck_assert_str_eq(rows(OUTCOMES), "1040|cancelled; 2040|failure; 3040|cancelled");
+    ck_assert_double_eq(metric("gap_attempts"), 1);
+    ck_assert_double_eq(metric("gap_failures"), 1);
+}

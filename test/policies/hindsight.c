@@ -147,3 +147,11 @@ TEST_EACH(elsewhere_hindsight_says_that_it_is_an_estimate, HO_COUNT(upsets))
     ck_assert_double_eq(number(EXACT), 0);
     assert_contains(rows("SELECT text FROM notes"), "only an estimate");
 }
+
+TEST(a_stay_that_is_too_long_to_plan_is_refused)
+{
+    assert_contains(
+        refusal("cell {} ue { stop_s = 5 } ue { start_s = 9 } measurement { sample_ms = 10 }"
+                "simulation { duration_s = 100010, policy = 'hindsight' }"),
+        "100001 s for UE 2, which is more than the limit of 10000000 samples");
+}
