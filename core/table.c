@@ -173,6 +173,15 @@ static int count_figures(const struct reader *r)
     return count;
 }
 
+/* With no heading to look for, a row of plain words takes the place of the title above it. */
+static bool is_wording(const struct reader *r)
+{
+    const char *first = ho_table_text(&r->table, 0);
+
+    return first && isalpha((unsigned char)*first) && !strpbrk(first, "0123456789") &&
+           strcasecmp(first, "inf") != 0;
+}
+
 /* A title may pass for the header, so a wider row wins until the figures start. */
 static int rate_header(struct reader *r, bool (*is_header)(const struct ho_table *, const void *),
                        const void *context, int *line)
@@ -188,7 +197,7 @@ static int rate_header(struct reader *r, bool (*is_header)(const struct ho_table
                                : filled_width(r) > 1 || ho_table_text(&r->table, 0);
         int score = found ? MAX_COLUMNS + r->cells.count : r->table.headings.count;
 
-        if (score > best || (found && !is_header)) {
+        if (score > best || (!is_header && is_wording(r))) {
             best = score;
             *line = r->table.line;
         }

@@ -1,12 +1,14 @@
 #include "models/distribution/distribution.h"
 #include "models/input/units.h"
 
+#include <string.h>
+
 #define UNITS "ms|s|us|ns"
 
 /* clang-format off */
 #define PARAMS(X) \
     X(PATH, path, required, "A CSV file") \
-    X(TEXT, column, unset, "The heading of the delays, or `\"column 3\"`; may be left out if there is only one") \
+    X(TEXT, column, unset, "The heading of the delays, or `\"column 3\"`; may be left out if there is only one, or one with a unit") \
     X(CHOICE, unit, unset, UNITS, "That of the delays; unset, the one that the file names, else milliseconds")
 /* clang-format on */
 
@@ -23,10 +25,20 @@ static bool is_header(const struct ho_table *table, const void *column)
 
 static int only_column(const struct ho_table *table)
 {
-    if (table->headings.count > 1)
+    int column = 0, count = 0;
+
+    for (int i = 0; i < table->headings.count; i++)
+        if (ho_unit_of(table->headings.at[i].text, "ms")) {
+            column = i;
+            count++;
+        }
+    /* A column of when each was measured has a unit too. */
+    if (table->headings.count > 1 &&
+        (count != 1 || strstr(table->headings.at[column].key, "time") ||
+         strstr(ho_words_of(table->headings.at[column].text).text, " t ")))
         ho_table_refuse(table, "say which column holds the delays: column = one of %s",
                         ho_table_headings(table));
-    return 0;
+    return column;
 }
 
 /* The row's own, if a column gives it. NULL if nothing does. */

@@ -4,6 +4,7 @@
 #include "models/input/mixture.h"
 #include "models/input/movement.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -83,8 +84,9 @@ static double time_s(struct reader *s)
     /* Of numbers, only 20240315140509 is a date. */
     if (!text[strspn(text, "0123456789.,")] && strspn(text, "0123456789") != 14)
         ho_table_refuse(s->table,
-                        "%s is %.60s, with no unit; call the column t_s or t_ms, or add format = "
-                        "movement.csv { columns = { t_s = \"%s\" } }",
+                        "%s is %.60s, with no unit; if it counts seconds, add format = "
+                        "movement.csv { columns = { t_s = \"%s\" } }, or t_ms likewise; if days, "
+                        "as in a spreadsheet, save it as dates",
                         heading, text, heading);
     s->log->dated = true;
 
@@ -130,6 +132,77 @@ static void read_row(struct reader *s)
         ho_mixture_add(&s->mixture, &s->sheet, isnan(s->log->speed_mps) ? t_s : NAN, at);
 }
 
+static void question_one_mover(const struct reader *s)
+{
+    enum { LEAP_M = 400 }; /* more than an aircraft goes within a time stamp's second */
+    struct ho_movement_log *log = s->log;
+    int mixed = ho_mixture_column(&s->mixture, s->table);
+
+    if (mixed != HO_NO_COLUMN)
+        ho_raise(&log->sim->scope, HO_BAD_INPUT,
+                 "%s: %s seems to tell several movers apart; add format = movement.csv { columns = "
+                 "{ name = \"%s\" } }, or name = \"\" if there is one",
+                 log->path, s->table->headings.at[mixed].text, s->table->headings.at[mixed].text);
+    HO_EACH (mover, log->movers)
+        for (const struct ho_fix *fix = mover->fixes.at + 1;
+             fix < mover->fixes.at + mover->fixes.count; fix++)
+            if (fix->t_s == fix[-1].t_s &&
+                hypot(fix->at_m.x - fix[-1].at_m.x, fix->at_m.y - fix[-1].at_m.y) > LEAP_M)
+                ho_raise(&log->sim->scope, HO_BAD_INPUT,
+                         "%s: two rows at %.10g s are far apart, so there seem to be several "
+                         "movers; add format = movement.csv { columns = { name = \"their heading\" "
+                         "} }, or name = \"\" if there is one",
+                         log->path, fix->t_s);
+}
+
+/* What a name has in common with its slips of typing: in case, in a full stop at the end, in the
+ * width of its letters, or in whether an accent is a character of its own. */
+static struct ho_phrase outline_of(const char *name)
+{
+    struct ho_phrase outline = { "" };
+    char *end = outline.text;
+
+    for (const unsigned char *c = (const unsigned char *)name;
+         *c && end < outline.text + sizeof outline.text - 1; c++)
+        if (c[0] == 0xEF && (c[1] == 0xBC || c[1] == 0xBD)) { /* full width, from U+FF00 */
+            *end++ = (char)tolower(0x20 + (c[1] - 0xBC) * 0x40 + (c[2] & 0x3F));
+            c += 2;
+        } else if ((*c >= 0xC3 && *c <= 0xC5) || (*c == 0xCC && end > outline.text)) {
+            end -= *c++ == 0xCC; /* a combining accent, and its letter */
+            *end++ = '?';
+        } else if (*c != '.' || c[1]) {
+            *end++ = (char)tolower(*c);
+        }
+    return outline;
+}
+
+/* Where the script names the column, only a name of one row is taken for a slip. */
+static void question_names(const struct reader *s)
+{
+    struct ho_movement_log *log = s->log;
+    struct ho_scope *scope = &log->sim->scope;
+    bool mapped = ho_columns_speak_of(&s->sheet.columns, NAME);
+    struct ho_roster outlines = { 0 };
+    HO_LIST(const struct ho_mover *) firsts = { 0 };
+
+    if (log->movers.count > 1 && log->movers.count == s->rows - s->skipped && !mapped)
+        ho_raise(scope, HO_BAD_INPUT,
+                 "%s: %s differs in every row; if it only numbers them, add format = movement.csv "
+                 "{ columns = { name = \"\" } }, and otherwise map name to it",
+                 log->path, ho_sheet_heading(&s->sheet, NAME));
+    HO_EACH (mover, log->movers) {
+        int index = ho_roster_enrol(scope, &outlines,
+                                    (struct ho_tagged_name){ outline_of(mover->name).text, 0 });
+
+        if (index == firsts.count)
+            HO_PUSH(scope, firsts, mover);
+        else if (!mapped || (mover->fixes.count == 1) != (firsts.at[index]->fixes.count == 1))
+            ho_raise(scope, HO_BAD_INPUT,
+                     "%s: \"%s\" and \"%s\" may be one mover; spell them alike, or further apart",
+                     log->path, firsts.at[index]->name, mover->name);
+    }
+}
+
 static void read_file(const void *self, struct ho_movement_log *log)
 {
     const params *p = self;
@@ -144,20 +217,10 @@ static void read_file(const void *self, struct ho_movement_log *log)
     while (ho_table_next(s.table))
         if (ho_filter_passes(&filter))
             read_row(&s);
-
-    int mixed = ho_mixture_column(&s.mixture, s.table);
-
-    if (mixed != HO_NO_COLUMN)
-        ho_raise(&log->sim->scope, HO_BAD_INPUT,
-                 "%s: %s seems to tell several movers apart; add format = movement.csv { columns = "
-                 "{ name = \"%s\" } }, or name = \"\" if there is one",
-                 log->path, s.table->headings.at[mixed].text, s.table->headings.at[mixed].text);
-    if (log->movers.count > 1 && log->movers.count == s.rows - s.skipped &&
-        !ho_columns_speak_of(&columns, NAME))
-        ho_raise(&log->sim->scope, HO_BAD_INPUT,
-                 "%s: %s differs in every row; if it only numbers them, add format = movement.csv "
-                 "{ columns = { name = \"\" } }, and otherwise map name to it",
-                 log->path, s.table->headings.at[s.sheet.column[NAME]].text);
+    if (has(&s, NAME))
+        question_names(&s);
+    else if (!ho_columns_speak_of(&columns, NAME))
+        question_one_mover(&s);
     if (s.skipped && s.skipped == s.rows)
         ho_table_refuse(s.table, "every row lacks a name, time, position or height; `columns` can "
                                  "leave an empty column unread");

@@ -17,9 +17,10 @@ static double number(const json_t *value)
     return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
-static void add_item(struct ho_scope *scope, struct ho_mission *mission, const json_t *json,
+static void add_item(struct ho_movement_log *log, struct ho_mission *mission, const json_t *json,
                      int place)
 {
+    struct ho_scope *scope = &log->sim->scope;
     struct ho_mission_item item = {
         .place = place,
         .id = number(json_object_get(json, "doJumpId")),
@@ -28,8 +29,14 @@ static void add_item(struct ho_scope *scope, struct ho_mission *mission, const j
         .pauses = json_is_false(json_object_get(json, "autoContinue")),
     };
 
-    for (int i = 0; i < HO_COUNT(item.params); i++)
-        item.params[i] = number(json_array_get(json_object_get(json, "params"), (size_t)i));
+    for (int i = 0; i < HO_COUNT(item.params); i++) {
+        const json_t *value = json_array_get(json_object_get(json, "params"), (size_t)i);
+
+        if (json_is_string(value))
+            ho_raise(scope, HO_BAD_INPUT, "%s: item %d: its params must be numbers, without quotes",
+                     log->path, place);
+        item.params[i] = number(value);
+    }
     HO_PUSH(scope, mission->items, item);
 }
 
@@ -78,9 +85,9 @@ static void read_file(const void *self, struct ho_movement_log *log)
             json_object_get(json_object_get(item, "TransectStyleComplexItem"), "Items");
 
         if (!json_array_size(nested))
-            add_item(scope, &flight, item, place);
+            add_item(log, &flight, item, place);
         for (size_t i = 0; i < json_array_size(nested); i++)
-            add_item(scope, &flight, json_array_get(nested, i), place);
+            add_item(log, &flight, json_array_get(nested, i), place);
     }
     ho_mission_fly(&flight, log);
 }

@@ -300,7 +300,7 @@ static void read_row(struct reader *s)
     struct ho_vector at = ho_sheet_position(&s->sheet);
 
     if (isnan(at.x) != isnan(at.y))
-        ho_table_refuse(s->table, "the row has no position, but half of one");
+        ho_table_refuse(s->table, "the row has only one of its two coordinates");
     s->unplaced += isnan(at.x) != 0;
     if (isnan(at.x) || !is_in_area(s, at))
         return;

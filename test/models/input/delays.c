@@ -15,6 +15,7 @@ static const char *const forms[][2] = {
     { "id,delayUs\n1,10000\n2,20500\n3,20500\n", "column = 'delay_us'" },
     { "a,0.01\nb,0.0205\nc,0.0205\n", "column = 'column 2', unit = 's'" },
     { "value,unit\n10,ms\n0.0205,s\n20500,us\n", "column = 'value'" },
+    { "id,delay_ms\n1,10\n2,20.5\n3,20.5\n", "" },
     { "Measured\nid,Delay ms\n1,10\n2,20.5\n3,\n4,20.5\n", "column = 'delay_ms'" },
 };
 
@@ -32,6 +33,7 @@ static const char *const faults[][2] = {
     { "ms\n10\n-2\n", "d.csv:3: ms must be a number from 0" },
     { "total\n0.041\n0.05\n1.2\n", "has no unit, and as milliseconds most of it is under 1 ms" },
     { "total\n41000\n50000\n", "add unit = \"us\"" },
+    { "ms\nabout 10\n20\n", "d.csv:2: ms must be a number" },
     { "a,b\n1,2\n", "d.csv:1: say which column" },
     { "ms\n", "there is no delay in d.csv" },
 };

@@ -97,6 +97,10 @@ static const char *const faults[][3] = {
     { "m.csv", "t_s,x,y,who\n0,0,0,a\n5,5000,0,b\n10,100,0,a\n15,5100,0,b\n", "who seems to tell several movers apart" },
     { "m.csv", "t_s,x,y,who\n0,0,0,a\n0,9,0,b\n1,20,0,a\n1,29,0,b\n", "who seems to tell several movers apart" },
     { "m.csv", "t_s,x,y,Altitude\n0,0,0,120\n", "m.csv:2: Altitude is 120, which may count from the sea" },
+    { "m.csv", "t_s,x,y\n0,0,0\n0,5000,0\n", "two rows at 0 s are far apart" },
+    { "m.csv", "id,t_s,x,y\nCAR.,0,0,0\n\uFF43ar,1,5,0\n\uFF43ar,2,9,0\n", "may be one mover" },
+    { "m.csv", "id,t_s,x,y\nZo\u00E9,0,0,0\nZoe\u0301,1,5,0\nZoe\u0301,2,9,0\n", "may be one mover" },
+    { "m.plan", PLAN(ITEM("16", "3", "0", "\"1\"", "50")), "item 1: its params must be numbers" },
     { "m.csv", "t_s,a,b\n5,0,0\n", "m.csv:1: no position was found" },
 };
 /* clang-format on */

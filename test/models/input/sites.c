@@ -146,7 +146,7 @@ static const char *const faults[][3] = {
     { "x_m,y_m,z_m\n1,2,\n1,5,2,\n", "", "s.csv:3: the first row has 3 columns" },
     { "name,x_m,y_m\nTotal,1,2\nb,3,4\nTOTAL,4,6\n\n", "", "s.csv:4: the last row is a summary" },
     { "x_m,y_m\n\"1,234.5\",2\n", "", "marks between thousands" },
-    { "x_m,y_m\n1,\n", "", "s.csv:2: the row has no position" },
+    { "x_m,y_m\n1,\n", "", "s.csv:2: the row has only one of its two" },
     { "x_m,y_m\n\"1,234\",5\n", "", "s.csv:2: x_m is \"1,234\", which may be 1.234 or 1234" },
     { "x_m;y_m\n1,5;1.234\n", "", "s.csv:2: y_m is \"1.234\", but earlier numbers have a comma" },
     { "x_m,y_m,z_m\n1,2,3\n4,5", "", "s.csv:3: the file is cut short" },
