@@ -67,12 +67,15 @@ void ho_log_tell(const struct ho_log *log, const struct ho_log_headings *heading
                                            "neighbours of 2G or 3G, whose levels are no RSRP" };
     const struct ho_table *table = headings->table;
     struct ho_scope *scope = &table->sim->scope;
+    int ues = 0;
 
+    HO_EACH (ue, log->ues)
+        ues += ue->instants.count > 0;
     note(table, ho_format(scope, "read %d rows as %s", account->rows,
                           shape_summary(scope, log, headings)));
     note(table, ho_format(scope, "%d levels of %d cells over %.0f s, for %d UE%s; %s",
-                          log->levels.count, log->cells.labels.count, span_s(log), log->ues.count,
-                          log->ues.count == 1 ? "" : "s", serving_summary(scope, log, account)));
+                          log->levels.count, log->cells.labels.count, span_s(log), ues,
+                          ues == 1 ? "" : "s", serving_summary(scope, log, account)));
     for (int why = 0; why < HO_SKIPS; why++)
         if (account->skipped[why].count)
             note(table,

@@ -60,7 +60,32 @@ bool ho_log_is_words(const struct ho_table *table, int column)
 
 double ho_log_number(struct ho_table *table, int column, double min, double max)
 {
-    return value_text(table, column) ? ho_table_number(table, column, min, max) : NAN;
+    const char *text = value_text(table, column);
+    long whole = text && max < 999 ? labs(strtol(text, NULL, 10)) : 0; /* nines, for no position */
+
+    return text && whole != 999 && whole != 9999 ? ho_table_number(table, column, min, max) : NAN;
+}
+
+double ho_log_any_number(struct ho_table *table, int column)
+{
+    const double most = 2e19; /* any integer of 64 bits */
+
+    if (ho_log_is_words(table, column))
+        ho_table_refuse(table, "%s must be a plain number, without a unit, not \"%.60s\"",
+                        table->headings.at[column].text, ho_table_text(table, column));
+    return ho_log_number(table, column, -most, most);
+}
+
+void ho_log_check_unit(const struct ho_table *table, int column)
+{
+    static const char *const others[] = { "dbw",  "mw",        "w",      "asu",
+                                          "dbuv", "db\u00b5v", "dbuv/m", "db\u00b5v/m" };
+    const char *text = ho_table_text(table, column);
+
+    for (int i = 0; text && i < HO_COUNT(others); i++)
+        if (!strcasecmp(text, others[i]))
+            ho_table_refuse(table, "%s is %s; convert the levels to dBm",
+                            table->headings.at[column].text, text);
 }
 
 double ho_log_carrier(struct ho_table *table, int column)
@@ -128,7 +153,9 @@ bool ho_log_position(const struct ho_table *table, int column, double *lat_deg, 
 {
     const char *text = value_text(table, column);
 
-    if (!text || !strpbrk(text, "0123456789"))
+    if (!text || !text[strspn(text, "0123456789")] ||
+        (!strchr("0123456789+-([", *text) && !starts_with(text, "point")) ||
+        !strpbrk(text, "0123456789"))
         return false;
 
     const char *key = table->headings.at[column].key;

@@ -3,8 +3,6 @@
 
 #include "core/table.h"
 
-#define HO_LOG_ANY 2e19 /* as a bound: any integer of 64 bits */
-
 enum ho_log_role { HO_ROLE_UNMARKED, HO_ROLE_SERVING, HO_ROLE_NEIGHBOUR };
 
 enum ho_log_role ho_log_role(const struct ho_table *table, int column);
@@ -14,6 +12,10 @@ bool ho_log_is_2g_or_3g(const struct ho_table *table, int column);
 
 /* NaN if it is missing, or is a phone's mark for no value. */
 double ho_log_number(struct ho_table *table, int column, double min, double max);
+double ho_log_any_number(struct ho_table *table, int column);
+
+/* Refuses a unit of power other than dBm. */
+void ho_log_check_unit(const struct ho_table *table, int column);
 
 /* An ARFCN, a frequency, or the number in a band's name, as in "B3" or "n78". */
 double ho_log_carrier(struct ho_table *table, int column);
@@ -27,5 +29,5 @@ bool ho_log_identity(const struct ho_table *table, int column, struct ho_phrase 
 /* Whether it marks the row as the serving cell's. */
 bool ho_log_flag(const struct ho_table *table, int column);
 
-/* Latitude and longitude in one field. False if it has no digit, as a place's name has none. */
+/* Latitude and longitude in one field. False for a place's name or number. */
 bool ho_log_position(const struct ho_table *table, int column, double *lat_deg, double *lon_deg);

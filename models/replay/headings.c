@@ -26,6 +26,7 @@ static const struct ho_quantity quantities[] = {
     { "rsrp_dbm", .usual =
                       "rsrp|serving_rsrp|serving_rsrp_dbm|serving_cell_rsrp|serving_cell_rsrp_dbm|"
                       "pcell_rsrp|rsrp_lte_pcell|ss_rsrp|ss_rsrp_dbm|level_dbm|level|rxlev|dbm" },
+    { "unit", .usual = "units|rsrp_unit|level_unit" },
     { "rsrq_db", .usual =
                      "rsrq|serving_rsrq|serving_rsrq_db|serving_cell_rsrq|serving_cell_rsrq_db|"
                      "pcell_rsrq|rsrq_lte_pcell|ss_rsrq|ss_rsrq_db|lte_rsrq|qual" },
@@ -34,10 +35,15 @@ static const struct ho_quantity quantities[] = {
                      "serving_cell_sinr|serving_cell_sinr_db|pcell_sinr|lte_sinr|rs_snr|rs_snr_db|"
                      "rs_snr_lte_pcell|snr|snr_db|serving_snr|lte_snr|lte_rssnr|cinr|rs_cinr" },
     { "carrier",
-      .usual = "earfcn|arfcn|nr_arfcn|dl_earfcn|serving_earfcn|channel|channel_number|"
-               "channel_number_lte_pcell|frequency|freq",
+      .usual = "earfcn|arfcn|nr_arfcn|dl_earfcn|serving_earfcn|serving_cell_earfcn|serving_cell_dl_"
+               "earfcn|pcell_earfcn|"
+               "lte_earfcn|earfcn_dl|dl_arfcn|ssb_arfcn|ssb_nr_arfcn|"
+               "channel|channel_number|"
+               "channel_number_lte_pcell|frequency|freq|"
+               "frequency_ghz|freq_ghz|frequency_khz|freq_khz|frequency_hz|freq_hz",
       .group = ANY_CARRIER },
-    { "freq_mhz", .usual = "frequency_mhz", .group = ANY_CARRIER },
+    { "freq_mhz", .usual = "frequency_mhz|dl_frequency_mhz|center_frequency_mhz",
+      .group = ANY_CARRIER },
     { "band", .usual = "lte_band|nr_band|freq_band|frequency_band", .group = ANY_CARRIER },
     { "serving", .usual = "serving_cell|serving_cell_id|serving_pci", .group = ANY_SERVING },
     { "is_serving", .usual = "registered|is_registered", .group = ANY_SERVING },
@@ -113,6 +119,9 @@ static bool is_taken(const struct ho_log_headings *h, int column)
 }
 
 #define IDENTITY_WORDS "physicalcellidentity|pci|psc|cell|cellid|id"
+#define CARRIER_WORDS                                                                            \
+    "earfcn|dlearfcn|arfcn|nrarfcn|ssbarfcn|channelnumber|channel|freq|freqmhz|freqghz|freqkhz|" \
+    "frequency|frequencymhz|frequencyghz|frequencykhz"
 #define LEVEL_WORDS "rsrpdbm|rsrp|rxlev|level"
 
 /* The column whose heading is that of a level but for one word: "N2 PCI" for "N2 RSRP". */
@@ -170,8 +179,11 @@ static void find_usual_neighbours(struct ho_log_headings *h)
             continue;
 
         int cell = sibling(table, heading->key, IDENTITY_WORDS);
-        int carrier =
-            sibling(table, heading->key, "earfcn|arfcn|channelnumber|channel|freqmhz|freq");
+        int carrier = sibling(table, heading->key,
+                              h->levels.at->carrier != HO_NO_COLUMN &&
+                                      h->levels.at->carrier == h->at[HO_LOG_BAND]
+                                  ? "band"
+                                  : CARRIER_WORDS);
 
         if (cell == HO_NO_COLUMN || is_taken(h, cell)) {
             ho_note(table->sim,
@@ -286,7 +298,8 @@ void ho_log_skip_column(const struct ho_table *table, int column)
 static void find_cell_columns(struct ho_log_headings *h)
 {
     static const char others[] = "rsrq|snr|sinr|rssi|cqi|speed|alt|height|heading|bearing|rate|"
-                                 "throughput|serving|best|max|mean|total|index|note|comment";
+                                 "throughput|serving|best|max|mean|total|index|note|comment|"
+                                 "noise|txpower|offset|thresh|hyst|loss|interf";
     const struct ho_table *table = h->table;
     struct ho_scope *scope = &table->sim->scope;
     bool marked = false;
@@ -359,7 +372,8 @@ static void find_levels(struct ho_log_headings *h, const struct ho_columns *colu
     else
         find_usual_neighbours(h);
     /* A band is of no use for the serving cell alone: it would give one cell two names. */
-    if (own.carrier == at[HO_LOG_BAND] && h->levels.count > 1)
+    if (own.carrier == at[HO_LOG_BAND] && h->levels.count > 1 &&
+        h->levels.at[1].carrier == HO_NO_COLUMN)
         h->levels.at->carrier = HO_NO_COLUMN;
     check_neighbours(h, columns);
     if (h->shape != HO_SHAPE_UNSAID)

@@ -14,6 +14,7 @@ enum ho_log_column {
     HO_LOG_OPERATOR,
     HO_LOG_CELL,
     HO_LOG_RSRP,
+    HO_LOG_UNIT,
     HO_LOG_RSRQ,
     HO_LOG_SINR,
     HO_LOG_CARRIER,

@@ -1,18 +1,18 @@
-#include "models/input/calendar.h"
 #include "models/input/geo.h"
 #include "models/replay/account.h"
+#include "models/replay/clock.h"
 #include "models/replay/fields.h"
+#include "models/replay/phones.h"
 #include "models/replay/readings.h"
 
 #include <stdio.h>
 #include <string.h>
 
-/* Numeric times that start later than this count from the first row. */
-#define LATEST_START_S 1000
-
 struct sighting {
     int first_served, last_heard; /* lines of the file, or 0 */
     int as_neighbour;             /* that last level's number, from 1, if it was a neighbour's */
+    int ue;                       /* that had it, */
+    ho_time t;                    /* and when */
 };
 
 struct reader {
@@ -21,18 +21,14 @@ struct reader {
     struct ho_log_headings headings;
     struct ho_log *log;
 
-    struct ho_calendar calendar;
-    bool started;
-    double origin, per_second; /* of numeric times; the second is 0 for dates */
-    ho_time first;             /* of dates */
-
+    struct ho_log_clock clock;
     HO_LIST(struct sighting) sightings; /* by cell */
     HO_LIST(ho_time) latest;            /* by UE */
     struct ho_tally *tallies;           /* by column */
     int *words_line;                    /* by column: the first with words in a doubtful one */
-    struct ho_roster operators;
-    int operator; /* of the latest row that named one */
-    bool shape_given, has_sinr, has_position;
+    struct ho_phones phones;
+    bool clashes; /* this row with another of its time */
+    bool has_sinr, has_position;
     int marked_rows, shared_instants;
     struct ho_log_account account;
 };
@@ -52,8 +48,10 @@ static int cell_called(struct reader *r, const char *name, double carrier)
 {
     char qualified[2 * sizeof(struct ho_phrase)];
 
-    if (r->operator&& r->headings.shape != HO_COLUMN_A_CELL) { /* operators reuse identities */
-        snprintf(qualified, sizeof qualified, "%s/%s", r->operators.labels.at[r->operator].name, name);
+    if (r->phones.network &&
+        r->headings.shape != HO_COLUMN_A_CELL) { /* operators reuse identities */
+        snprintf(qualified, sizeof qualified, "%s/%s",
+                 r->phones.operator_names.at[r->phones.network], name);
         name = qualified;
     }
 
@@ -67,110 +65,10 @@ static int cell_called(struct reader *r, const char *name, double carrier)
     return cell;
 }
 
-static double numeric_time_s(struct reader *r, int column, double per_second)
-{
-    double value = ho_table_number(r->table, column, -HO_LOG_ANY, HO_LOG_ANY);
-
-    /* Without a unit, only a Unix time of this century shows what it counts. */
-    for (double unit = 1; !r->started && !per_second && unit <= 1e9; unit *= 1e3)
-        per_second = value >= 9e8 * unit && value < 4.2e9 * unit ? unit : 0;
-    if (!r->started && !per_second)
-        ho_table_refuse(r->table,
-                        "%s is %.15g, which may be seconds or milliseconds; say which with columns "
-                        "= { t_s = \"%s\" }, or t_ms",
-                        heading(r, column), value, heading(r, column));
-    if (!r->started) {
-        r->per_second = per_second;
-        r->origin = value < 0 || value > LATEST_START_S * per_second ? value : 0;
-    }
-
-    double t_s = (value - r->origin) / r->per_second;
-
-    return r->origin ? round(t_s * 1e6) / 1e6 : t_s; /* a Unix time has no finer digits */
-}
-
-static double dated_time_s(struct reader *r, int column, const char *text)
-{
-    int date_column = r->headings.at[HO_LOG_DATE];
-    const char *date = column == date_column ? NULL : ho_table_text(r->table, date_column);
-    struct ho_phrase joined;
-    ho_time t = 0;
-
-    if (date && text[strspn(text, "0123456789")] == ':') {
-        snprintf(joined.text, sizeof joined.text, "%s %s", date, text);
-        text = joined.text;
-    }
-
-    const char *fault = ho_calendar_read(&r->calendar, text, &t);
-
-    if (fault)
-        ho_table_refuse(r->table, "%s \"%.60s\" %s", heading(r, column), text, fault);
-    if (!r->started)
-        r->first = t;
-    return ho_to_seconds(t - r->first);
-}
-
-/* HO_NEVER if the row has none. */
-static ho_time read_time(struct reader *r)
-{
-    int quantity = HO_LOG_T_S;
-
-    while (r->headings.at[quantity] == HO_NO_COLUMN)
-        quantity++;
-
-    int column = r->headings.at[quantity];
-    const char *text = ho_table_text(r->table, column);
-
-    if (!text)
-        return HO_NEVER;
-
-    bool numeric = r->started ? r->per_second > 0
-                              : quantity < HO_LOG_TIME || !text[strspn(text, "0123456789+-.,eE")];
-    double t_s = numeric ? numeric_time_s(r, column, (double[]){ 1, 1e3, 0, 0 }[quantity])
-                         : dated_time_s(r, column, text);
-
-    r->started = true;
-    if (t_s < 0)
-        ho_table_refuse(r->table, "%s goes back before the first row; sort the rows by time",
-                        heading(r, column));
-    if (t_s > HO_MAX_S)
-        ho_table_refuse(r->table, "%s is past the limit of %g s from the first row",
-                        heading(r, column), HO_MAX_S);
-    return ho_seconds(t_s);
-}
-
-/* A row that names none, as a neighbour's seldom does, is of the operator before it. */
-static void read_operator(struct reader *r)
-{
-    const int *at = r->headings.at;
-    struct ho_phrase name;
-
-    if (ho_log_identity(r->table, at[HO_LOG_OPERATOR], &name) &&
-        ho_log_role(r->table, at[HO_LOG_ROLE]) != HO_ROLE_NEIGHBOUR)
-        r->operator=
-            ho_roster_enrol(&r->sim->scope, &r->operators, (struct ho_tagged_name){ name.text, 0 });
-}
-
-/* Each phone, SIM and operator together make a UE. */
 static int read_ue(struct reader *r, ho_time t)
 {
     struct ho_scope *scope = &r->sim->scope;
-    int column = r->headings.at[HO_LOG_UE];
-    const char *name = column == HO_NO_COLUMN ? "" : ho_table_text(r->table, column);
-
-    if (!name)
-        ho_table_refuse(r->table, "%s is missing", heading(r, column));
-
-    const char *sim = ho_table_text(r->table, r->headings.at[HO_LOG_SIM]);
-    struct ho_phrase joined;
-
-    if (sim) {
-        snprintf(joined.text, sizeof joined.text, "%s%sSIM %s", name, *name ? " " : "", sim);
-        name = joined.text;
-    }
-    read_operator(r);
-
-    int ue = ho_roster_enrol(scope, &r->log->names, (struct ho_tagged_name){ name, r->operator });
+    int ue = ho_phones_read(&r->phones, &r->log->names);
 
     if (ue == HO_MAX_UES)
         ho_table_refuse(r->table, "more than the limit of %d UEs", HO_MAX_UES);
@@ -181,7 +79,7 @@ static int read_ue(struct reader *r, ho_time t)
     if (t < r->latest.at[ue])
         ho_table_refuse(r->table, "the time goes back by %g s; sort the rows by time%s",
                         ho_to_seconds(r->latest.at[ue] - t),
-                        *name ? "" : ", or name a column of UEs");
+                        *r->log->names.labels.at[ue].name ? "" : ", or name a column of UEs");
     r->latest.at[ue] = t;
     return ue;
 }
@@ -298,7 +196,10 @@ static int read_level(struct reader *r, int index, int ue, ho_time t)
         skip(r, HO_SKIP_REPEATED);
         return -1;
     }
+    r->clashes |= seen->last_heard && seen->t == t && seen->ue == ue;
     seen->last_heard = r->table->line;
+    seen->t = t;
+    seen->ue = ue;
     seen->as_neighbour = index ? r->log->levels.count + 1 : 0;
     HO_PUSH(&r->sim->scope, r->log->levels, (struct ho_level_read){ t, ue, cell, (float)dbm });
     read_quality(r, columns, ue, cell, t);
@@ -363,7 +264,7 @@ static void read_own_quality(struct reader *r, int ue, int own, ho_time t)
 
 static void read_row(struct reader *r)
 {
-    ho_time t = read_time(r);
+    ho_time t = ho_log_time(&r->clock);
 
     r->account.rows++;
     if (t == HO_NEVER) {
@@ -375,6 +276,8 @@ static void read_row(struct reader *r)
         return;
     }
     notice_roles(r);
+    ho_log_check_unit(r->table, r->headings.at[HO_LOG_UNIT]);
+    r->clashes = false;
 
     int index = read_ue(r, t), before = r->log->levels.count, own = read_level(r, 0, index, t);
     struct ho_log_ue *ue = &r->log->ues.at[index];
@@ -386,6 +289,10 @@ static void read_row(struct reader *r)
     read_position(r, ue, t);
     if (new_instant && r->log->levels.count > before)
         HO_PUSH(&r->sim->scope, ue->instants, t);
+    r->clashes |=
+        r->headings.shape == HO_SERVING_ROWS && !new_instant && own >= 0 && own != serving_cell(ue);
+    if (r->log->levels.count > before)
+        ho_phones_watch(&r->phones, new_instant, r->clashes);
     if (r->headings.shape == HO_ROW_A_CELL || r->headings.shape == HO_COLUMN_A_CELL)
         read_serving(r, ue, t, own);
     else if (own >= 0) {
@@ -443,8 +350,13 @@ static void drop_other_columns(struct reader *r)
     for (int c = 0; c < log->cells.labels.count; c++) {
         bool other = c < r->headings.levels.count && is_no_cell(r, &r->headings.levels.at[c]) &&
                      !r->sightings.at[c].first_served;
+        struct ho_tagged_name label = { log->cells.labels.at[c].name, 0 };
+        int next = cells.labels.count;
 
-        numbers[c] = other ? -1 : ho_roster_enrol(scope, &cells, log->cells.labels.at[c]);
+        numbers[c] = other ? -1 : ho_roster_enrol(scope, &cells, label);
+        if (!other && numbers[c] != next)
+            ho_raise(scope, HO_BAD_INPUT, "%s: two columns are for the cell \"%s\"", r->table->path,
+                     label.name);
         if (other)
             ho_log_skip_column(r->table, r->headings.levels.at[c].dbm);
     }
@@ -458,40 +370,6 @@ static void drop_other_columns(struct reader *r)
             stay->cell = numbers[stay->cell];
         HO_EACH (quality, ue->qualities)
             quality->cell = quality->cell < 0 ? -1 : numbers[quality->cell];
-    }
-}
-
-/* Two phones' rows, read as one's, go back and forth between their cells in row after row. */
-static void check_one_phone(const struct reader *r, int serving_rows)
-{
-    enum { MOST_PHONES = 4, LEAST_RETURNS = 8 };
-    int returns = 0;
-
-    HO_EACH (ue, r->log->ues)
-        for (int i = 2; i < ue->stays.count; i++) {
-            int back = 2;
-
-            while (back < i && back < MOST_PHONES &&
-                   ue->stays.at[i - back].cell != ue->stays.at[i].cell)
-                back++;
-            returns += ue->stays.at[i - back].cell == ue->stays.at[i].cell;
-        }
-    if (!r->shape_given && returns >= LEAST_RETURNS && returns > serving_rows / 2)
-        ho_raise(
-            &r->sim->scope, HO_BAD_INPUT,
-            "%s: the serving cell goes back and forth in most rows, as if they were of several "
-            "phones or links; name the column that tells them apart with columns = { ue = "
-            "\"HEADING\" }, from %s, or give shape if they are of one",
-            r->table->path, ho_table_headings(r->table));
-}
-
-static void name_by_operator(const struct reader *r)
-{
-    for (int i = 0; r->operators.labels.count > 1 && i < r->log->names.labels.count; i++) {
-        struct ho_tagged_name *label = &r->log->names.labels.at[i];
-
-        label->name = ho_format(&r->sim->scope, "%s%s%s", label->name, *label->name ? " " : "",
-                                r->operators.labels.at[(int)label->tag].name);
     }
 }
 
@@ -519,8 +397,7 @@ struct ho_log *ho_log_read(struct ho_sim *sim, const char *path, const struct ho
     struct ho_log *log = ho_alloc(&sim->scope, sizeof *log);
     struct reader r = { .sim = sim,
                         .headings = ho_log_open(sim, path, columns, shape),
-                        .log = log,
-                        .shape_given = shape != HO_SHAPE_UNSAID };
+                        .log = log };
     const int *at = r.headings.at;
 
     r.table = r.headings.table;
@@ -531,9 +408,12 @@ struct ho_log *ho_log_read(struct ho_sim *sim, const char *path, const struct ho
     log->co_channel = log->has_carriers && r.headings.levels.at->carrier != at[HO_LOG_BAND];
     HO_EACH (level, r.headings.levels)
         log->co_channel &= level->carrier != HO_NO_COLUMN;
-    HO_EACH (level, r.headings.levels)
-        if (level->name && cell_called(&r, level->name, 0) != level - r.headings.levels.at)
-            ho_table_refuse(r.table, "two columns are for the cell \"%s\"", level->name);
+    /* A heading may be there twice, and prove to be no cell's. */
+    for (int i = 0; r.headings.levels.at->name && i < r.headings.levels.count; i++)
+        if (cell_called(&r, r.headings.levels.at[i].name, 0) != i)
+            cell_called(&r, r.headings.levels.at[i].name, i);
+    r.clock.headings = &r.headings;
+    r.phones = ho_phones_open(&r.headings);
     while (ho_table_next(r.table))
         read_row(&r);
     check_columns(&r);
@@ -556,9 +436,9 @@ struct ho_log *ho_log_read(struct ho_sim *sim, const char *path, const struct ho
 
     int serving_rows = log->shape == HO_SERVING_ROWS ? r.account.own_rows : r.marked_rows;
 
-    if (serving_rows)
-        check_one_phone(&r, serving_rows);
-    name_by_operator(&r);
+    if (shape == HO_SHAPE_UNSAID)
+        ho_phones_check(&r.phones, log, serving_rows);
+    ho_phones_name(&r.phones, &log->names);
     log->serving_only = log->levels.count == serving_rows;
     ho_log_tell(log, &r.headings, &r.account);
     return log;

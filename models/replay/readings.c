@@ -29,7 +29,7 @@ static bool is_usual_placeholder(double value)
 double ho_log_reading(struct ho_table *table, int column, enum ho_reading reading,
                       bool may_be_simulated, struct ho_tally *tally)
 {
-    double value = ho_log_number(table, column, -HO_LOG_ANY, HO_LOG_ANY);
+    double value = ho_log_any_number(table, column);
 
     if (isnan(value))
         return NAN;

@@ -217,13 +217,15 @@ static void add_journeys(struct builder *b, int index)
     }
 }
 
-/* Until when the log says that the level's cell serves; 0 if it does not. */
-static ho_time served_until(const struct ho_log_ue *source, const struct ho_level_read *level)
+/* From and until when the log says that the level's cell serves; its own time if it does not. */
+static ho_time served(const struct ho_log_ue *source, const struct ho_level_read *level, bool until)
 {
     int next = count_until(source->stays.at, source->stays.count, sizeof(struct ho_stay), level->t);
 
     if (!next || source->stays.at[next - 1].cell != level->cell)
-        return 0;
+        return level->t;
+    if (!until)
+        return source->stays.at[next - 1].from;
     return next < source->stays.count ? source->stays.at[next].from
                                       : source->instants.at[source->instants.count - 1];
 }
@@ -238,7 +240,7 @@ static void close_spell(const struct builder *b, struct ho_journey *journey,
     int next = count_until(source->instants.at, source->instants.count, sizeof(ho_time), last->t);
     ho_time missed = next < source->instants.count ? source->instants.at[next] : last->t + 1;
 
-    missed = ho_later(missed, served_until(source, last));
+    missed = ho_later(missed, served(source, last, true));
 
     ho_time gone = missed + ho_seconds(FADE_DB / b->p->fade_db_per_s);
 
@@ -266,6 +268,7 @@ static void add_spells(struct builder *b, int first_journey, const struct ho_lev
                        const struct ho_level_read *end)
 {
     struct ho_journey *journey = NULL;
+    const struct ho_level_read *previous = NULL;
 
     for (int first = 0; level < end; level++) {
         ho_time next = level + 1 < end && same_series(level, level + 1) ? level[1].t : HO_NEVER;
@@ -277,7 +280,15 @@ static void add_spells(struct builder *b, int first_journey, const struct ho_lev
         if (!journey) {
             journey = journey_at(b, first_journey, level->t);
             first = journey->points.count;
+
+            /* A cell that serves before its first level has that level from then on. */
+            ho_time from = served(&b->log->ues.at[level->ue], level, false);
+
+            if (from < level->t && !(previous && same_series(previous, level)))
+                HO_PUSH(&b->sim->scope, journey->points,
+                        (struct ho_level_point){ from, level->dbm });
         }
+        previous = level;
         HO_PUSH(&b->sim->scope, journey->points, (struct ho_level_point){ level->t, level->dbm });
         if (next - level->t > ho_earlier(b->replay->hold, b->replay->gap)) {
             close_spell(b, journey, level, next, first);

@@ -66,6 +66,13 @@ static const char *const spellings[][2] = {
     { "0,7,-80,8,-90,9,-200\n1,7,-82,9,0,8,-85\n2,8,-80,7,-84\n",
       "columns = { t_s = 1, cell = 2, rsrp_dbm = 3, neighbour_cell = '4, 6', neighbour_dbm = '5, "
       "7' }" },
+    { "t_s,mnc,pci,rsrp,registered,Location\n0,1,7,-80,1,Road "
+      "5\n0,0,8,-90,0,3\n1,01,7,-82,1\n1,65535,8,-85,0\n"
+      "1,No service,-1,-200,1\n2,,7,-84,0\n2,1,8,-80,1\n",
+      "" },
+    { "t_s,Operator,Remarks,7,8,Remarks,serving,lat,lon\n0,Red,a,-80,-90,b,7,999,999\n1,RED.,,-82,-"
+      "85,,7\n2,red,,-84,-80,,8\n",
+      "" },
     { "Tick,Id,Signal,o1,s1\n0,7,-80,8,-90\n1000,7,-82,8,-85\n2000,8,-80,7,-84\n",
       "columns = { t_ms = 'Tick', cell = 'Id', rsrp_dbm = 'Signal', neighbour_cell = 'o#', "
       "neighbour_dbm = 's#' }" },
@@ -91,6 +98,14 @@ static const char *const faults[][2] = {
     { "t_s,RSRP 7 (dBW)\n0,-110\n", "RSRP 7 (dBW) is not in dBm" },
     { "t_s,pci,rsrp,snr\n0,7,-80,20\n1,7,-80,120\n2,7,-80,140\n3,7,-80,95\n",
       "log.csv:5: snr is 95" },
+    { "t_s,pci,rsrp,unit\n0,7,-110,dBW\n", "log.csv:2: unit is dBW" },
+    { "t_s,cell 1,Cell1\n0,-80,-90\n", "two columns are for the cell \"1\"" },
+    { "t_s,rig,a,b\n0,A,-80,-90\n0,B,-99,-70\n1,A,-80,-90\n1,B,-99,-70\n", "differ in \"rig\"" },
+    { "t_s,pci,rsrp,tech\n0,7,-80,LTE\n0,7,-90,NR\n1,7,-80,LTE\n1,7,-90,NR\n",
+      "differ in \"tech\"" },
+    { "t_s,Net,pci,rsrp,pci1,rsrp1\n0,A,7,-80,8,-90\n0,B,5,-80,6,-90\n1,A,7,-80,8,-90\n1,B,5,-80,6,"
+      "-90\n",
+      "differ in \"Net\"" },
     { "t_s,a,b\n0,-80,-90\n1,-80,-9O\n", "log.csv:3: b must be a number" },
     { "t_s,a,position\n0,-80,50.1\n", "not a latitude and longitude" },
     { "t_s,cell,rsrp\n0,8.78E+07,-80\n", "log.csv:2: cell is \"8.78E+07\"" },
@@ -121,6 +136,19 @@ TEST(a_cell_is_its_identity_and_its_carrier)
 {
     play_log("t_s,pci,earfcn,rsrp\n0,7,100,-80\n0,7,6300,-90\n0,8,100,-95\n", "", "");
     ck_assert_str_eq(rows("SELECT name, carrier FROM cells"), "7@100|1; 7@6300|2; 8@100|1");
+}
+
+static const char *const carriers[][2] = {
+    { "t_s,pci,rsrp,Band\n0,7,-80,B3\n0,7,-90,n78\n", "7@3; 7@78" },
+    { "t_s,pci,rsrp,band,n1 pci,n1 rsrp,n1 band\n0,7,-80,3,7,-90,20\n", "7@3; 7@20" },
+    { "t_s,pci,rsrp,Freq (GHz),n1 pci,n1 rsrp,n1 Freq (GHz)\n0,7,-80,3.5,7,-90,0.8\n",
+      "7@3.5; 7@0.8" },
+};
+
+TEST_EACH(a_band_or_frequency_tells_cells_apart, HO_COUNT(carriers))
+{
+    play_log(carriers[_i][0], "", "");
+    ck_assert_str_eq(rows("SELECT name FROM cells"), carriers[_i][1]);
 }
 
 TEST(a_neighbour_listed_twice_has_its_stronger_level)
@@ -181,10 +209,18 @@ TEST_EACH(a_second_phone_or_operator_is_a_second_ue, HO_COUNT(two_phones))
 TEST(two_phones_under_an_unknown_heading_are_refused)
 {
     shell("awk 'BEGIN { print \"t_s,rig,pci,rsrp,n1 pci,n1 rsrp\"; for (t = 0; t < 20; t++) "
-          "print t \",a,7,-80,8,-90\\n\" t \",b,17,-80,18,-90\" }' >log.csv");
+          "print t \",a,7,-80,8,-90\\n\" t \".5,b,17,-80,18,-90\" }' >log.csv");
     assert_contains(refusal("replay { path = 'log.csv' }"), "as if they were of several phones");
     play("replay { path = 'log.csv', columns = { ue = 'rig' } }");
     ck_assert_str_eq(rows("SELECT name FROM ues"), "a; b");
+}
+
+TEST(a_phone_that_logs_faster_than_its_clock_is_one_phone)
+{
+    shell("awk 'BEGIN { print \"t_s,pci,rsrp,rank\"; for (i = 0; i < 200; i++) "
+          "print int(i / 10) \",7,-80,\" 1 + int(i / 3) %% 2 }' >log.csv");
+    play("replay { path = 'log.csv' } simulation { policy = 'logged' }");
+    ck_assert_double_eq(number("SELECT count(*) FROM ues"), 1);
 }
 
 static const char *const positions[][3] = {
@@ -204,7 +240,7 @@ TEST_EACH(a_position_may_be_in_one_field, HO_COUNT(positions))
 
 TEST(a_serving_cell_without_a_level_does_not_fade)
 {
-    play_log("t_s,a,b,serving\n0,-70,-90,a\n1,-70,-90,a\n2,,-90,a\n3,,-90,a\n4,,-90,a\n5,,-90,a\n"
+    play_log("t_s,a,b,serving\n0,,-90,a\n1,-70,-90,a\n2,,-90,a\n3,,-90,a\n4,,-90,a\n5,,-90,a\n"
              "6,-72,-90,a\n",
              "", EACH_SECOND);
     ck_assert_str_eq(levels_of("a"), "-70 -70 -70 -70 -70 -70 -72");
