@@ -82,6 +82,7 @@ struct ho_object {
     int id;            /* from 1 among the module's instances; 0 for a pattern */
     bool called;       /* made by a call in the script, not as a default */
     bool listed;
+    uint16_t brief_size; /* 0, but for a brief copy; see ho_object_brief */
 };
 
 struct ho_delay {

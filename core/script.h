@@ -84,6 +84,7 @@ void ho_script_impure(lua_State *lua, const char *what);
 
 /* An object is always the same Lua value. NULL gives nil. */
 void ho_script_push_object(lua_State *lua, void *object);
+void ho_script_move_object(lua_State *lua, void *from, void *to); /* keeps its identity */
 void ho_script_push_value(lua_State *lua, struct ho_value value);
 
 /* Makes a misspelt field of the table on top of the stack an error. A topic, if given, names

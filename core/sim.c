@@ -95,6 +95,31 @@ void *ho_object_copy(struct ho_sim *sim, const void *pattern)
     return memcpy(ho_alloc_aligned(&sim->scope, size), pattern, size);
 }
 
+void *ho_object_brief(struct ho_sim *sim, const void *pattern, uint16_t size)
+{
+    struct ho_object *brief = memcpy(ho_alloc(&sim->scope, size), pattern, size);
+
+    brief->brief_size = size;
+    return brief;
+}
+
+static struct ho_object *complete(struct ho_sim *sim, struct ho_object *brief)
+{
+    struct ho_object *whole =
+        memcpy(ho_alloc_aligned(&sim->scope, brief->module->size), brief, brief->brief_size);
+
+    whole->brief_size = 0;
+    ho_script_move_object(sim->script->lua, brief, whole);
+    ho_free(&sim->scope, brief);
+    whole->module->make(sim, whole);
+    return whole;
+}
+
+void *ho_object_peek(struct ho_sim *sim, const struct ho_module *module, int id)
+{
+    return instances_of(sim, module)->made.at[id - 1];
+}
+
 int ho_object_count(struct ho_sim *sim, const struct ho_module *module)
 {
     return instances_of(sim, module)->made.count;
@@ -104,7 +129,14 @@ void *ho_object_by_id(struct ho_sim *sim, const struct ho_module *module, int64_
 {
     const struct ho_instances *instances = instances_of(sim, module);
 
-    return id >= 1 && id <= instances->made.count ? instances->made.at[id - 1] : NULL;
+    if (id < 1 || id > instances->made.count)
+        return NULL;
+
+    struct ho_object **place = &instances->made.at[id - 1];
+
+    if ((*place)->brief_size)
+        *place = complete(sim, *place);
+    return *place;
 }
 
 bool ho_is_override(const char *text)

@@ -93,6 +93,14 @@ void *ho_object_add(struct ho_sim *sim, void *object);
 /* A copy of a pattern, to change and then add. */
 void *ho_object_copy(struct ho_sim *sim, const void *pattern);
 
+/* A copy of only its first `size` bytes, which hold the parameters. A script can so reach a limit
+ * on such objects before they take much memory. When one is next asked for, by id or through the
+ * script, a whole copy replaces it, and its module's `make` is called again. */
+void *ho_object_brief(struct ho_sim *sim, const void *pattern, uint16_t size);
+
+/* Instance `id` as it is, which may be brief. */
+void *ho_object_peek(struct ho_sim *sim, const struct ho_module *module, int id);
+
 /* How many instances a module has, and one of them by id (NULL if there is none). */
 int ho_object_count(struct ho_sim *sim, const struct ho_module *module);
 void *ho_object_by_id(struct ho_sim *sim, const struct ho_module *module, int64_t id);

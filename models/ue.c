@@ -16,8 +16,12 @@ static void make(struct ho_sim *sim, void *self)
     ho_check_numbers(sim, ue);
     if (ue->stop_s < ue->start_s)
         ho_refuse(sim, ue, "ue.stop_s (%g) is before its start_s (%g)", ue->stop_s, ue->start_s);
-    ue->world = sim->world;
-    HO_PUSH(&sim->scope, sim->world->ues, ue);
+    if (!ue->object.brief_size)
+        ue->world = sim->world;
+    if (ue->object.id > sim->world->ues.count)
+        HO_PUSH(&sim->scope, sim->world->ues, ue);
+    else
+        sim->world->ues.at[ue->object.id - 1] = ue;
 }
 
 void ho_ue_event(struct ho_ue *ue, const char *kind, const struct ho_cell *cell,

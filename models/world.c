@@ -223,6 +223,8 @@ void ho_world_connect(struct ho_world *world)
 {
     struct ho_sim *sim = world->sim;
 
+    for (int id = 1; id <= world->ues.count; id++) /* completes those that are brief */
+        ho_object_by_id(sim, &ho_ue_module, id);
     world->measurement = ho_script_section(sim, &ho_measurement_module);
     world->handover = ho_script_section(sim, &ho_handover_module);
     world->link_failure = ho_script_section(sim, &ho_link_failure_module);

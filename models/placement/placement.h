@@ -11,6 +11,7 @@
 /* clang-format on */
 
 /* Adds UEs at uniform points. Each point depends on the UE's id alone, not on how many there are.
+ * Until the run starts, only their parameters may be read through `world->ues`.
  */
 void ho_place_uniformly(struct ho_sim *sim, const struct ho_ue *pattern, struct ho_area *area,
                         int count);

@@ -41,9 +41,9 @@ void ho_share_make_room(struct ho_cell *cell)
  * returns how many are left. */
 static int set_small_aside(float *demands, int count, float *met)
 {
-    enum { ROUNDS = 4 };
+    enum { ROUNDS = 12 };
 
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0, before = -1; round < ROUNDS && count != before; round++) {
         float least_level = (1 - *met) / (float)(count + 1), sum = *met;
         int left = 0;
 
@@ -54,25 +54,47 @@ static int set_small_aside(float *demands, int count, float *met)
             left += demand >= least_level;
         }
         *met = sum;
+        before = count;
         count = left;
     }
     return count;
+}
+
+/* The level is at most what is left if all the others take only the least. Demands above that
+ * need no order either, so they go last. */
+static void sort_up_to_level(float *demands, int count, float airtime)
+{
+    const float rounding = 1e-6F;
+    float least = 1;
+    int below = 0;
+
+    for (int i = 0; i < count; i++)
+        least = ho_minf(least, demands[i]);
+    least = ho_minf(least, airtime / (float)(count + 1));
+
+    float most_level = airtime - least * (float)(count - 1) + rounding;
+
+    for (int i = 0; i < count; i++) {
+        float demand = demands[i];
+
+        if (demand < most_level) {
+            demands[i] = demands[below];
+            demands[below++] = demand;
+        }
+    }
+    qsort(demands, (size_t)below, sizeof *demands, ascending);
 }
 
 static void share_crowded(struct ho_cell *cell)
 {
     int count = cell->served.count;
     float *sorted = cell->demands.at, *sums = sorted + count;
-    bool in_order = true;
 
     for (int i = 0; i < count; i++)
         sorted[i] = cell->served.at[i]->link.demand;
     sums[0] = 0;
     count = set_small_aside(sorted, count, &sums[0]);
-    for (int i = 1; i < count; i++)
-        in_order &= sorted[i - 1] <= sorted[i];
-    if (!in_order)
-        qsort(sorted, (size_t)count, sizeof *sorted, ascending);
+    sort_up_to_level(sorted, count, 1 - sums[0]);
     for (int i = 0; i < count; i++)
         sums[i + 1] = sums[i] + sorted[i];
 
