@@ -268,7 +268,7 @@ static void cut_trailer(struct reader *r)
     const char *first_row = r->next;
     int line = r->table.line, lines_read = r->lines_read;
 
-    for (char *end = strchr(first_row, '\0'), *start = end; end > first_row; end = start) {
+    for (char *end = strchr(first_row, '\0'), *start = NULL; end > first_row; end = start) {
         int quotes = 0;
 
         for (start = end - 1; start > first_row && !strchr("\r\n", start[-1]);)

@@ -2,6 +2,7 @@
 
 #include "core/file.h"
 
+#include <ctype.h>
 #include <iconv.h>
 #include <stdio.h>
 #include <string.h>
@@ -106,4 +107,23 @@ char *ho_text_read(struct ho_scope *scope, const char *path, const char *expecte
     iconv_close(check);
     ho_free(scope, bytes);
     return text;
+}
+
+struct ho_phrase ho_text_outline(const char *name)
+{
+    struct ho_phrase outline = { "" };
+    char *end = outline.text;
+
+    for (const unsigned char *c = (const unsigned char *)name;
+         *c && end < outline.text + sizeof outline.text - 1; c++)
+        if (c[0] == 0xEF && (c[1] == 0xBC || c[1] == 0xBD)) { /* full width, from U+FF00 */
+            *end++ = (char)tolower(0x20 + (c[1] - 0xBC) * 0x40 + (c[2] & 0x3F));
+            c += 2;
+        } else if ((*c >= 0xC3 && *c <= 0xC5) || (*c == 0xCC && end > outline.text)) {
+            end -= *c++ == 0xCC; /* a combining accent, and its letter */
+            *end++ = '?';
+        } else if (*c != '.' || c[1]) {
+            *end++ = (char)tolower(*c);
+        }
+    return outline;
 }

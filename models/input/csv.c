@@ -1,10 +1,10 @@
 /* Movement in a table: a row for each mover and time. */
+#include "core/text.h"
 #include "models/input/calendar.h"
 #include "models/input/filter.h"
 #include "models/input/mixture.h"
 #include "models/input/movement.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -128,8 +128,12 @@ static void read_row(struct reader *s)
                         has(s, NAME)
                             ? ""
                             : "; if there are several movers, map name to their column in columns");
-    if (!has(s, NAME) && !ho_columns_speak_of(&s->sheet.columns, NAME))
-        ho_mixture_add(&s->mixture, &s->sheet, isnan(s->log->speed_mps) ? t_s : NAN, at);
+    if (!has(s, NAME) && !ho_columns_speak_of(&s->sheet.columns, NAME)) {
+        const struct ho_mover *mover = s->log->movers.at;
+
+        ho_mixture_add(&s->mixture, &s->sheet, isnan(s->log->speed_mps) ? t_s : NAN,
+                       mover->fixes.at[mover->fixes.count - 1].at_m);
+    }
 }
 
 static void question_one_mover(const struct reader *s)
@@ -155,27 +159,6 @@ static void question_one_mover(const struct reader *s)
                          log->path, fix->t_s);
 }
 
-/* What a name has in common with its slips of typing: in case, in a full stop at the end, in the
- * width of its letters, or in whether an accent is a character of its own. */
-static struct ho_phrase outline_of(const char *name)
-{
-    struct ho_phrase outline = { "" };
-    char *end = outline.text;
-
-    for (const unsigned char *c = (const unsigned char *)name;
-         *c && end < outline.text + sizeof outline.text - 1; c++)
-        if (c[0] == 0xEF && (c[1] == 0xBC || c[1] == 0xBD)) { /* full width, from U+FF00 */
-            *end++ = (char)tolower(0x20 + (c[1] - 0xBC) * 0x40 + (c[2] & 0x3F));
-            c += 2;
-        } else if ((*c >= 0xC3 && *c <= 0xC5) || (*c == 0xCC && end > outline.text)) {
-            end -= *c++ == 0xCC; /* a combining accent, and its letter */
-            *end++ = '?';
-        } else if (*c != '.' || c[1]) {
-            *end++ = (char)tolower(*c);
-        }
-    return outline;
-}
-
 /* Where the script names the column, only a name of one row is taken for a slip. */
 static void question_names(const struct reader *s)
 {
@@ -191,10 +174,10 @@ static void question_names(const struct reader *s)
                  "{ columns = { name = \"\" } }, and otherwise map name to it",
                  log->path, ho_sheet_heading(&s->sheet, NAME));
     HO_EACH (mover, log->movers) {
-        int index = ho_roster_enrol(scope, &outlines,
-                                    (struct ho_tagged_name){ outline_of(mover->name).text, 0 });
+        int index = ho_roster_enrol(
+            scope, &outlines, (struct ho_tagged_name){ ho_text_outline(mover->name).text, 0 });
 
-        if (index == firsts.count)
+        if (!firsts.at || index == firsts.count)
             HO_PUSH(scope, firsts, mover);
         else if (!mapped || (mover->fixes.count == 1) != (firsts.at[index]->fixes.count == 1))
             ho_raise(scope, HO_BAD_INPUT,

@@ -2,6 +2,7 @@
 
 /* Enough to see movers take turns. */
 enum { MOST_VALUES = 200000, MOST_CELLS = 2000000 };
+enum { JITTER_M = 20 }; /* of a receiver that stands still */
 
 /* Over the rows whose value comes back after another: the ways to them from the row above, and
  * from the last row with that value. */
@@ -66,7 +67,7 @@ int ho_mixture_column(const struct ho_mixture *m, const struct ho_table *table)
         const struct ho_parting *c = &m->columns[column];
 
         if (c->mixed_way > m->way / 4 &&
-            (c->parted_way < c->mixed_way / 4 ||
+            ((c->parted_way < c->mixed_way / 4 && c->mixed_way > JITTER_M * c->returns) ||
              (!c->repeats_a_time && 2 * c->returns >= m->previous.row &&
               4 * m->shared_times >= m->previous.row)))
             return column;

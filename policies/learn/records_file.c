@@ -1,4 +1,5 @@
 #include "core/table.h"
+#include "core/text.h"
 #include "policies/learn/records.h"
 
 #include <limits.h>
@@ -54,7 +55,10 @@ static int user_of(const struct ho_table *table, int column)
 
     if (!*end && number >= 0 && number <= INT_MAX && number == floor(number))
         return (int)number;
-    return (int)(ho_hash(HO_HASH_START, text, strlen(text)) % INT_MAX);
+
+    struct ho_phrase outline = ho_text_outline(text);
+
+    return (int)(ho_hash(HO_HASH_START, outline.text, strlen(outline.text)) % INT_MAX);
 }
 
 struct ho_dataset ho_records_read(struct ho_sim *sim, const char *path)

@@ -92,7 +92,7 @@ TEST(a_file_may_have_names_numbers_gaps_and_one_column_for_all_steps)
                "second_rsrq_db;load;best_load;second_load;users;best_users;second_users;small;"
                "best_small;second_small;speed_mps;since_handover_s;embb;urllc;mmtc;note\n"
                "2;Ann;-90,5;;;;;;;;;;;;;;;;;;;;;1;x\nBest;7;-80;;;;;;;;;;;;;;;;;;;;;1;\n"
-               "stay;Ann;-70;;;;;;;;;;;;;;;;;;;;;1;\n");
+               "stay;ANN.;-70;;;;;;;;;;;;;;;;;;;;;1;\n");
     export("policy.tree.records_file=own.csv");
     ck_assert_str_eq(rows("SELECT label, rsrp_dbm_1, rsrp_dbm_16, cqi_3 FROM r"),
                      "second|-90.5|-90.5|; best|-80|-80|; stay|-70|-70|");
