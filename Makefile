@@ -27,7 +27,7 @@ MAKEFLAGS += -j$(shell nproc) --no-print-directory
 endif
 
 # Evaluated late, so that `make setup demo` finds what setup has just installed.
-LIBRARIES = sqlite3 lua5.4 libxml-2.0 jansson xgboost libevent_core
+LIBRARIES = sqlite3 lua5.4 libxml-2.0 jansson icu-uc xgboost libevent_core
 INCLUDES = -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
 LIBS = $(shell pkg-config --libs $(LIBRARIES)) $(BLAS) -lcsv -lm
 # OpenBLAS's OpenMP build, whichever is the system's default: the pthread build starts threads as it

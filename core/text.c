@@ -2,10 +2,11 @@
 
 #include "core/file.h"
 
-#include <ctype.h>
 #include <iconv.h>
 #include <stdio.h>
 #include <string.h>
+#include <unicode/unorm2.h>
+#include <unicode/ustring.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define REPLACEMENT "\xEF\xBF\xBD"
@@ -109,21 +110,34 @@ char *ho_text_read(struct ho_scope *scope, const char *path, const char *expecte
     return text;
 }
 
-struct ho_phrase ho_text_outline(const char *name)
+/* A name that is too long to be typed is left as it is. */
+static char *normalize(struct ho_scope *scope, const char *name,
+                       const UNormalizer2 *(*form)(UErrorCode *))
 {
-    struct ho_phrase outline = { "" };
-    char *end = outline.text;
+    enum { LONGEST = 256 };
+    UErrorCode status = U_ZERO_ERROR;
+    UChar given[LONGEST], normal[LONGEST];
+    char text[3 * LONGEST + 1] = "";
+    int32_t size = 0;
+    const UNormalizer2 *normalizer = form(&status);
 
-    for (const unsigned char *c = (const unsigned char *)name;
-         *c && end < outline.text + sizeof outline.text - 1; c++)
-        if (c[0] == 0xEF && (c[1] == 0xBC || c[1] == 0xBD)) { /* full width, from U+FF00 */
-            *end++ = (char)tolower(0x20 + (c[1] - 0xBC) * 0x40 + (c[2] & 0x3F));
-            c += 2;
-        } else if ((*c >= 0xC3 && *c <= 0xC5) || (*c == 0xCC && end > outline.text)) {
-            end -= *c++ == 0xCC; /* a combining accent, and its letter */
-            *end++ = '?';
-        } else if (*c != '.' || c[1]) {
-            *end++ = (char)tolower(*c);
-        }
+    u_strFromUTF8(given, LONGEST, &size, name, -1, &status);
+    size = unorm2_normalize(normalizer, given, size, normal, LONGEST, &status);
+    u_strToUTF8(text, sizeof text, NULL, normal, size, &status);
+    return ho_format(scope, "%s", U_SUCCESS(status) ? text : name);
+}
+
+char *ho_text_compose(struct ho_scope *scope, const char *name)
+{
+    return normalize(scope, name, unorm2_getNFCInstance);
+}
+
+char *ho_text_outline(struct ho_scope *scope, const char *name)
+{
+    char *outline = normalize(scope, name, unorm2_getNFKCCasefoldInstance),
+         *stop = strrchr(outline, '.');
+
+    if (stop && !stop[1])
+        *stop = '\0';
     return outline;
 }

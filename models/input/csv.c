@@ -121,8 +121,10 @@ static void read_row(struct reader *s)
         return;
     }
 
-    const char *fault = ho_movement_add(s->log, 0, name, t_s, at);
+    char *composed = ho_text_compose(&s->log->sim->scope, name);
+    const char *fault = ho_movement_add(s->log, 0, composed, t_s, at);
 
+    ho_free(&s->log->sim->scope, composed);
     if (fault)
         ho_table_refuse(s->table, "%s%s", fault,
                         has(s, NAME)
@@ -175,7 +177,7 @@ static void question_names(const struct reader *s)
                  log->path, ho_sheet_heading(&s->sheet, NAME));
     HO_EACH (mover, log->movers) {
         int index = ho_roster_enrol(
-            scope, &outlines, (struct ho_tagged_name){ ho_text_outline(mover->name).text, 0 });
+            scope, &outlines, (struct ho_tagged_name){ ho_text_outline(scope, mover->name), 0 });
 
         if (!firsts.at || index == firsts.count)
             HO_PUSH(scope, firsts, mover);

@@ -56,9 +56,11 @@ static int user_of(const struct ho_table *table, int column)
     if (!*end && number >= 0 && number <= INT_MAX && number == floor(number))
         return (int)number;
 
-    struct ho_phrase outline = ho_text_outline(text);
+    char *outline = ho_text_outline(&table->sim->scope, text);
+    uint64_t hash = ho_hash(HO_HASH_START, outline, strlen(outline));
 
-    return (int)(ho_hash(HO_HASH_START, outline.text, strlen(outline.text)) % INT_MAX);
+    ho_free(&table->sim->scope, outline);
+    return (int)(hash % INT_MAX);
 }
 
 struct ho_dataset ho_records_read(struct ho_sim *sim, const char *path)

@@ -60,6 +60,7 @@ static const struct {
       "format = movement.csv { columns = { t_s = 'when' }, where = { kind = 'car' } }", "1|2000|111.2|1.5" },
     { "m.csv", "t_s,x,y,user_id\n0,0,0,a\n0,5000,0,b\n20,100,0,a\n20,5100,0,b\n", "", "a|20000|100|1.5; b|20000|100|1.5" },
     { "m.csv", "t_s;position;AGL (ft);cell\n0;0,10;100;a\n9;0.001,10;100;b\n18;0.002,10;100;a\n", "", "1|18000|222.4|30.48" },
+    { "m.csv", "id,t_s,x,y\nZo\u00E9,0,0,0\nZoe\u0301,1,5,0\n", "", "Zo\u00E9|1000|5|1.5" },
     { "m.csv", "x_m,y_m\n0,0\n30,40\n", "speed_mps = 5", "1|10000|50|1.5" },
 };
 
@@ -99,7 +100,6 @@ static const char *const faults[][3] = {
     { "m.csv", "t_s,x,y,Altitude\n0,0,0,120\n", "m.csv:2: Altitude is 120, which may count from the sea" },
     { "m.csv", "t_s,x,y\n0,0,0\n0,5000,0\n", "two rows at 0 s are far apart" },
     { "m.csv", "id,t_s,x,y\nCAR.,0,0,0\n\uFF43ar,1,5,0\n\uFF43ar,2,9,0\n", "may be one mover" },
-    { "m.csv", "id,t_s,x,y\nZo\u00E9,0,0,0\nZoe\u0301,1,5,0\nZoe\u0301,2,9,0\n", "may be one mover" },
     { "m.plan", PLAN(ITEM("16", "3", "0", "\"1\"", "50")), "item 1: its params must be numbers" },
     { "m.csv", "t_s,a,b\n5,0,0\n", "m.csv:1: no position was found" },
 };
