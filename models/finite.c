@@ -21,7 +21,7 @@ void ho_check_lanes(const struct ho_track *track, const void *model, const char 
     _Alignas(64) ho_lanes bad;
 
     HO_EACH_LANE (i)
-        bad[i] = isnan(values[i]) | (values[i] == forbidden) ? 1 : 0;
+        bad[i] = isnan(values[i]) || values[i] == forbidden ? 1 : 0;
     if (ho_lanes_fold(bad, ho_addf) == 0)
         return;
 

@@ -89,7 +89,7 @@ void ho_view_open(struct ho_ue *ue)
     HO_EACH (carrier, ue->world->carriers)
         for (int i = 0; i < (*carrier)->slot_count; i++)
             assign(&ue->view, (*carrier)->first_slot + i, *carrier, i);
-    *ue->view.legs = (struct ho_legs){ ue->leg, ue->leg };
+    *ue->view.legs = (struct ho_block_legs){ ue->leg, ue->leg };
     ho_meter_open(ue);
 }
 

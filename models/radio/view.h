@@ -18,7 +18,7 @@ struct ho_view {
     struct ho_cell **cells; /* by slot */
     ho_lanes *beam;         /* by slot */
     struct ho_track *track;
-    struct ho_legs {
+    struct ho_block_legs {
         struct ho_leg before, after; /* the block */
     } * legs;
     struct ho_scan *scans; /* by carrier, if any has far sites */
