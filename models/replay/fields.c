@@ -1,5 +1,6 @@
 #include "models/replay/fields.h"
 
+#include "models/input/degrees.h"
 #include "models/replay/headings.h"
 
 #include <stdlib.h>
@@ -60,10 +61,7 @@ bool ho_log_is_words(const struct ho_table *table, int column)
 
 double ho_log_number(struct ho_table *table, int column, double min, double max)
 {
-    const char *text = value_text(table, column);
-    long whole = text && max < 999 ? labs(strtol(text, NULL, 10)) : 0; /* nines, for no position */
-
-    return text && whole != 999 && whole != 9999 ? ho_table_number(table, column, min, max) : NAN;
+    return value_text(table, column) ? ho_table_number(table, column, min, max) : NAN;
 }
 
 double ho_log_any_number(struct ho_table *table, int column)
@@ -148,30 +146,35 @@ bool ho_log_flag(const struct ho_table *table, int column)
     return true;
 }
 
-/* The latitude comes first, except in WKT and under a heading such as "lon, lat". */
+/* The latitude comes first, unless the field or its heading says otherwise. */
 bool ho_log_position(const struct ho_table *table, int column, double *lat_deg, double *lon_deg)
 {
     const char *text = value_text(table, column);
 
-    if (!text || !text[strspn(text, "0123456789")] ||
-        (!strchr("0123456789+-([", *text) && !starts_with(text, "point")) ||
-        !strpbrk(text, "0123456789"))
+    if (!text)
         return false;
 
     const char *key = table->headings.at[column].key;
-    bool wkt = starts_with(text, "point");
-    bool lon_first = wkt || starts_with(key, "lon") || starts_with(key, "lng");
-    const char *start = text + (wkt ? strlen("point") : 0);
-    char *middle = NULL, *end = NULL;
 
-    start += strspn(start, " ([");
-    *(lon_first ? lon_deg : lat_deg) = strtod(start, &middle);
-    middle += strspn(middle, " ,;/");
-    *(lon_first ? lat_deg : lon_deg) = strtod(middle, &end);
-    if (end == middle || end[strspn(end, " )]")] || !isfinite(*lat_deg + *lon_deg))
+    if (ho_degrees_read_pair(text, starts_with(key, "lon") || starts_with(key, "lng"), lat_deg,
+                             lon_deg))
+        return true;
+    if (!ho_log_is_words(table, column) && strpbrk(text, ".,"))
         ho_table_refuse(table,
                         "%s is \"%.60s\", not a latitude and longitude such as \"50.1, 8.6\"; "
                         "columns = { position = \"\" } leaves it unread",
                         table->headings.at[column].text, text);
-    return true;
+    *lat_deg = *lon_deg = NAN;
+    return false;
+}
+
+double ho_log_degrees(struct ho_table *table, int column, const char *sides)
+{
+    const char *text = value_text(table, column);
+    double deg = text ? ho_degrees_read(text, sides) : NAN;
+    long whole = text ? labs(strtol(text, NULL, 10)) : 0;
+
+    if (whole == 999 || whole == 9999) /* a receiver's marks for no fix */
+        return NAN;
+    return isnan(deg) ? ho_log_number(table, column, -360, 360) : deg;
 }

@@ -31,3 +31,6 @@ bool ho_log_flag(const struct ho_table *table, int column);
 
 /* Latitude and longitude in one field. False for a place's name or number. */
 bool ho_log_position(const struct ho_table *table, int column, double *lat_deg, double *lon_deg);
+
+/* One of them. `sides` is "NS" or "EW". */
+double ho_log_degrees(struct ho_table *table, int column, const char *sides);

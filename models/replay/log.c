@@ -51,7 +51,7 @@ static int cell_called(struct reader *r, const char *name, double carrier)
     if (r->phones.network &&
         r->headings.shape != HO_COLUMN_A_CELL) { /* operators reuse identities */
         snprintf(qualified, sizeof qualified, "%s/%s",
-                 r->phones.operator_names.at[r->phones.network], name);
+                 r->phones.networks.at[r->phones.network].name, name);
         name = qualified;
     }
 
@@ -93,11 +93,10 @@ static void read_position(struct reader *r, struct ho_log_ue *ue, ho_time t)
     if (ue->fixes.count && ue->fixes.at[ue->fixes.count - 1].t_s == fix.t_s)
         return;
 
-    double most = in_degrees ? 360 : HO_MAX_M;
-    double x = fix.at_m.x =
-        ho_log_number(r->table, at[in_degrees ? HO_LOG_LON : HO_LOG_X], -most, most);
-    double y = fix.at_m.y =
-        ho_log_number(r->table, at[in_degrees ? HO_LOG_LAT : HO_LOG_Y], -most, most);
+    double x = fix.at_m.x = in_degrees ? ho_log_degrees(r->table, at[HO_LOG_LON], "EW")
+                                       : ho_log_number(r->table, at[HO_LOG_X], -HO_MAX_M, HO_MAX_M);
+    double y = fix.at_m.y = in_degrees ? ho_log_degrees(r->table, at[HO_LOG_LAT], "NS")
+                                       : ho_log_number(r->table, at[HO_LOG_Y], -HO_MAX_M, HO_MAX_M);
 
     if (in_degrees && at[HO_LOG_LAT] == HO_NO_COLUMN)
         r->has_position |= ho_log_position(r->table, at[HO_LOG_POSITION], &y, &x);

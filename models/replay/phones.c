@@ -38,11 +38,11 @@ static void read_operator(struct ho_phones *phones)
 {
     const struct ho_log_headings *h = phones->headings;
     struct ho_scope *scope = &h->table->sim->scope;
-    struct ho_phrase name, key;
+    struct ho_phrase name, key, cell = { "" };
     char *end = key.text;
 
     if (!ho_log_identity(h->table, h->at[HO_LOG_OPERATOR], &name) ||
-        (!h->levels.at->name && !ho_log_identity(h->table, h->levels.at->cell, &key)))
+        (!h->levels.at->name && !ho_log_identity(h->table, h->levels.at->cell, &cell)))
         return;
     for (const char *c = name.text + strspn(name.text, "0"); *c; c++)
         if (isalnum((unsigned char)*c) || !isascii(*c))
@@ -52,8 +52,19 @@ static void read_operator(struct ho_phones *phones)
         return;
     phones->network =
         ho_roster_enrol(scope, &phones->operators, (struct ho_tagged_name){ key.text, 0 });
-    if (phones->network == phones->operator_names.count)
-        HO_PUSH(scope, phones->operator_names, ho_format(scope, "%s", name.text));
+    if (phones->network == phones->networks.count)
+        HO_PUSH(scope, phones->networks,
+                (struct ho_operator){ ho_format(scope, "%s", name.text),
+                                      .first_line = h->table->line });
+
+    int number = ho_roster_enrol(scope, &phones->cells, (struct ho_tagged_name){ cell.text, 0 });
+    struct ho_operator *own = &phones->networks.at[phones->network];
+
+    own->rows++;
+    if (number == phones->owners.count)
+        HO_PUSH(scope, phones->owners, phones->network);
+    else if (phones->owners.at[number] != phones->network)
+        own->shares_a_cell = phones->networks.at[phones->owners.at[number]].shares_a_cell = true;
 }
 
 int ho_phones_read(struct ho_phones *phones, struct ho_roster *names)
@@ -137,10 +148,16 @@ static int count_returns(const struct ho_log *log)
 
 void ho_phones_check(const struct ho_phones *phones, const struct ho_log *log, int serving_rows)
 {
-    enum { LEAST_CLASHES = 2, LEAST_RETURNS = 8 };
+    enum { LEAST_CLASHES = 2, LEAST_RETURNS = 8, LEAST_ROWS = 10 };
     const struct ho_table *table = phones->headings->table;
     int returns = count_returns(log), most_instants = phones->instants - phones->instants / 4;
 
+    HO_EACH (network, phones->networks)
+        if (network->rows == 1 && network->shares_a_cell && phones->rows >= LEAST_ROWS)
+            ho_raise(&table->sim->scope, HO_BAD_INPUT,
+                     "%s:%d: the operator \"%.60s\" is in this row alone, with another's cell; "
+                     "spell it as in the other rows, or give shape if it is a second one",
+                     table->path, network->first_line, network->name);
     HO_EACH (suspect, phones->suspects)
         if (phones->clashes >= LEAST_CLASHES && phones->clashes >= most_instants &&
             takes_turns(phones, suspect))
@@ -163,16 +180,15 @@ void ho_phones_name(const struct ho_phones *phones, struct ho_roster *names)
     const struct ho_table *table = phones->headings->table;
     struct ho_scope *scope = &table->sim->scope;
 
-    if (phones->operator_names.count < 2)
+    if (phones->networks.count < 2)
         return;
     HO_EACH (label, names->labels)
         label->name = ho_format(scope, "%s%s%s", label->name, *label->name ? " " : "",
-                                phones->operator_names.at[(int)label->tag]);
+                                phones->networks.at[(int)label->tag].name);
     ho_note(table->sim,
             ho_format(
                 scope,
                 "%s: %.60s names %d operators, such as \"%s\" and \"%s\", and each has its own UEs",
                 table->path, table->headings.at[phones->headings->at[HO_LOG_OPERATOR]].text,
-                phones->operator_names.count, phones->operator_names.at[0],
-                phones->operator_names.at[1]));
+                phones->networks.count, phones->networks.at[0].name, phones->networks.at[1].name));
 }

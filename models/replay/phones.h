@@ -12,11 +12,19 @@ struct ho_suspect {
     int value_count, changes;              /* between two rows of one time */
 };
 
+struct ho_operator {
+    const char *name;
+    int rows, first_line;
+    bool shares_a_cell; /* with another operator, by its identity */
+};
+
 struct ho_phones {
     const struct ho_log_headings *headings;
-    struct ho_roster operators; /* by their letters and digits */
-    HO_LIST(const char *) operator_names;
-    int network; /* the operator of the current row */
+    struct ho_roster operators;           /* by their letters and digits */
+    HO_LIST(struct ho_operator) networks; /* as those */
+    struct ho_roster cells;
+    HO_LIST(int) owners; /* as `cells`: the first operator to have each */
+    int network;         /* the operator of the current row */
     HO_LIST(struct ho_suspect) suspects;
     int rows;
     int instants, clashes; /* rows at a new time; and those that contradict one of their time */

@@ -215,6 +215,13 @@ TEST(two_phones_under_an_unknown_heading_are_refused)
     ck_assert_str_eq(rows("SELECT name FROM ues"), "a; b");
 }
 
+TEST(a_misspelt_operator_is_refused)
+{
+    shell("awk 'BEGIN { print \"t_s,operator,pci,rsrp\"; for (t = 0; t < 20; t++) "
+          "print t (t == 5 ? \",Rde\" : \",Red\") \",7,-80\" }' >log.csv");
+    assert_contains(refusal("replay { path = 'log.csv' }"), "log.csv:7: the operator \"Rde\"");
+}
+
 TEST(a_phone_that_logs_faster_than_its_clock_is_one_phone)
 {
     shell("awk 'BEGIN { print \"t_s,pci,rsrp,rank\"; for (i = 0; i < 200; i++) "
@@ -226,6 +233,8 @@ TEST(a_phone_that_logs_faster_than_its_clock_is_one_phone)
 static const char *const positions[][3] = {
     { "Coordinates", "50.1,8.6", "50.101, 8.6" },
     { "Lon/Lat", "8.6 50.1", "8.6 50.101" },
+    { "GPS", "50°06'00N 8°36'00E", "50.101 N, 8.6 E" },
+    { "lat;lon", "50.1 N;8.6 E", "N50.101;E8.6" },
     { "geometry", "POINT (8.6 50.1)", "POINT(8.6 50.101)" },
 };
 
