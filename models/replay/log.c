@@ -24,7 +24,7 @@ struct reader {
     struct ho_log_clock clock;
     HO_LIST(struct sighting) sightings; /* by cell */
     HO_LIST(ho_time) latest;            /* by UE */
-    struct ho_tally *tallies;           /* by column */
+    struct ho_log_tally *tallies;       /* by column */
     int *words_line;                    /* by column: the first with words in a doubtful one */
     struct ho_phones phones;
     bool clashes; /* this row with another of its time */
@@ -160,7 +160,7 @@ static int read_level(struct reader *r, int index, int ue, ho_time t)
         return -1;
     }
 
-    struct ho_tally *tally = &r->tallies[columns->dbm];
+    struct ho_log_tally *tally = &r->tallies[columns->dbm];
     int cell = index, placeholders = tally->placeholders;
     double dbm = ho_log_reading(r->table, columns->dbm, HO_READING_RSRP,
                                 r->headings.shape != HO_SERVING_ROWS, tally);
@@ -303,7 +303,7 @@ static void read_row(struct reader *r)
     }
 }
 
-static void check_column(const struct reader *r, int column, enum ho_reading reading)
+static void check_column(const struct reader *r, int column, enum ho_log_quantity reading)
 {
     if (column != HO_NO_COLUMN)
         ho_tally_check(r->table, column, reading, &r->tallies[column]);
@@ -317,7 +317,7 @@ static bool is_no_cell(const struct reader *r, const struct ho_level_columns *le
 static void check_columns(struct reader *r)
 {
     HO_EACH (level, r->headings.levels) {
-        const struct ho_tally *tally = &r->tallies[level->dbm];
+        const struct ho_log_tally *tally = &r->tallies[level->dbm];
 
         if (is_no_cell(r, level))
             continue;
@@ -348,7 +348,7 @@ static void drop_other_columns(struct reader *r)
 
     for (int c = 0; c < log->cells.labels.count; c++) {
         bool other = c < r->headings.levels.count && is_no_cell(r, &r->headings.levels.at[c]) &&
-                     !r->sightings.at[c].first_served;
+                     r->sightings.at && !r->sightings.at[c].first_served;
         struct ho_tagged_name label = { log->cells.labels.at[c].name, 0 };
         int next = cells.labels.count;
 

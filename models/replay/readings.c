@@ -26,8 +26,8 @@ static bool is_usual_placeholder(double value)
     return fabs(value) > 3000;
 }
 
-double ho_log_reading(struct ho_table *table, int column, enum ho_reading reading,
-                      bool may_be_simulated, struct ho_tally *tally)
+double ho_log_reading(struct ho_table *table, int column, enum ho_log_quantity reading,
+                      bool may_be_simulated, struct ho_log_tally *tally)
 {
     double value = ho_log_any_number(table, column);
 
@@ -49,13 +49,13 @@ double ho_log_reading(struct ho_table *table, int column, enum ho_reading readin
     return NAN;
 }
 
-bool ho_tally_has_levels(const struct ho_tally *tally)
+bool ho_tally_has_levels(const struct ho_log_tally *tally)
 {
     return tally->least <= ranges[HO_READING_RSRP].max;
 }
 
-void ho_tally_check(const struct ho_table *table, int column, enum ho_reading reading,
-                    const struct ho_tally *tally)
+void ho_tally_check(const struct ho_table *table, int column, enum ho_log_quantity reading,
+                    const struct ho_log_tally *tally)
 {
     /* Levels too weak to report are a weak cell's, if the column has others. */
     bool weak = reading == HO_READING_RSRP && tally->values && tally->odd > LEAST_SIMULATED_DBM &&
