@@ -7,7 +7,7 @@
 
 #include <stdatomic.h>
 
-#define HO_VERSION "0.1.0"
+#define HO_VERSION "0.2.0~dev"
 
 /* NAME=VALUE from the command line: a script's param, or a module's parameter by its path. */
 struct ho_override {

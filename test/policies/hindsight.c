@@ -86,7 +86,8 @@ TEST(hindsight_on_a_log_loses_nothing_by_passing_over_silent_cells)
             log = format("%s%d,%d,%.1f\n", log, t_s, cell % 7, -90 + 15 * sin(t_s / 4.0 + cell));
     write_file("drive.csv", log);
     for (int scripted = 0; scripted < 2; scripted++)
-        play("replay { path = 'drive.csv' } simulation { policy = policy.hindsight {} } %s",
+        play("replay { path = 'drive.csv', co_channel = true }"
+             "simulation { policy = policy.hindsight {} } %s",
              scripted ? "cell { levels = { { 0, -300 } } }" : "");
     ck_assert_double_gt(number("SELECT handovers FROM summary WHERE run = 1"), 10);
     ck_assert_double_eq_tol(number(WORTH, 20.0, 1), number(WORTH, 20.0, 2), 1e-3);
