@@ -68,6 +68,13 @@ void write_file(const char *path, const char *contents)
     ck_assert_msg(file && fputs(contents, file) >= 0 && !fclose(file), "cannot write %s", path);
 }
 
+static const char *printed = "";
+
+static void keep_line(void *context, const void *record)
+{
+    printed = format("%s%s\n", printed, ((const struct ho_output_record *)record)->text);
+}
+
 static struct ho_error simulate(struct ho_run_options options, enum ho_level level)
 {
     struct ho_error error = { 0 };
@@ -84,6 +91,7 @@ static struct ho_error simulate(struct ho_run_options options, enum ho_level lev
     struct ho_recorder *recorder = trace ? ho_recorder_open(trace, run, level, &error) : NULL;
 
     if (recorder) {
+        ho_run_listen(run, &ho_output_topic, keep_line, NULL);
         if (!ho_run_until(run, HO_NEVER) || !ho_run_finish(run))
             error = *ho_run_error(run);
         ho_recorder_close(recorder, true, &error);
@@ -103,6 +111,13 @@ void play_with(struct ho_run_options options, enum ho_level level)
 void play(const char *pattern, ...)
 {
     play_with((struct ho_run_options){ .text = FORMATTED(pattern) }, HO_LEVEL_FULL);
+}
+
+const char *printed_by_play(const char *text)
+{
+    printed = format("%s", "");
+    play("%s", text);
+    return printed;
 }
 
 const char *refusal(const char *pattern, ...)

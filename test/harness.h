@@ -41,6 +41,9 @@ void write_file(const char *path, const char *contents);
 void play(const char *pattern, ...) HO_PRINTF(1);
 void play_with(struct ho_run_options options, enum ho_level level);
 
+/* Plays that text, and returns the lines that it prints. */
+const char *printed_by_play(const char *text);
+
 /* The message with which such a scenario, called "test.lua", is refused as bad input. */
 const char *refusal(const char *pattern, ...) HO_PRINTF(1);
 

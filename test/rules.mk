@@ -16,7 +16,7 @@ $(BUILD)/races: $(call objects,$(THREADED) test/harness.c) $(BUILD)/libhosim.a
 $(call objects,$(TESTS) $(VALIDATION) $(THREADED)): | needs-test
 $(BUILD)/tests $(BUILD)/validation $(BUILD)/races:
 	@echo "  LD  $@"
-	@$(LINK) $^ $(LIBS) $(shell pkg-config --libs check) -o $@
+	@$(LINK) $^ $(LIBS) $(shell pkg-config --libs check xgboost) -o $@
 
 test: test-plain $(if $(SUITE),,test-browser)
 

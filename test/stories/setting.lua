@@ -2,7 +2,7 @@
 -- It measures every 10 ms without a filter, and no signalling is lost. A neighbour must lead by
 -- over 3 dB for 160 ms; then the command takes 50 ms to come and 40 ms to carry out.
 -- `setting { B = { cio_db = 2 }, handover = { t304_ms = 200 } }` changes what a story needs.
--- luacheck: globals setting steps A B C phone
+-- luacheck: globals setting steps with A B C phone
 
 -- Levels that jump: steps(-100, 1, -75) is -100 dBm until 1 s, and -75 dBm from then on.
 function steps(...)
@@ -15,12 +15,17 @@ function steps(...)
   return { levels = levels }
 end
 
+-- The first table, with the second's values in place of its own.
+function with(usual, changes)
+  for key, value in pairs(changes) do
+    usual[key] = value
+  end
+  return usual
+end
+
 function setting(changes)
   local function part(name, usual)
-    for key, value in pairs(changes[name] or {}) do
-      usual[key] = value
-    end
-    return usual
+    return with(usual, changes[name] or {})
   end
 
   A, B, C = cell(part("A", steps(-80))), cell(part("B", steps(-100))), cell(part("C", steps(-120)))

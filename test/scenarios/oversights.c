@@ -105,3 +105,13 @@ TEST(joining_two_runs_row_by_row_has_an_index_to_use)
              " JOIN measurements b USING (t_ms, ue, cell) WHERE a.run = 1 AND b.run = 2"),
         "t_ms=? AND ue=?");
 }
+
+static const char *const absurd[] = { "-1", "1e13", "1 << 62", "math.huge", "0 / 0" };
+
+TEST_EACH(a_time_to_trigger_that_the_clock_cannot_hold_is_refused, HO_COUNT(absurd))
+{
+    const char *message =
+        refusal(ROAD "simulation { policy = policy.a3 { ttt_ms = %s } }", absurd[_i]);
+
+    assert_contains(message, "ttt_ms");
+}
