@@ -27,20 +27,19 @@ MAKEFLAGS += -j$(shell nproc) --no-print-directory
 endif
 
 # Evaluated late, so that `make setup demo` finds what setup has just installed.
-LIBRARIES = sqlite3 lua5.4 libxml-2.0 jansson icu-uc xgboost libevent_core
-INCLUDES = -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
-LIBS = $(shell pkg-config --libs $(LIBRARIES)) $(BLAS) -lcsv -lm
-# OpenBLAS's OpenMP build, whichever is the system's default: the pthread build starts threads as it
-# loads, and the serial one has no locks. Call LAPACK through <lapack.h>; liblapacke would load both.
-BLAS_DIR = /usr/lib/$(shell $(CC) -print-multiarch)/openblas-openmp
-BLAS = -L$(BLAS_DIR) -Wl,-rpath,$(BLAS_DIR) -lopenblas
+LIBRARIES = sqlite3 lua5.4 libxml-2.0 jansson icu-uc libevent_core
+INCLUDES = -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) xgboost))
+LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lm
+# xgboost and OpenBLAS are loaded when a run needs them. It must be OpenBLAS's OpenMP build: the pthread
+# build starts threads as it loads, and the serial one has no locks.
+BLAS_PATH := /usr/lib/$(shell $(CC) -print-multiarch)/openblas-openmp/libopenblas.so.0
 
 WARNINGS = -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wno-unused-parameter
 # Clang also warns of members that are left to be zero, and of a loop that it cannot vectorise.
 WARNINGS += $(if $(findstring clang,$(CC)),-Wno-missing-field-initializers -Wno-pass-failed)
 # These let loops vectorise. Unlike -ffast-math they leave NaN and infinity their meaning.
 MATHS = -fopenmp -fno-math-errno -fno-trapping-math -ffp-contract=fast
-LANGUAGE = -std=c11 -D_DEFAULT_SOURCE $(INCLUDES) $(MATHS)
+LANGUAGE = -std=c11 -D_DEFAULT_SOURCE -DHO_BLAS_PATH='"$(BLAS_PATH)"' $(INCLUDES) $(MATHS)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fno-semantic-interposition -MMD -MP $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(MATHS) $(CFLAGS) $(LDFLAGS)
 

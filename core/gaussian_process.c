@@ -34,8 +34,8 @@ static double correlation(const struct ho_gp *gp, const struct ho_point *a,
 /* Solves L x = b in place, for the factor or its transpose. OpenBLAS never shares this out. */
 static void solve(const struct ho_gp *gp, enum CBLAS_TRANSPOSE transpose, double *b)
 {
-    cblas_dtrsv(CblasColMajor, CblasLower, transpose, CblasNonUnit, gp->count, gp->factor,
-                gp->count, b, 1);
+    gp->blas->cblas_dtrsv(CblasColMajor, CblasLower, transpose, CblasNonUnit, gp->count, gp->factor,
+                          gp->count, b, 1);
 }
 
 static bool factorise(struct ho_gp *gp)
@@ -50,13 +50,16 @@ static bool factorise(struct ho_gp *gp)
 
     int threads = ho_blas_begin();
 
-    LAPACK_dpotrf("L", &n, gp->factor, &n, &failure);
+    gp->blas->dpotrf_("L", &n, gp->factor, &n, &failure);
     ho_blas_end(threads);
     return !failure;
 }
 
 double ho_gp_condition(struct ho_scope *scope, struct ho_gp *gp)
 {
+    if (!gp->blas)
+        gp->blas = ho_blas_load(scope);
+
     int n = gp->count;
     double ones[n], log_determinant = 0;
 
@@ -74,11 +77,12 @@ double ho_gp_condition(struct ho_scope *scope, struct ho_gp *gp)
     solve(gp, CblasNoTrans, ones);
     solve(gp, CblasNoTrans, gp->weights);
 
-    double shift = cblas_ddot(n, ones, 1, gp->weights, 1) / cblas_ddot(n, ones, 1, ones, 1);
+    double shift = gp->blas->cblas_ddot(n, ones, 1, gp->weights, 1) /
+                   gp->blas->cblas_ddot(n, ones, 1, ones, 1);
 
-    cblas_daxpy(n, -shift, ones, 1, gp->weights, 1);
+    gp->blas->cblas_daxpy(n, -shift, ones, 1, gp->weights, 1);
     gp->mean = gp->values[0] + shift;
-    gp->variance = fmax(cblas_ddot(n, gp->weights, 1, gp->weights, 1) / n, sqrt(DBL_MIN));
+    gp->variance = fmax(gp->blas->cblas_ddot(n, gp->weights, 1, gp->weights, 1) / n, sqrt(DBL_MIN));
     solve(gp, CblasTrans, gp->weights);
     return -(n * (log(2 * M_PI * gp->variance) + 1) + log_determinant) / 2;
 }
@@ -124,11 +128,11 @@ struct ho_belief ho_gp_predict(const struct ho_gp *gp, const struct ho_point *po
     for (int i = 0; i < n; i++)
         correlations[i] = correlation(gp, point, &gp->points[i]);
 
-    double mean = gp->mean + cblas_ddot(n, correlations, 1, gp->weights, 1);
+    double mean = gp->mean + gp->blas->cblas_ddot(n, correlations, 1, gp->weights, 1);
 
     solve(gp, CblasNoTrans, correlations);
 
-    double unexplained = 1 - cblas_ddot(n, correlations, 1, correlations, 1);
+    double unexplained = 1 - gp->blas->cblas_ddot(n, correlations, 1, correlations, 1);
 
     return (struct ho_belief){ mean, sqrt(gp->variance * fmax(unexplained, DBL_EPSILON)) };
 }

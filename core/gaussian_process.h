@@ -20,6 +20,7 @@ struct ho_gp {
 
     double mean, variance;    /* of the process: the likeliest, given the above */
     double *factor, *weights; /* Cholesky's factor of the correlations, and their solution */
+    const struct ho_blas *blas;
 };
 
 struct ho_belief {

@@ -45,7 +45,7 @@ YARDSTICKS := $(addprefix $(BUILD)/bench/,$(basename $(notdir $(call files,tools
 
 $(BUILD)/bench/%: $(BUILD)/obj/tools/bench/%.o $(BUILD)/libhosim.a
 	@mkdir -p $(@D)
-	@$(LINK) $^ $(LIBS) -o $@
+	@$(LINK) $^ $(LIBS) $(shell pkg-config --libs xgboost) -o $@
 
 $(BUILD)/bench/%: tools/bench/%.cc | needs-bench
 	@mkdir -p $(@D)

@@ -1,5 +1,7 @@
 #include "policies/learn/boost.h"
 
+#include "core/shared_library.h"
+
 #include <jansson.h>
 #include <math.h>
 #include <stdio.h>
@@ -9,6 +11,13 @@
 
 enum { TRAINING, HELD_OUT, SIDES };
 
+/* clang-format off */
+#define FUNCTIONS(X) \
+    X(XGBGetLastError) X(XGBSetGlobalConfig) X(XGBoosterCreate) X(XGBoosterEvalOneIter) \
+    X(XGBoosterFree) X(XGBoosterSaveModelToBuffer) X(XGBoosterSetParam) X(XGBoosterUpdateOneIter) \
+    X(XGDMatrixCreateFromMat) X(XGDMatrixFree) X(XGDMatrixSetFloatInfo)
+/* clang-format on */
+
 /* All that is released when it ends, however it ends. */
 struct job {
     struct ho_scope *scope;
@@ -17,6 +26,9 @@ struct job {
     int sides;
     double *losses; /* if wanted: by round, then side */
 
+    const struct {
+        FUNCTIONS(HO_FUNCTION_POINTER)
+    } * xgboost;
     DMatrixHandle matrices[SIDES];
     BoosterHandle booster;
     json_t *model;
@@ -47,7 +59,7 @@ static _Noreturn void fail(const struct job *job, const char *why)
 static void check(const struct job *job, int code)
 {
     if (code)
-        fail(job, XGBGetLastError());
+        fail(job, job->xgboost->XGBGetLastError());
 }
 
 static int outputs_of(const struct ho_boosting *settings)
@@ -95,14 +107,14 @@ static void make_matrix(struct job *job, int side)
     const struct ho_dataset *data = job->rows[side];
     int count = data->rows.count;
 
-    check(job,
-          XGDMatrixCreateFromMat(data->features, count, data->width, NAN, &job->matrices[side]));
+    check(job, job->xgboost->XGDMatrixCreateFromMat(data->features, count, data->width, NAN,
+                                                    &job->matrices[side]));
     job->column = ho_alloc(job->scope, count * sizeof *job->column);
     for (int weights = 0; weights < 2; weights++) {
         for (int i = 0; i < count; i++)
             job->column[i] = weights ? data->rows.at[i].weight : data->rows.at[i].label;
-        check(job, XGDMatrixSetFloatInfo(job->matrices[side], weights ? "weight" : "label",
-                                         job->column, count));
+        check(job, job->xgboost->XGDMatrixSetFloatInfo(
+                       job->matrices[side], weights ? "weight" : "label", job->column, count));
     }
     ho_free(job->scope, job->column);
     job->column = NULL;
@@ -143,14 +155,16 @@ static void configure(const struct job *job)
         { "seed", s->seed },
     };
 
-    check(job, XGBoosterSetParam(job->booster, "tree_method", s->exact ? "exact" : "hist"));
-    check(job, XGBoosterSetParam(job->booster, "objective", ho_task_objective(s->task)));
-    check(job, XGBoosterSetParam(job->booster, "eval_metric", metrics[s->task]));
+    check(job, job->xgboost->XGBoosterSetParam(job->booster, "tree_method",
+                                               s->exact ? "exact" : "hist"));
+    check(job,
+          job->xgboost->XGBoosterSetParam(job->booster, "objective", ho_task_objective(s->task)));
+    check(job, job->xgboost->XGBoosterSetParam(job->booster, "eval_metric", metrics[s->task]));
     for (int i = 0; i < HO_COUNT(numbers); i++) {
         char text[32];
 
         snprintf(text, sizeof text, "%.10g", numbers[i].value);
-        check(job, XGBoosterSetParam(job->booster, numbers[i].name, text));
+        check(job, job->xgboost->XGBoosterSetParam(job->booster, numbers[i].name, text));
     }
 }
 
@@ -158,7 +172,8 @@ static void note_losses(struct job *job, int round)
 {
     const char *names[SIDES] = { "training", "held_out" }, *text = NULL;
 
-    check(job, XGBoosterEvalOneIter(job->booster, round, job->matrices, names, job->sides, &text));
+    check(job, job->xgboost->XGBoosterEvalOneIter(job->booster, round, job->matrices, names,
+                                                  job->sides, &text));
     /* It reads "[0]\ttraining-rmse:0.5\theld_out-rmse:0.6". */
     for (int side = 0; side < job->sides && (text = strchr(text, ':')); side++)
         job->losses[round * SIDES + side] = strtod(++text, NULL);
@@ -199,7 +214,8 @@ static void flatten(struct job *job)
     json_t *list = NULL, *tree = NULL;
     size_t i = 0, nodes = 0;
 
-    check(job, XGBoosterSaveModelToBuffer(job->booster, "{\"format\": \"json\"}", &size, &text));
+    check(job, job->xgboost->XGBoosterSaveModelToBuffer(job->booster, "{\"format\": \"json\"}",
+                                                        &size, &text));
     job->model = json_loadb(text, size, 0, &error);
     if (!job->model || json_unpack_ex(job->model, &error, 0, "{s{s{s{so}}}}", "learner",
                                       "gradient_booster", "model", "trees", &list))
@@ -229,14 +245,16 @@ static void train(void *argument)
 {
     struct job *job = argument;
 
-    check(job, XGBSetGlobalConfig("{\"verbosity\": 0}")); /* for this thread alone */
+    job->xgboost = HO_LOAD_LIBRARY(job->scope, "libxgboost.so.0", "libxgboost0", FUNCTIONS);
+    check(job, job->xgboost->XGBSetGlobalConfig("{\"verbosity\": 0}")); /* for this thread alone */
     for (int side = 0; side < job->sides; side++)
         make_matrix(job, side);
-    check(job, XGBoosterCreate(job->matrices, job->sides, &job->booster));
+    check(job, job->xgboost->XGBoosterCreate(job->matrices, job->sides, &job->booster));
     configure(job);
     for (int round = 0; round < job->settings->rounds; round++) {
         ho_heed_stop(job->scope, job->settings->stop);
-        check(job, XGBoosterUpdateOneIter(job->booster, round, job->matrices[TRAINING]));
+        check(job,
+              job->xgboost->XGBoosterUpdateOneIter(job->booster, round, job->matrices[TRAINING]));
         if (job->losses)
             note_losses(job, round);
     }
@@ -251,10 +269,10 @@ static void run(struct job *job)
     ho_free(job->scope, job->column);
     json_decref(job->model);
     if (job->booster)
-        XGBoosterFree(job->booster);
+        job->xgboost->XGBoosterFree(job->booster);
     for (int side = 0; side < SIDES; side++)
         if (job->matrices[side])
-            XGDMatrixFree(job->matrices[side]);
+            job->xgboost->XGDMatrixFree(job->matrices[side]);
     if (!done) {
         ho_forest_free(job->scope, &job->forest);
         ho_pass_on(job->scope, &job->scope->error);

@@ -94,12 +94,12 @@ bench_trees() {
 # PyTorch gets the same OpenBLAS, and a malloc that keeps its pages between batches.
 bench_network() {
     local threads ours theirs blas
-    blas=$(ldd "$build/bench/network" | awk '/libopenblas/ { print $3 }')
+    blas=/usr/lib/$("${CC:-gcc}" -print-multiarch)/openblas-openmp
     printf '\nMicroseconds for one row of the TCN: CPU time on one thread, wall-clock on two\n'
     printf '%-22s %12s %12s %9s %8s\n' work PyTorch hosim ratio target
     for threads in 1 2; do
         ours=$("$build/bench/network" "$scratch/network" $threads)
-        theirs=$(OMP_NUM_THREADS=$threads LD_LIBRARY_PATH=${blas%/*} MALLOC_TRIM_THRESHOLD_=1000000000 \
+        theirs=$(OMP_NUM_THREADS=$threads LD_LIBRARY_PATH=$blas MALLOC_TRIM_THRESHOLD_=1000000000 \
             MALLOC_MMAP_THRESHOLD_=30000000 /usr/bin/python3 "$(dirname "$0")/network.py" "$scratch/network" $threads)
         awk -v threads=$threads '{
             printf "%-22s %12.1f %12.1f %9.1f %8s\n", "training, threads: " threads, $1, $3, $1 / $3, 2

@@ -45,7 +45,7 @@ static void forward(const struct ho_stage *stage, const struct ho_pass *pass)
     for (int tap = 0; tap < taps_of(stage) && lag_of(stage, pass, tap) < lines; tap++) {
         int lag = lag_of(stage, pass, tap);
 
-        ho_multiply(ho_matrix(pass->in, lines - lag, inputs),
+        ho_multiply(stage->blas, ho_matrix(pass->in, lines - lag, inputs),
                     ho_matrix(pass->weights + tap_at(stage, tap), inputs, units), 1,
                     pass->out + lag * units, units);
     }
@@ -60,11 +60,12 @@ static void backward(const struct ho_stage *stage, const struct ho_pass *pass)
         int lag = lag_of(stage, pass, tap), at = tap_at(stage, tap);
         struct ho_matrix gradient = ho_matrix(pass->out_gradient + lag * units, lines - lag, units);
 
-        ho_multiply(ho_transposed(ho_matrix(pass->in, lines - lag, inputs)), gradient, 0,
-                    pass->weight_gradient + at, units);
+        ho_multiply(stage->blas, ho_transposed(ho_matrix(pass->in, lines - lag, inputs)), gradient,
+                    0, pass->weight_gradient + at, units);
         if (pass->in_gradient)
-            ho_multiply(gradient, ho_transposed(ho_matrix(pass->weights + at, inputs, units)),
-                        tap ? 1 : 0, pass->in_gradient, inputs);
+            ho_multiply(stage->blas, gradient,
+                        ho_transposed(ho_matrix(pass->weights + at, inputs, units)), tap ? 1 : 0,
+                        pass->in_gradient, inputs);
     }
     /* The other taps see only zeros. */
     memset(pass->weight_gradient + tap_at(stage, tap), 0,

@@ -19,8 +19,8 @@ static void forward(const struct ho_stage *stage, const struct ho_pass *pass)
         units = stage->out.channels;
 
     ho_repeat_row(pass->weights + inputs * units, rows, units, pass->out);
-    ho_multiply(ho_matrix(pass->in, rows, inputs), ho_matrix(pass->weights, inputs, units), 1,
-                pass->out, units);
+    ho_multiply(stage->blas, ho_matrix(pass->in, rows, inputs),
+                ho_matrix(pass->weights, inputs, units), 1, pass->out, units);
 }
 
 static void backward(const struct ho_stage *stage, const struct ho_pass *pass)
@@ -29,12 +29,12 @@ static void backward(const struct ho_stage *stage, const struct ho_pass *pass)
         units = stage->out.channels;
     struct ho_matrix gradient = ho_matrix(pass->out_gradient, rows, units);
 
-    ho_multiply(ho_transposed(ho_matrix(pass->in, rows, inputs)), gradient, 0,
+    ho_multiply(stage->blas, ho_transposed(ho_matrix(pass->in, rows, inputs)), gradient, 0,
                 pass->weight_gradient, units);
     ho_sum_rows(pass->out_gradient, rows, units, pass->weight_gradient + inputs * units);
     if (pass->in_gradient)
-        ho_multiply(gradient, ho_transposed(ho_matrix(pass->weights, inputs, units)), 0,
-                    pass->in_gradient, inputs);
+        ho_multiply(stage->blas, gradient, ho_transposed(ho_matrix(pass->weights, inputs, units)),
+                    0, pass->in_gradient, inputs);
 }
 
 struct ho_layer ho_dense(int units)

@@ -6,8 +6,8 @@
  * owns no weights; each pass hands it its stretch of the network's one array. */
 #pragma once
 
+#include "core/blas.h"
 #include "core/random.h"
-#include "core/scope.h"
 
 /* Of one row. */
 struct ho_shape {
@@ -32,6 +32,7 @@ struct ho_stage {
     struct ho_shape in, out;
     int weight_count;
     void *own; /* the kind's working memory */
+    const struct ho_blas *blas;
 };
 
 /* `backward` gets the values that the last `forward` left. It overwrites the gradients of the
@@ -68,7 +69,7 @@ static inline int ho_shape_size(struct ho_shape shape)
 static inline struct ho_stage ho_stage(struct ho_scope *scope, struct ho_layer layer,
                                        struct ho_shape in, int most_rows)
 {
-    struct ho_stage stage = { layer, most_rows, in, .out = in };
+    struct ho_stage stage = { layer, most_rows, in, .out = in, .blas = ho_blas_load(scope) };
 
     if (layer.kind->prepare)
         layer.kind->prepare(&stage, scope);

@@ -1,22 +1,21 @@
 #include "policies/learn/network/matrix.h"
 
-#include "core/blas.h"
-
 #include <assert.h>
 
-void ho_multiply(struct ho_matrix a, struct ho_matrix b, float keep, float *out, int stride)
+void ho_multiply(const struct ho_blas *blas, struct ho_matrix a, struct ho_matrix b, float keep,
+                 float *out, int stride)
 {
     int threads = ho_blas_begin();
 
     assert(a.columns == b.rows);
     /* sgemm first copies both matrices, which for one row costs far more than the product. */
     if (a.rows == 1 && !a.turned && !b.turned)
-        cblas_sgemv(CblasRowMajor, CblasTrans, b.rows, b.columns, 1, b.at, b.stride, a.at, 1, keep,
-                    out, 1);
+        blas->cblas_sgemv(CblasRowMajor, CblasTrans, b.rows, b.columns, 1, b.at, b.stride, a.at, 1,
+                          keep, out, 1);
     else
-        cblas_sgemm(CblasRowMajor, a.turned ? CblasTrans : CblasNoTrans,
-                    b.turned ? CblasTrans : CblasNoTrans, a.rows, b.columns, a.columns, 1, a.at,
-                    a.stride, b.at, b.stride, keep, out, stride);
+        blas->cblas_sgemm(CblasRowMajor, a.turned ? CblasTrans : CblasNoTrans,
+                          b.turned ? CblasTrans : CblasNoTrans, a.rows, b.columns, a.columns, 1,
+                          a.at, a.stride, b.at, b.stride, keep, out, stride);
     ho_blas_end(threads);
 }
 

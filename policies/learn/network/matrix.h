@@ -1,9 +1,8 @@
 /* The arithmetic that layers share, on OpenBLAS. */
 #pragma once
 
+#include "core/blas.h"
 #include "core/random.h"
-
-#include <stdbool.h>
 
 /* A view: each of its rows starts `stride` floats after the last, unless it is `turned`, when
  * each of its columns does. */
@@ -24,7 +23,8 @@ static inline struct ho_matrix ho_transposed(struct ho_matrix m)
 }
 
 /* out = a b + keep out, where the rows of `out` are `stride` apart. It uses one thread. */
-void ho_multiply(struct ho_matrix a, struct ho_matrix b, float keep, float *out, int stride);
+void ho_multiply(const struct ho_blas *blas, struct ho_matrix a, struct ho_matrix b, float keep,
+                 float *out, int stride);
 
 /* For biases, and their gradients. */
 void ho_repeat_row(const float *row, int rows, int columns, float *out);

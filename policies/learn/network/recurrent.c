@@ -93,7 +93,7 @@ void ho_recurrent_forward(const struct ho_stage *stage, const struct ho_pass *pa
     ho_forward(&loop->entry, entering(loop, *pass));
     for (int step = 0; step < stage->in.steps; step++) {
         if (step)
-            ho_multiply(ho_matrix(pass->out + (step - 1) * rows * units, rows, units),
+            ho_multiply(stage->blas, ho_matrix(pass->out + (step - 1) * rows * units, rows, units),
                         feedback(loop, pass), 0, loop->echoes + step * rows * width, width);
         each_row(loop, pass, step, loop->cell->forward);
     }
@@ -111,10 +111,11 @@ void ho_recurrent_backward(const struct ho_stage *stage, const struct ho_pass *p
         ho_add(loop->state_gradient, pass->out_gradient + step * size, size, loop->state_gradient);
         each_row(loop, pass, step, loop->cell->backward);
         if (step)
-            ho_multiply(ho_matrix(loop->echo_gradient + step * rows * width, rows, width),
+            ho_multiply(stage->blas,
+                        ho_matrix(loop->echo_gradient + step * rows * width, rows, width),
                         ho_transposed(feedback(loop, pass)), 1, loop->state_gradient, units);
     }
-    ho_multiply(ho_transposed(ho_matrix(pass->out, echoes, units)),
+    ho_multiply(stage->blas, ho_transposed(ho_matrix(pass->out, echoes, units)),
                 ho_matrix(loop->echo_gradient + rows * width, echoes, width), 0,
                 pass->weight_gradient + loop->entry.weight_count, width);
     ho_backward(&loop->entry, entering(loop, *pass));
