@@ -82,7 +82,7 @@ $(BUILD)/gen/registry.c: always
 $(BUILD)/gen/assets.c: always
 	@$(call generate,tools/gen/assets.sh $(ASSETS))
 
-$(BUILD)/gen/tile.c: $(call objects,tools/gen/tile.c core/random.c)
+$(BUILD)/gen/tile.c: $(call objects,tools/gen/tile.c core/base/random.c)
 	@mkdir -p $(@D)
 	@$(LINK) $^ -lm -o $(@:.c=)
 	@$(@:.c=) >$@

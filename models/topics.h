@@ -1,7 +1,7 @@
 /* What the models publish. Times are milliseconds from the start of the run. */
 #pragma once
 
-#include "core/bus.h"
+#include "core/event/bus.h"
 
 /* clang-format off */
 #define HO_CELL_FIELDS(X, T) \

@@ -1,8 +1,8 @@
 #include "test/harness.h"
 
-#include "core/file.h"
-#include "traces/model.h"
-#include "traces/recorder.h"
+#include "core/base/file.h"
+#include "traces/store/model.h"
+#include "traces/store/recorder.h"
 
 #include <omp.h>
 #include <stdarg.h>

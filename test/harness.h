@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "models/run.h"
+#include "models/run/run.h"
 
 #include <check.h>
 #include <math.h>

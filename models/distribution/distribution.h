@@ -1,7 +1,7 @@
 /* Random delays. */
 #pragma once
 
-#include "models/world.h"
+#include "models/network/world.h"
 
 struct ho_distribution_model {
     struct ho_module module;

@@ -1,7 +1,7 @@
 /* Dates and clock times as loggers and spreadsheets spell them. */
 #pragma once
 
-#include "core/clock.h"
+#include "core/base/clock.h"
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 #include "models/input/columns.h"
 
-#include "core/suggest.h"
+#include "core/base/suggest.h"
 
 #include <string.h>
 

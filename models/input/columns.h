@@ -1,7 +1,7 @@
 /* Which column of a table holds what: by the script's `columns` map, or else by a usual heading. */
 #pragma once
 
-#include "core/table.h"
+#include "models/input/table.h"
 
 /* What a reader can take from a table. Its list ends with one that has no name. */
 struct ho_quantity {

@@ -1,9 +1,9 @@
 /* Movement in a table: a row for each mover and time. */
-#include "core/text.h"
 #include "models/input/calendar.h"
 #include "models/input/filter.h"
 #include "models/input/mixture.h"
 #include "models/input/movement.h"
+#include "models/input/text.h"
 
 #include <stdio.h>
 #include <string.h>

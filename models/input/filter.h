@@ -1,7 +1,7 @@
 /* A reader's `where`: a row passes if each column named holds one of the values given for it. */
 #pragma once
 
-#include "core/table.h"
+#include "models/input/table.h"
 
 struct ho_filter {
     const struct ho_table *table;

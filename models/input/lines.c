@@ -1,6 +1,6 @@
 #include "models/input/lines.h"
 
-#include "core/text.h"
+#include "models/input/text.h"
 
 #include <stdlib.h>
 #include <string.h>

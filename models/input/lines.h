@@ -1,7 +1,7 @@
 /* A text file of words, read a line at a time. */
 #pragma once
 
-#include "core/sim.h"
+#include "core/module/sim.h"
 
 struct ho_lines {
     struct ho_sim *sim;

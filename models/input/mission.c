@@ -1,6 +1,6 @@
 #include "models/input/mission.h"
 
-#include "models/input/geo.h"
+#include "models/geometry/geo.h"
 
 enum { MAX_STEPS = 1000000 };
 

@@ -1,6 +1,6 @@
 #include "models/input/movement.h"
 
-#include "models/input/geo.h"
+#include "models/geometry/geo.h"
 
 static struct ho_mover *mover_called(struct ho_movement_log *log, int sort, const char *name)
 {

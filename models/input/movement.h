@@ -2,8 +2,8 @@
  * samples to a log; placement.file then makes a UE of each mover. */
 #pragma once
 
+#include "models/geometry/mobility/mobility.h"
 #include "models/input/roster.h"
-#include "models/mobility/mobility.h"
 
 #define HO_COORDINATES "metres|degrees"
 enum { HO_COORDINATES_UNSAID = -1, HO_METRES, HO_DEGREES };

@@ -1,6 +1,6 @@
 /* A QGroundControl plan: JSON, whose mission is a list of MAVLink commands. */
-#include "core/text.h"
 #include "models/input/mission.h"
+#include "models/input/text.h"
 
 #include <jansson.h>
 

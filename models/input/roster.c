@@ -1,6 +1,6 @@
 #include "models/input/roster.h"
 
-#include "core/random.h"
+#include "core/base/random.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The distinct names in a file, numbered from 0 in order of appearance. */
 #pragma once
 
-#include "core/scope.h"
+#include "core/base/scope.h"
 
 struct ho_tagged_name {
     const char *name;

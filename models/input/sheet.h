@@ -2,9 +2,9 @@
  * are not read though they may matter. */
 #pragma once
 
+#include "models/geometry/mobility/mobility.h"
 #include "models/input/columns.h"
 #include "models/input/units.h"
-#include "models/mobility/mobility.h"
 
 /* Every sheet's quantities start with these. */
 enum { HO_X, HO_Y, HO_LAT, HO_LON, HO_LAT_LON, HO_LON_LAT, HO_PLACE_QUANTITIES };

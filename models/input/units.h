@@ -1,7 +1,7 @@
 /* The units that headings name, as in "Height (ft)" and delay_us. */
 #pragma once
 
-#include "core/table.h"
+#include "models/input/table.h"
 
 struct ho_unit {
     const char *name, *base; /* the base is the one that hosim uses: "m", "deg", "ms"... */

@@ -1,6 +1,6 @@
 #include "models/input/xml.h"
 
-#include "core/text.h"
+#include "models/input/text.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* An XML file as a stream of nodes. Only the current one and its ancestors are in memory. */
 #pragma once
 
-#include "core/sim.h"
+#include "core/module/sim.h"
 
 #include <libxml/xmlreader.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "models/rrc/attempt.h"
 
-#include "models/ue.h"
+#include "models/network/ue.h"
 
 void ho_attempt_note(const struct ho_attempt *a, const char *kind, const char *detail)
 {

@@ -1,6 +1,6 @@
 #include "models/rrc/gaps.h"
 
-#include "models/ue.h"
+#include "models/network/ue.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
  * data flows in one, and each carrier's value takes many of them. */
 #pragma once
 
-#include "models/cell.h"
-#include "models/rrc/trigger.h"
+#include "models/config/cell.h"
+#include "models/policy/trigger.h"
 
 struct ho_carrier_set {
     int count;

@@ -1,9 +1,9 @@
 /* A UE's attempts taken together: which may start, and which an event concerns. */
 #include "models/rrc/handover.h"
 
-#include "models/guest/mirror.h"
+#include "models/network/ue.h"
 #include "models/rrc/attempt.h"
-#include "models/ue.h"
+#include "models/run/ns3/mirror.h"
 
 static bool is_unused_candidate(const struct ho_attempt *attempt)
 {

@@ -2,8 +2,8 @@
  * way, prepared candidates, and finished ones whose path switch is still to come. */
 #pragma once
 
-#include "core/machine.h"
-#include "models/rrc/policy.h"
+#include "core/event/machine.h"
+#include "models/policy/policy.h"
 
 #define HO_KINDS "basic|rachless|conditional|daps|ltm"
 enum ho_kind { HO_BASIC, HO_RACHLESS, HO_CONDITIONAL, HO_DAPS, HO_LTM };

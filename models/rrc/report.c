@@ -1,8 +1,8 @@
 #include "models/rrc/report.h"
 
-#include "models/radio/radio.h"
-#include "models/rrc/controller.h"
-#include "models/ue.h"
+#include "models/network/ue.h"
+#include "models/phy/radio.h"
+#include "models/rrc/policy_host.h"
 
 /* TS 36.133, 9.1, and TS 38.133, 10.1: the least value, the step, and the greatest index. */
 static const struct scale {

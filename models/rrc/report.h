@@ -1,7 +1,7 @@
 /* Measurement reports, as the UE writes them (TS 38.331, 5.5.5). */
 #pragma once
 
-#include "models/rrc/watch.h"
+#include "models/rrc/meas_id.h"
 
 /* Returns false if the report did not get through, and so is still owed. */
 bool ho_report_send(struct ho_watch *watch, enum ho_reason reason);

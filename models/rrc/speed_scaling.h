@@ -1,7 +1,7 @@
 /* Mobility states, found by counting handovers (TS 36.331, 5.5.6.2; TS 36.304, 5.2.4.3). */
 #pragma once
 
-#include "models/world.h"
+#include "models/network/world.h"
 
 enum { HO_COUNTED_HANDOVERS = 17 };
 

@@ -1,9 +1,9 @@
 #include "models/traffic/bearer.h"
 
-#include "core/plugin.h"
-#include "models/finite.h"
-#include "models/traffic/share.h"
-#include "models/ue.h"
+#include "core/module/plugin.h"
+#include "models/config/finite.h"
+#include "models/l2/mac/airtime.h"
+#include "models/network/ue.h"
 
 #include <fenv.h>
 

@@ -1,6 +1,6 @@
 #include "models/traffic/flow.h"
 
-#include "models/ue.h"
+#include "models/network/ue.h"
 
 enum { BIN_BITS = 6, FLUID_PACKET_BITS = 1500 * 8 };
 

@@ -1,7 +1,7 @@
 /* Downlink traffic: sources of packets, and fluids, which have a rate but no packets. */
 #pragma once
 
-#include "models/world.h"
+#include "models/network/world.h"
 
 /* clang-format off */
 #define HO_TRAFFIC_PARAMS(X) \

@@ -2,7 +2,7 @@
  * time then counts as the difference between two of them. */
 #include "models/traffic/vicinity.h"
 
-#include "models/ue.h"
+#include "models/network/ue.h"
 
 struct tally {
     double ns, mbps_ns, delivered_bits, dropped_bits;

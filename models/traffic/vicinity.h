@@ -2,7 +2,7 @@
  * middle is within `simulation.vicinity_ms` of such a moment, each of them once. */
 #pragma once
 
-#include "models/radio/view.h"
+#include "models/phy/tracked_cells.h"
 
 struct ho_vicinity;
 

@@ -2,8 +2,8 @@
  * at -80 dBm. Each cell is 10 MHz wide. */
 #pragma once
 
-#include "models/rrc/controller.h"
-#include "policies/learn/window.h"
+#include "models/rrc/policy_host.h"
+#include "policies/papers/dense/window.h"
 #include "test/harness.h"
 
 struct desk {

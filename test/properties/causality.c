@@ -1,5 +1,5 @@
 /* No policy knows the future: a channel that changes after some time changes nothing before it. */
-#include "models/rrc/policy.h"
+#include "models/policy/policy.h"
 #include "test/harness.h"
 
 /* Four LTE cells and a mmWave one wander at random. After `fork_s` they wander another way. */

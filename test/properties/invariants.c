@@ -1,6 +1,6 @@
 /* What must hold in any scenario, tried on random ones. SCENARIOS=N sets how many, and
  * FIRST_SEED=N where they start. */
-#include "models/ue.h"
+#include "models/network/ue.h"
 #include "test/harness.h"
 
 #include <stdio.h>

@@ -24,12 +24,13 @@ TEST_EACH(includes_point_one_way, HO_COUNT(layers))
 TEST(policies_see_only_what_a_network_could)
 {
     ck_assert_str_eq(shell("cd \"$SOURCE\" && grep -rE '#include \"models/|->world' policies |"
-                           " grep -vE 'models/(rrc/policy|truth)[.]h|^policies/lua.c'")
+                           " grep -vE 'models/(rrc/policy|truth)[.]h|^policies/external/lua.c'")
                          .out,
                      "");
-    ck_assert_str_eq(shell("cd \"$SOURCE\" && grep -rl models/truth.h policies | sort").out,
-                     "policies/gap_oracle.c\npolicies/layers/score.c\npolicies/learn/teacher.c\n"
-                     "policies/price/optimum.h\npolicies/price/regret.c\n");
+    ck_assert_str_eq(
+        shell("cd \"$SOURCE\" && grep -rl models/policy/truth.h policies | sort").out,
+        "policies/papers/blind/gap_oracle.c\npolicies/layers/score.c\npolicies/learn/teacher.c\n"
+        "policies/rate/optimum.h\npolicies/price/regret.c\n");
 }
 
 /* So that any two headers can be included together. */

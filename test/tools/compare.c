@@ -99,7 +99,8 @@ TEST(the_usual_indicators_are_those_that_have_values)
     const char *table = shell("hosim compare trace.db").out;
 
     assert_contains(table, "s.lua size=3: mean");
-    assert_contains(table, "policy  seeds  handovers  ping_pongs  failures  success_interruption_ms");
+    assert_contains(table,
+                    "policy  seeds  handovers  ping_pongs  failures  success_interruption_ms");
     ck_assert_ptr_null(strstr(table, "loss_ratio"));
 }
 

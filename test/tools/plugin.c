@@ -1,4 +1,4 @@
-#include "models/contract.h"
+#include "models/run/plugin_check.h"
 #include "test/harness.h"
 #include "tools/library/hosim.h"
 

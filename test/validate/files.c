@@ -1,5 +1,5 @@
 /* The readers on real files, against the figures that come with them. */
-#include "models/ue.h"
+#include "models/network/ue.h"
 #include "test/harness.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "test/harness.h"
-#include "traces/trace.h"
+#include "traces/store/trace.h"
 
 /* Starts the trace with reference/NAME.csv as its table `reference`, and no run. */
 static inline void import_reference(const char *name)

@@ -1,7 +1,7 @@
 /* The yardstick: a link budget and nothing else, on the same vector instructions as hosim.
  * For each site and UE, geometry, path loss and one Gaussian; for each sector, its pattern; for
  * each UE, one SINR. Prints CPU nanoseconds for each link from a cell to a UE. */
-#include "core/random.h"
+#include "core/base/random.h"
 #include "tools/bench/cpu.h"
 
 #include <stdio.h>

@@ -1,9 +1,9 @@
 /* Usage: decide SCENARIO POLICY... [NAME=VALUE...]
  * Prints each policy's CPU time on one thread: training, a run with no trace, and a decision. */
-#include "core/wall.h"
-#include "models/rrc/policy.h"
+#include "core/base/wall.h"
+#include "models/policy/policy.h"
 #include "tools/bench/cpu.h"
-#include "traces/model.h"
+#include "traces/store/model.h"
 
 #include <stdio.h>
 

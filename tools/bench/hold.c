@@ -2,8 +2,8 @@
  * that runs schedules another, an exponential second later. Every tenth also cancels a waiting one
  * and schedules it anew. Prints CPU nanoseconds for each event that runs.
  * Usage: hold PENDING HOLDS */
-#include "core/queue.h"
-#include "core/random.h"
+#include "core/base/random.h"
+#include "core/event/queue.h"
 #include "tools/bench/cpu.h"
 
 #include <stdio.h>

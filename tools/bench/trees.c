@@ -1,7 +1,7 @@
 /* Trees of PRQF's size, asked about one row at a time: by xgboost's quickest call for that, and
  * from their flattened copy. Prints the CPU microseconds that each takes for a row. */
-#include "core/random.h"
-#include "policies/learn/boost.h"
+#include "core/base/random.h"
+#include "policies/ml/boost.h"
 #include "tools/bench/cpu.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* The catalogue's state machines, from the tables that run them. */
 #include "models/rrc/handover.h"
-#include "models/rrc/monitor.h"
+#include "models/rrc/rlf.h"
 #include "tools/cli/catalogue.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* The catalogue's modules, from their parameter tables. */
-#include "models/run.h"
+#include "models/run/run.h"
 #include "tools/cli/catalogue.h"
 #include "tools/cli/cli.h"
 

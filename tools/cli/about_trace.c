@@ -1,10 +1,10 @@
 /* The catalogue's topics, tables, views and named queries. What SQL defines is read back from an
  * empty trace in memory, comments included. */
-#include "models/run.h"
+#include "models/run/run.h"
 #include "tools/cli/catalogue.h"
 #include "tools/cli/cli.h"
-#include "traces/query.h"
-#include "traces/reading.h"
+#include "traces/query/query.h"
+#include "traces/store/reading.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -134,7 +134,7 @@ void gather_trace(struct catalogue *catalogue)
     struct ho_error error = { 0 };
     struct ho_trace *trace =
         ho_reading_of(scope, ho_trace_in_memory(registry, &error), &error).trace;
-    const char *runs = ho_asset("traces/runs.sql");
+    const char *runs = ho_asset("traces/store/runs.sql");
 
     add_topics(catalogue, "topic", false);
     catalogue_add(catalogue, "runs",

@@ -1,7 +1,7 @@
 #include "tools/cli/bundled.h"
 
-#include "core/file.h"
-#include "core/suggest.h"
+#include "core/base/file.h"
+#include "core/base/suggest.h"
 
 #include <errno.h>
 #include <fts.h>

@@ -2,7 +2,7 @@
  * tree can be moved. */
 #pragma once
 
-#include "core/scope.h"
+#include "core/base/scope.h"
 
 #include <argp.h>
 

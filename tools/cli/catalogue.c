@@ -1,6 +1,6 @@
 #include "tools/cli/catalogue.h"
 
-#include "core/suggest.h"
+#include "core/base/suggest.h"
 #include "tools/cli/cli.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* All that `list` and `describe` can name, gathered from the tables that define it. */
 #pragma once
 
-#include "core/module.h"
+#include "core/module/module.h"
 #include "tools/cli/page.h"
 
 struct entry {

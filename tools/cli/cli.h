@@ -1,7 +1,7 @@
 /* What the commands share. Each is one file; main.c lists them. */
 #pragma once
 
-#include "core/module.h"
+#include "core/module/module.h"
 
 #include <argp.h>
 

@@ -1,4 +1,4 @@
-#include "traces/compare.h"
+#include "traces/study/compare.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/comparison.h"
 

@@ -1,6 +1,6 @@
 #include "tools/cli/comparison.h"
 
-#include "models/run.h"
+#include "models/run/run.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/sheet.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tools/cli/table.h"
-#include "traces/compare.h"
+#include "traces/study/compare.h"
 
 void print_comparison(const struct ho_trace_reading *reading,
                       const struct ho_comparison *comparison,

@@ -1,8 +1,8 @@
 /* The reasoning and the words are the SQL of traces/explain. This runs it and prints its rows. */
-#include "core/asset.h"
-#include "core/clock.h"
+#include "core/base/asset.h"
+#include "core/base/clock.h"
 #include "tools/cli/cli.h"
-#include "traces/query.h"
+#include "traces/query/query.h"
 
 #include <limits.h>
 #include <math.h>
@@ -122,9 +122,10 @@ static int check(struct ho_trace *trace, const struct question *question)
 
 /* Each uses the temporary tables of those before it. */
 static const char *const scripts[] = {
-    "traces/explain/facts.sql",    "traces/explain/levels.sql",   "traces/explain/packets.sql",
-    "traces/explain/moment.sql",   "traces/explain/triggers.sql", "traces/explain/reports.sql",
-    "traces/explain/handover.sql",
+    "traces/query/explain/facts.sql",    "traces/query/explain/levels.sql",
+    "traces/query/explain/packets.sql",  "traces/query/explain/moment.sql",
+    "traces/query/explain/triggers.sql", "traces/query/explain/reports.sql",
+    "traces/query/explain/handover.sql",
 };
 
 static bool answer(struct ho_trace *trace, const struct question *question)

@@ -1,8 +1,8 @@
 #include "tools/cli/cli.h"
 #include "tools/cli/export_movement.h"
 #include "tools/cli/table.h"
-#include "traces/query.h"
-#include "traces/reading.h"
+#include "traces/query/query.h"
+#include "traces/store/reading.h"
 
 #include <limits.h>
 
@@ -43,8 +43,8 @@ static void export_levels(const struct ho_trace_reading *reading, int64_t run)
                  "run %lld of %s has no levels; run it again with --trace full", (long long)run,
                  trace->path);
 
-    sqlite3_stmt *doubts = read_for_run(reading, "traces/export/inexact.sql", run);
-    sqlite3_stmt *levels = read_for_run(reading, "traces/export/levels.sql", run);
+    sqlite3_stmt *doubts = read_for_run(reading, "traces/query/export/inexact.sql", run);
+    sqlite3_stmt *levels = read_for_run(reading, "traces/query/export/levels.sql", run);
 
     while (ho_read_row(reading, doubts))
         complain(HO_OK, "note: a replay may not give the same handovers, since %s",

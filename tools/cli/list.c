@@ -1,4 +1,4 @@
-#include "core/file.h"
+#include "core/base/file.h"
 #include "tools/cli/bundled.h"
 #include "tools/cli/catalogue.h"
 #include "tools/cli/cli.h"

@@ -1,7 +1,7 @@
-#include "core/sim.h"
-#include "core/suggest.h"
+#include "core/base/suggest.h"
+#include "core/module/sim.h"
 #include "tools/cli/cli.h"
-#include "traces/trace.h"
+#include "traces/store/trace.h"
 
 #include <errno.h>
 #include <signal.h>

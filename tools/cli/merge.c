@@ -1,5 +1,5 @@
-#include "traces/merge.h"
-#include "models/run.h"
+#include "traces/store/merge.h"
+#include "models/run/run.h"
 #include "tools/cli/cli.h"
 
 struct arguments {

@@ -1,5 +1,5 @@
-#include "traces/model.h"
-#include "policies/learn/forest.h"
+#include "traces/store/model.h"
+#include "policies/ml/forest.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/table.h"
 

@@ -1,5 +1,5 @@
-#include "core/asset.h"
-#include "models/run.h"
+#include "core/base/asset.h"
+#include "models/run/run.h"
 #include "tools/cli/cli.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 /* Prints help, for a terminal or as a page of the manual. */
 #pragma once
 
-#include "core/scope.h"
+#include "core/base/scope.h"
 
 struct page {
     struct ho_scope scope;

@@ -1,10 +1,10 @@
 #define _GNU_SOURCE /* NOLINT: for dladdr */
 
-#include "core/file.h"
-#include "models/run.h"
+#include "core/base/file.h"
+#include "models/run/run.h"
 #include "tools/cli/cli.h"
 #include "tools/library/hosim.h"
-#include "traces/plugin.h"
+#include "traces/store/plugin.h"
 
 #include <dlfcn.h>
 #include <fnmatch.h>

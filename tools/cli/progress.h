@@ -1,8 +1,8 @@
 /* A progress bar on standard error. It shows only on a terminal, and only for work that lasts. */
 #pragma once
 
-#include "core/module.h"
-#include "core/wall.h"
+#include "core/base/wall.h"
+#include "core/module/module.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>

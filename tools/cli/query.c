@@ -1,5 +1,5 @@
-#include "traces/query.h"
-#include "models/run.h"
+#include "traces/query/query.h"
+#include "models/run/run.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/table.h"
 

@@ -1,5 +1,5 @@
-#include "models/training.h"
-#include "policies/learn/supervised.h"
+#include "models/run/training.h"
+#include "policies/papers/dense/supervised.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/scenario.h"
 

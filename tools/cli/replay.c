@@ -1,12 +1,12 @@
-#include "models/replay/replay.h"
-#include "core/asset.h"
-#include "core/inventory.h"
+#include "models/channel/replay/replay.h"
+#include "core/base/asset.h"
+#include "models/run/run_key.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/scenario.h"
 #include "tools/cli/study.h"
 #include "tools/cli/table.h"
-#include "traces/reading.h"
-#include "traces/recorder.h"
+#include "traces/store/reading.h"
+#include "traces/store/recorder.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "tools/cli/cli.h"
 #include "tools/cli/viewer.h"
-#include "traces/figures.h"
-#include "traces/model.h"
-#include "traces/query.h"
+#include "traces/query/query.h"
+#include "traces/report/figures.h"
+#include "traces/store/model.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -2,7 +2,7 @@
 #include "tools/cli/progress.h"
 #include "tools/cli/scenario.h"
 #include "tools/cli/summary.h"
-#include "traces/recorder.h"
+#include "traces/store/recorder.h"
 
 enum { OPTION_TRACE = 256, PROGRESS_STEPS = 1000 };
 

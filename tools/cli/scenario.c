@@ -3,7 +3,7 @@
 #include "tools/cli/bundled.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/progress.h"
-#include "traces/model.h"
+#include "traces/store/model.h"
 
 #include <limits.h>
 #include <omp.h>

@@ -1,7 +1,7 @@
 /* What the commands that open one run share: SCENARIO [NAME=VALUE...], --policy and --threads. */
 #pragma once
 
-#include "models/run.h"
+#include "models/run/run.h"
 
 #include <argp.h>
 

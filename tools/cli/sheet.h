@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tools/cli/table.h"
-#include "traces/reading.h"
+#include "traces/store/reading.h"
 
 struct sheet {
     struct ho_trace_reading reading; /* lends its scope and its connection */

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "tools/cli/progress.h"
-#include "traces/batch.h"
-#include "traces/reading.h"
+#include "traces/store/reading.h"
+#include "traces/study/batch.h"
 
 #include <argp.h>
 

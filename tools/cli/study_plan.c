@@ -1,8 +1,8 @@
 /* Finds a study's settings without trying the whole product of its axes. The script is loaded with
  * the first value of each, and then with every combination of the axes that it read. If one of
  * those reads another set of axes, that set is spanned in turn. */
-#include "core/file.h"
-#include "core/inventory.h"
+#include "core/base/file.h"
+#include "models/run/run_key.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/study.h"
 

@@ -1,6 +1,6 @@
 #include "tools/cli/summary.h"
 
-#include "core/asset.h"
+#include "core/base/asset.h"
 
 #include <stdio.h>
 
@@ -8,7 +8,8 @@ bool print_summary(struct ho_trace *trace, int64_t run)
 {
     sqlite3_stmt *lines = NULL;
 
-    if (sqlite3_prepare_v2(trace->db, ho_asset("traces/digest.sql"), -1, &lines, NULL) != SQLITE_OK)
+    if (sqlite3_prepare_v2(trace->db, ho_asset("traces/query/digest.sql"), -1, &lines, NULL) !=
+        SQLITE_OK)
         return false;
     sqlite3_bind_int64(lines, 1, run);
     while (sqlite3_step(lines) == SQLITE_ROW)

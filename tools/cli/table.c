@@ -1,6 +1,6 @@
 #include "tools/cli/table.h"
 
-#include "traces/figures.h"
+#include "traces/report/figures.h"
 
 #include <csv.h>
 #include <ctype.h>

@@ -1,7 +1,7 @@
 /* Prints a query's rows. */
 #pragma once
 
-#include "core/module.h"
+#include "core/module/module.h"
 
 #include <sqlite3.h>
 

@@ -1,8 +1,8 @@
-#include "models/training.h"
+#include "models/run/training.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/progress.h"
 #include "tools/cli/scenario.h"
-#include "traces/model.h"
+#include "traces/store/model.h"
 
 #include <errno.h>
 #include <libgen.h>

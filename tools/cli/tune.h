@@ -1,11 +1,11 @@
 /* The parts of `hosim tune`: what may vary, how a run is scored, the search, and the report. */
 #pragma once
 
-#include "core/optimiser.h"
-#include "core/statistics.h"
+#include "core/numeric/optimiser.h"
+#include "core/numeric/statistics.h"
 #include "tools/cli/study.h"
 #include "tools/cli/table.h"
-#include "traces/indicator.h"
+#include "traces/query/indicator.h"
 
 enum { FIRST_FRESH_SEED = 1 };
 

@@ -1,4 +1,4 @@
-#include "core/inventory.h"
+#include "models/run/run_key.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/sheet.h"
 #include "tools/cli/tune.h"

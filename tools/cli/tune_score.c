@@ -1,5 +1,5 @@
 #include "tools/cli/tune.h"
-#include "traces/settings.h"
+#include "traces/study/settings.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* The page of tools/viewer, which the build joins into one text with its style, D3 and scripts. */
 #pragma once
 
-#include "core/scope.h"
+#include "core/base/scope.h"
 
 /* What every such page begins with. */
 #define VIEWER_MARK "<!DOCTYPE html>\n<!-- hosim report -->\n"

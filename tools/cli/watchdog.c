@@ -1,6 +1,6 @@
 /* The last resort against a script that stays inside one function of Lua's library, such as a
  * pattern that backtracks for years. Only a signal gets in there, and only an exit gets out. */
-#include "core/script.h"
+#include "core/lua/script.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
 /* libFuzzer's harness for the readers: the parser named by $PARSER reads each input, as the file
  * "input" in the current folder. It may accept the file or refuse it as bad input, and no more. */
-#include "models/run.h"
+#include "models/run/run.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 
 PARSER ?= $(notdir $(wildcard tools/fuzz/seeds/*))
 SECONDS ?= 600
-FUZZED := core/table.c core/text.c core/scope.c tools/fuzz/fuzz.c $(call files,models/input models/replay,*.c) \
-    $(wildcard models/*/file.c)
+FUZZED := models/input/table.c models/input/text.c core/base/scope.c tools/fuzz/fuzz.c $(call files,models/input models/channel/replay,*.c) \
+    $(call files,models,file.c) models/network/replay.c
 FUZZ_CC = clang -O1 -g -fsanitize=fuzzer,float-cast-overflow $(SANITIZE)
 
 .PHONY: fuzz

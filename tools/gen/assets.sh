@@ -1,8 +1,8 @@
 #!/bin/sh
-# Writes the given text files as C, for core/asset.h.
+# Writes the given text files as C, for core/base/asset.h.
 set -eu
 
-echo '#include "core/asset.h"'
+echo '#include "core/base/asset.h"'
 echo 'const struct ho_asset ho_assets[] = {'
 for file; do
     echo "{ \"$file\", \"\""

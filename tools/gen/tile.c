@@ -1,7 +1,7 @@
 /* Writes the shadowing tile as C, by giving each wave of the wanted spectrum a random phase.
  * Fixed amplitudes make the tile's own correlation exact, not just its expected value. */
-#include "models/shadowing/tile.h"
-#include "core/random.h"
+#include "models/channel/shadowing/tile.h"
+#include "core/base/random.h"
 
 #include <complex.h>
 #include <stdio.h>
@@ -74,7 +74,7 @@ int main(void)
             grid[i] = sqrt(fmax(creal(grid[i]), 0)) / N * cexp(2 * HO_PI * I * ho_uniform(&rng));
     }
     transform();
-    puts("#include \"models/shadowing/tile.h\"\nconst int32_t ho_tile[] = {");
+    puts("#include \"models/channel/shadowing/tile.h\"\nconst int32_t ho_tile[] = {");
     for (int v = 0; v < N; v++)
         for (int u = 0; u < N; u++)
             printf("%d,\n", (int32_t)(corner(u, v) | corner(u + 1, v) << 8 |

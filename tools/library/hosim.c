@@ -1,9 +1,9 @@
 #include "tools/library/hosim.h"
 
-#include "traces/indicator.h"
-#include "traces/model.h"
-#include "traces/plugin.h"
-#include "traces/recorder.h"
+#include "traces/query/indicator.h"
+#include "traces/store/model.h"
+#include "traces/store/plugin.h"
+#include "traces/store/recorder.h"
 
 #include <locale.h>
 #include <stdlib.h>

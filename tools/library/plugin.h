@@ -2,20 +2,20 @@
  * when hosim loads it. doc/plugins.md has examples. */
 #pragma once
 
-#include "core/plugin.h"
-#include "models/antenna/antenna.h"
-#include "models/area/area.h"
+#include "core/module/plugin.h"
+#include "models/channel/antenna/antenna.h"
+#include "models/channel/fading/fading.h"
+#include "models/channel/pathloss/pathloss.h"
+#include "models/channel/shadowing/shadowing.h"
 #include "models/distribution/distribution.h"
-#include "models/fading/fading.h"
-#include "models/layout/layout.h"
-#include "models/mobility/mobility.h"
-#include "models/pathloss/pathloss.h"
-#include "models/placement/placement.h"
-#include "models/rate/rate.h"
-#include "models/rrc/policy.h"
-#include "models/shadowing/shadowing.h"
+#include "models/geometry/area/area.h"
+#include "models/geometry/mobility/mobility.h"
+#include "models/network/layout/layout.h"
+#include "models/network/placement/placement.h"
+#include "models/network/ue.h"
+#include "models/phy/rate/rate.h"
+#include "models/policy/policy.h"
 #include "models/traffic/traffic.h"
-#include "models/ue.h"
 
 /* clang-format off */
 

@@ -1,7 +1,7 @@
 # The library as other programs and plugins see it. With PKG_CONFIG_PATH=build/pkgconfig they can use
 # it without installing it.
 
-VERSION := $(shell sed -n 's/^.define HO_VERSION "\(.*\)"/\1/p' core/sim.h)
+VERSION := $(shell sed -n 's/^.define HO_VERSION "\(.*\)"/\1/p' core/module/sim.h)
 SONAME = libhosim.so.0
 
 # Prints hosim.pc for headers in the first folder and libraries in the second.

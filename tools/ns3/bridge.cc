@@ -2,7 +2,7 @@
 // and all share one Bridge, since a policy is the whole network's. doc/ns3.md is the manual.
 // This file links to ns-3, which is under the GNU GPL, version 2 only.
 extern "C" {
-#include "traces/guest.h"
+#include "traces/study/ns3.h"
 }
 
 #include <ns3/boolean.h>

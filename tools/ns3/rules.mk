@@ -7,7 +7,7 @@ NS3_TESTS := $(call files,test/ns3,*.c)
 
 ns3: $(BUILD)/libhosim-ns3.so $(BUILD)/pkgconfig/hosim-ns3.pc $(BUILD)/hosim
 
-$(BUILD)/libhosim-ns3.so: tools/ns3/bridge.cc traces/guest.h models/guest/guest.h $(BUILD)/libhosim.so | needs-ns3
+$(BUILD)/libhosim-ns3.so: tools/ns3/bridge.cc traces/study/ns3.h models/run/ns3/ns3.h $(BUILD)/libhosim.so | needs-ns3
 	@echo "  CXX $<"
 	@$(NS3_CXX) -fPIC -shared $< -L$(BUILD) -Wl,-rpath,'$$ORIGIN' -lhosim $(NS3_LIBS) -o $@
 

@@ -4,7 +4,8 @@
  *     hosim train highway --plugin starter.so --policy starter -o starter.model
  *     hosim run highway --plugin starter.so --policy starter policy.starter.model=starter.model
  *
- * hosim/models/rrc/policy.h has the trainer, and hosim/core/knowledge.h what a model can hold. */
+ * hosim/models/policy/policy.h has the trainer, and hosim/models/policy/trained_model.h what a
+ * model can hold. */
 #include <hosim/plugin.h>
 #include <string.h>
 

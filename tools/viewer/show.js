@@ -4,7 +4,7 @@
 // A view is one file in the folder of its kind, which calls `view`:
 //
 //     view({ kind: 'run', order: 50, span: 3, draw(panel) {
-//       const stays = rows(panel, 'stays');      // from traces/figures/run/stays.sql
+//       const stays = rows(panel, 'stays');      // from traces/report/figures/run/stays.sql
 //       const x = d3.scaleLinear([0, 10], []), y = ...;
 //       const { plot } = figure(panel, { title: 'Time of stay', sets: ['stays'],
 //         x: { scale: x, label: 'Stay', unit: 's' }, y: { ... } });
@@ -14,7 +14,7 @@
 // Text from a trace goes in by `.text()` or `.attr()` only, never as HTML.
 
 /**
- * What traces/figures.h makes. `label` is a caller's name for one of two sides, and `horizon_ms`
+ * What traces/report/figures.h makes. `label` is a caller's name for one of two sides, and `horizon_ms`
  * a time to leave room for, in a run that is still growing.
  * @typedef {{about: string, sql: string, columns: string[], rows: any[][],
  *   thinned: ?string, more: ?string, listed?: boolean}} DataSet

@@ -18,7 +18,7 @@ from hosim.program import HosimError, Path, Plugins, Value
 Action = NDArray[np.integer[Any]]
 
 ID = "hosim/Handover-v0"
-FIRST_TRAINING_SEED, SEEDS = 2_000_000_000, 2**31  # as in models/run.h
+FIRST_TRAINING_SEED, SEEDS = 2_000_000_000, 2**31  # as in models/run/run.h
 MOST_NEIGHBOURS = 8
 TRIGGERS = '{ { event = "periodic", each_carrier = true } }'
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from hosim.program import HosimError, Path, Plugins, Value, command, run_arguments, run_number
 
-APPLICATION_ID = 0x486F5369  # as in traces/trace.h
+APPLICATION_ID = 0x486F5369  # as in traces/store/trace.h
 
 
 class Trace:

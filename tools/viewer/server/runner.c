@@ -2,12 +2,12 @@
  * from a fork of the runner, which may finish the run or go on with it, and is then thrown away. */
 #include "tools/viewer/server/runner.h"
 
-#include "core/wall.h"
+#include "core/base/wall.h"
 #include "models/topics.h"
 #include "tools/viewer/server/settings.h"
-#include "traces/figures.h"
-#include "traces/model.h"
-#include "traces/recorder.h"
+#include "traces/report/figures.h"
+#include "traces/store/model.h"
+#include "traces/store/recorder.h"
 
 #include <omp.h>
 #include <signal.h>

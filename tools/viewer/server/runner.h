@@ -2,7 +2,7 @@
  * answer, and can drop the run at once for a newer setting. */
 #pragma once
 
-#include "models/run.h"
+#include "models/run/run.h"
 
 #include <jansson.h>
 #include <sys/types.h>

@@ -1,6 +1,6 @@
 #include "tools/viewer/server/server.h"
 
-#include "core/wall.h"
+#include "core/base/wall.h"
 #include "tools/viewer/server/stage.h"
 
 #include <errno.h>

@@ -8,7 +8,7 @@
  * queues for it. */
 #pragma once
 
-#include "models/run.h"
+#include "models/run/run.h"
 
 /* NULL, with `error` set, if the port is taken or the scenario is wrong. Port 0 is any free one.
  * The page and the options, which need a `stop`, must outlast the server. */

@@ -1,9 +1,9 @@
 #include "tools/viewer/server/settings.h"
 
-#include "core/plugin.h"
-#include "core/script.h"
+#include "core/lua/script.h"
+#include "core/module/plugin.h"
 #include "tools/cli/cli.h"
-#include "traces/figures.h"
+#include "traces/report/figures.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* A script's params as the page sees them, and the values that the page gives them. */
 #pragma once
 
-#include "models/run.h"
+#include "models/run/run.h"
 
 #include <jansson.h>
 

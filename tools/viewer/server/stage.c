@@ -1,6 +1,6 @@
 #include "tools/viewer/server/stage.h"
 
-#include "core/wall.h"
+#include "core/base/wall.h"
 #include "tools/viewer/server/settings.h"
 
 #include <event2/bufferevent.h>

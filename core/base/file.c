@@ -1,0 +1,106 @@
+#include "core/base/file.h"
+
+#include "core/lua/script.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+const char *ho_file_beside(struct ho_scope *scope, const char *from, const char *path)
+{
+    const char *slash = strrchr(from, '/');
+    int folder = slash && *path != '/' ? (int)(slash - from) + 1 : 0;
+
+    return ho_format(scope, "%.*s%s", folder, from, path);
+}
+
+/* Only plain files: a pipe cannot be read twice, and a device may never end. */
+static const char *measure(const char *path, size_t *size)
+{
+    struct stat status;
+
+    if (stat(path, &status))
+        return strerror(errno);
+    *size = (size_t)status.st_size;
+    return S_ISREG(status.st_mode) ? NULL : "Not a regular file";
+}
+
+/* Only XML is read as a stream. Hashing the rest first would put off its refusal for minutes. */
+static const char *check_size(FILE *file, size_t size)
+{
+    char start[8] = "";
+
+    if (size <= (size_t)1 << 30)
+        return NULL;
+    if (!fgets(start, sizeof start, file) || !strchr(start, '<'))
+        return "larger than the limit of 1 GB";
+    rewind(file);
+    return size > (size_t)64 << 30 ? "larger than the limit of 64 GB for XML" : NULL;
+}
+
+const char *ho_file_digest(const char *path, uint64_t *hash)
+{
+    size_t size = 0;
+    const char *fault = measure(path, &size);
+    FILE *file = fault ? NULL : fopen(path, "rb");
+    char buffer[BUFSIZ];
+
+    if (!file)
+        return fault ? fault : strerror(errno);
+    *hash = HO_HASH_START;
+    fault = check_size(file, size);
+    while (!fault && (size = fread(buffer, 1, sizeof buffer, file)))
+        *hash = ho_hash(*hash, buffer, size);
+    fault = ferror(file) ? strerror(errno) : fault;
+    fclose(file);
+    return fault;
+}
+
+void ho_file_note(struct ho_sim *sim, const char *path, uint64_t hash, bool of_policy)
+{
+    const char *folder = ho_file_beside(&sim->scope, sim->script->path, "");
+
+    sim->input_hash = ho_hash(sim->input_hash, &hash, sizeof hash);
+    if (!of_policy)
+        sim->world_input_hash = ho_hash(sim->world_input_hash, &hash, sizeof hash);
+    path += strncmp(path, folder, strlen(folder)) ? 0 : strlen(folder);
+    ho_publish(
+        ho_outlet(&sim->bus, &ho_input_topic),
+        &(struct ho_input_record){ ho_format(&sim->scope, "%s", path),
+                                   ho_format(&sim->scope, "%016llx", (unsigned long long)hash) });
+}
+
+const char *ho_file_hash(struct ho_sim *sim, const char *path, bool of_policy)
+{
+    uint64_t hash = 0;
+    const char *fault = ho_file_digest(path, &hash);
+
+    if (!fault)
+        ho_file_note(sim, path, hash, of_policy);
+    return fault;
+}
+
+char *ho_file_read(struct ho_scope *scope, const char *path, size_t limit, size_t *size)
+{
+    size_t length = 0;
+    const char *fault = measure(path, &length);
+
+    if (fault)
+        ho_raise(scope, HO_BAD_INPUT, "%s: %s", path, fault);
+    if (length > limit)
+        ho_raise(scope, HO_BAD_INPUT, "%s: larger than the limit of %zu MB", path, limit >> 20);
+
+    char *bytes = ho_alloc(scope, length + 1);
+    FILE *file = fopen(path, "rb");
+    bool whole = file && fread(bytes, 1, length, file) == length;
+
+    fault = strerror(errno);
+    if (file)
+        fclose(file);
+    if (!whole)
+        ho_raise(scope, HO_BAD_INPUT, "%s: %s", path, fault);
+    if (size)
+        *size = length;
+    return bytes;
+}

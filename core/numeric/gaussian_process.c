@@ -1,0 +1,151 @@
+#include "core/numeric/gaussian_process.h"
+
+#include "core/numeric/blas.h"
+#include "core/numeric/climb.h"
+
+#include <float.h>
+#include <math.h>
+
+/* A log-normal prior, cut off at its bounds. A few points alone would often fit best with lengths
+ * near 0, or as nothing but noise. */
+struct prior {
+    double least, median, most, log_sigma;
+};
+
+static const struct prior length_prior = { 0.02, 0.5, 20, 1.25 };
+static const struct prior noise_prior = { 1e-8, 1e-3, 1, 4 };
+
+static double correlation(const struct ho_gp *gp, const struct ho_point *a,
+                          const struct ho_point *b)
+{
+    double squares = 0;
+
+    for (int d = 0; d < gp->dimensions; d++) {
+        double apart = gp->unordered[d] ? a->at[d] != b->at[d] : a->at[d] - b->at[d];
+
+        squares += pow(apart / gp->length[d], 2);
+    }
+
+    double r = sqrt(5 * squares);
+
+    return (1 + r + r * r / 3) * exp(-r);
+}
+
+/* Solves L x = b in place, for the factor or its transpose. OpenBLAS never shares this out. */
+static void solve(const struct ho_gp *gp, enum CBLAS_TRANSPOSE transpose, double *b)
+{
+    gp->blas->cblas_dtrsv(CblasColMajor, CblasLower, transpose, CblasNonUnit, gp->count, gp->factor,
+                          gp->count, b, 1);
+}
+
+static bool factorise(struct ho_gp *gp)
+{
+    int n = gp->count, failure = 0;
+
+    for (int column = 0; column < n; column++)
+        for (int row = column; row < n; row++)
+            gp->factor[column * n + row] =
+                row == column ? 1 + gp->noise
+                              : correlation(gp, &gp->points[row], &gp->points[column]);
+
+    int threads = ho_blas_begin();
+
+    gp->blas->dpotrf_("L", &n, gp->factor, &n, &failure);
+    ho_blas_end(threads);
+    return !failure;
+}
+
+double ho_gp_condition(struct ho_scope *scope, struct ho_gp *gp)
+{
+    if (!gp->blas)
+        gp->blas = ho_blas_load(scope);
+
+    int n = gp->count;
+    double ones[n], log_determinant = 0;
+
+    if (!gp->factor) {
+        gp->factor = ho_alloc(scope, n * n * sizeof *gp->factor);
+        gp->weights = ho_alloc(scope, n * sizeof *gp->weights);
+    }
+    if (!factorise(gp))
+        return -HUGE_VAL;
+    for (int i = 0; i < n; i++) {
+        ones[i] = 1;
+        gp->weights[i] = gp->values[i] - gp->values[0]; /* so that equal values cancel exactly */
+        log_determinant += 2 * log(gp->factor[i * n + i]);
+    }
+    solve(gp, CblasNoTrans, ones);
+    solve(gp, CblasNoTrans, gp->weights);
+
+    double shift = gp->blas->cblas_ddot(n, ones, 1, gp->weights, 1) /
+                   gp->blas->cblas_ddot(n, ones, 1, ones, 1);
+
+    gp->blas->cblas_daxpy(n, -shift, ones, 1, gp->weights, 1);
+    gp->mean = gp->values[0] + shift;
+    gp->variance = fmax(gp->blas->cblas_ddot(n, gp->weights, 1, gp->weights, 1) / n, sqrt(DBL_MIN));
+    solve(gp, CblasTrans, gp->weights);
+    return -(n * (log(2 * M_PI * gp->variance) + 1) + log_determinant) / 2;
+}
+
+struct fit {
+    struct ho_scope *scope;
+    struct ho_gp *gp;
+};
+
+/* `shares` say how far each length, and then the noise, is between its prior's bounds. */
+static double log_posterior(void *context, const double *shares)
+{
+    const struct fit *fit = context;
+    struct ho_gp *gp = fit->gp;
+    double log_prior = 0;
+
+    for (int d = 0; d <= gp->dimensions; d++) {
+        const struct prior *prior = d < gp->dimensions ? &length_prior : &noise_prior;
+        double value = prior->least * pow(prior->most / prior->least, shares[d]);
+
+        *(d < gp->dimensions ? &gp->length[d] : &gp->noise) = value;
+        log_prior -= pow(log(value / prior->median) / prior->log_sigma, 2) / 2;
+    }
+    return log_prior + ho_gp_condition(fit->scope, gp);
+}
+
+void ho_gp_fit(struct ho_scope *scope, struct ho_gp *gp)
+{
+    struct fit fit = { scope, gp };
+    double shares[HO_MOST_DIMENSIONS + 1];
+
+    for (int d = 0; d < HO_COUNT(shares); d++)
+        shares[d] = d < gp->dimensions ? 0.5 : 0.75;
+    ho_climb(log_posterior, &fit, shares, gp->dimensions + 1, 0.01);
+    log_posterior(&fit, shares);
+}
+
+struct ho_belief ho_gp_predict(const struct ho_gp *gp, const struct ho_point *point)
+{
+    int n = gp->count;
+    double correlations[n];
+
+    for (int i = 0; i < n; i++)
+        correlations[i] = correlation(gp, point, &gp->points[i]);
+
+    double mean = gp->mean + gp->blas->cblas_ddot(n, correlations, 1, gp->weights, 1);
+
+    solve(gp, CblasNoTrans, correlations);
+
+    double unexplained = 1 - gp->blas->cblas_ddot(n, correlations, 1, correlations, 1);
+
+    return (struct ho_belief){ mean, sqrt(gp->variance * fmax(unexplained, DBL_EPSILON)) };
+}
+
+double ho_chance_below(struct ho_belief belief, double bound)
+{
+    return erfc((belief.mean - bound) / belief.sigma / M_SQRT2) / 2;
+}
+
+double ho_expected_improvement(struct ho_belief belief, double best)
+{
+    double gain = best - belief.mean;
+    double density = exp(-pow(gain / belief.sigma, 2) / 2) / sqrt(2 * M_PI);
+
+    return fmax(0, gain * ho_chance_below(belief, best) + belief.sigma * density);
+}

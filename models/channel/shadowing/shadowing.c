@@ -1,0 +1,230 @@
+#include "models/channel/shadowing/shadowing.h"
+
+#include "models/channel/pathloss/pathloss.h"
+#include "models/channel/shadowing/tile.h"
+
+#include <string.h>
+
+/* The three ways in which a layer may be shared: between runs, sites and carriers. */
+enum { BY_RUNS = 1, BY_SITES = 2, BY_CARRIERS = 4, WAYS = 8 };
+
+static double share_of(int ways, int way, double shared)
+{
+    return ways & way ? shared : 1 - shared;
+}
+
+static struct ho_terrain *make_terrain(struct ho_sim *sim, const struct ho_mast *mast,
+                                       const char *stream, struct ho_terrain_settings settings,
+                                       double site_correlation, double carrier_correlation)
+{
+    struct ho_terrain_layer layers[WAYS];
+    int count = 0;
+
+    for (int ways = 0; ways < WAYS; ways++) {
+        double variance = share_of(ways, BY_RUNS, settings.repeatable) *
+                          share_of(ways, BY_SITES, site_correlation) *
+                          share_of(ways, BY_CARRIERS, carrier_correlation);
+
+        if (variance == 0)
+            continue;
+
+        struct ho_rng rng = (ways & BY_RUNS ? ho_map_rng : ho_run_rng)(
+            sim, stream, ways & BY_SITES ? 0 : mast->site,
+            ways & BY_CARRIERS ? 0 : mast->carrier->object.id);
+        struct ho_terrain_layer *layer = &layers[count++];
+        double turn = ho_between(&rng, 0, 2 * HO_PI);
+
+        layer->weight = (float)sqrt(variance);
+        layer->cos = HO_TILE_STEPS * (float)cos(turn);
+        layer->sin = HO_TILE_STEPS * (float)sin(turn);
+        layer->u0 = (float)ho_between(&rng, 0, HO_TILE_SIDE);
+        layer->v0 = (float)ho_between(&rng, 0, HO_TILE_SIDE);
+        layer->rng = rng;
+    }
+
+    struct ho_terrain *terrain = ho_alloc(&sim->scope, sizeof *terrain + count * sizeof *layers);
+
+    terrain->settings = settings;
+    for (; terrain->count < count; terrain->count++)
+        terrain->layers[terrain->count] = layers[terrain->count];
+    return terrain;
+}
+
+void ho_shadowing_prepare(struct ho_sim *sim, struct ho_mast *mast)
+{
+    const struct ho_shadowing *shadowing = mast->shadowing;
+    struct ho_terrain_settings settings = { .decorrelation_m = NAN, .repeatable = 1 };
+    const struct ho_shadowing_model *model = shadowing ? ho_module_of(shadowing) : NULL;
+
+    if (model && model->settings) {
+        settings = model->settings(shadowing);
+        mast->terrains[HO_SHADOW] =
+            make_terrain(sim, mast, "shadowing", settings, shadowing->site_correlation,
+                         shadowing->carrier_correlation);
+    }
+    /* What blocks the sight of a site blocks it on every carrier. */
+    mast->terrains[HO_SIGHT] = make_terrain(sim, mast, "sight", settings, 0, 1);
+}
+
+HO_INLINE float corner(int32_t square, int byte)
+{
+    return (float)((int32_t)((uint32_t)square << (24 - 8 * byte)) >> 24);
+}
+
+HO_INLINE float interpolate(int32_t square, float du, float dv)
+{
+    /* The correlations of grid points side by side, and across a square. */
+    const float side = (float)exp(-1 / HO_TILE_DECORRELATION);
+    const float across = (float)exp(-sqrt(2) / HO_TILE_DECORRELATION);
+    float low = corner(square, 0) + du * (corner(square, 1) - corner(square, 0));
+    float high = corner(square, 2) + du * (corner(square, 3) - corner(square, 2));
+
+    /* Between grid points the variance is 1 - lost, with lost under 0.1; this restores it. */
+    float a = 2 * du * (1 - du), b = 2 * dv * (1 - dv);
+    float lost = (1 - side) * (a + b) - (1 - 2 * side + across) * a * b;
+
+    return (low + dv * (high - low)) * HO_TILE_UNIT * (1 + lost * (0.5F + lost * 0.4F));
+}
+
+/* A block seldom crosses more than one edge of the grid, and then two loads serve all lanes. */
+HO_INLINE void load_squares(const int32_t *restrict squares, int32_t *restrict corners)
+{
+    int32_t first = squares[0], last = squares[HO_LANES - 1];
+    int32_t first_corners = ho_tile[first], last_corners = ho_tile[last];
+    _Alignas(64) ho_lanes elsewhere;
+
+    HO_EACH_LANE (i) {
+        corners[i] = squares[i] == first ? first_corners : last_corners;
+        elsewhere[i] = (squares[i] != first) & (squares[i] != last);
+    }
+    if (ho_lanes_fold(elsewhere, ho_maxf) > 0) {
+        HO_EACH_LANE (i)
+            corners[i] = ho_tile[squares[i]];
+    }
+}
+
+/* In two passes over all the paths, so that the tile has time to reach the cache. */
+HO_INLINE void add_map_layer(enum ho_terrain_use use, int layer, const struct ho_path *paths,
+                             int count, struct ho_decorrelation over, ho_lanes *restrict normal)
+{
+    _Alignas(64) ho_lanes du[HO_PATHS_AT_ONCE], dv[HO_PATHS_AT_ONCE];
+    _Alignas(64) int32_t squares[HO_PATHS_AT_ONCE * HO_LANES];
+    const struct ho_track *track = paths->track;
+    float per_los_m = 1 / over.los_m, per_nlos_m = 1 / over.nlos_m;
+
+    for (int m = 0; m < count; m++) {
+        const struct ho_terrain_layer *at = &paths[m].mast->terrains[use]->layers[layer];
+
+        HO_EACH_LANE (i) {
+            float per_m = paths[m].los[i] > 0 ? per_los_m : per_nlos_m;
+            float u = at->u0 + (at->cos * track->x_m[i] - at->sin * track->y_m[i]) * per_m;
+            float v = at->v0 + (at->sin * track->x_m[i] + at->cos * track->y_m[i]) * per_m;
+
+            du[m][i] = u - floorf(u);
+            dv[m][i] = v - floorf(v);
+            squares[m * HO_LANES + i] = ((int)floorf(v) & (HO_TILE_SIDE - 1)) << HO_TILE_BITS |
+                                        ((int)floorf(u) & (HO_TILE_SIDE - 1));
+        }
+        for (int rows = -1; rows <= 1; rows++) /* the next block may need either neighbour */
+            __builtin_prefetch(&ho_tile[(squares[(m + 1) * HO_LANES - 1] + rows * HO_TILE_SIDE) &
+                                        (HO_COUNT(ho_tile) - 1)]);
+    }
+    for (int m = 0; m < count; m++) {
+        float weight = paths[m].mast->terrains[use]->layers[layer].weight;
+        _Alignas(64) int32_t corners[HO_LANES];
+
+        load_squares(&squares[m * HO_LANES], corners);
+        HO_EACH_LANE (i)
+            normal[m][i] += weight * interpolate(corners[i], du[m][i], dv[m][i]);
+    }
+}
+
+HO_INLINE void add_redrawn_layer(const struct ho_terrain_layer *layer, const struct ho_track *track,
+                                 float *restrict normal)
+{
+    _Alignas(64) ho_lanes drawn;
+    struct ho_rng rng = layer->rng;
+    int ue[HO_LANES];
+
+    HO_EACH_LANE (i)
+        ue[i] = track->ue;
+    rng.index = (uint64_t)track->first_sample;
+    ho_normal_lanes(&rng, track->stride, ue, drawn);
+    HO_EACH_LANE (i)
+        normal[i] += layer->weight * drawn[i];
+}
+
+HO_VECTOR void ho_terrain_read(enum ho_terrain_use use, const struct ho_path *paths, int count,
+                               struct ho_decorrelation usual, ho_lanes *normal)
+{
+    const struct ho_terrain *first = paths->mast->terrains[use]; /* a batch's are all alike */
+    float set_m = (float)first->settings.decorrelation_m;
+    struct ho_decorrelation over = isnan(set_m) ? usual : (struct ho_decorrelation){ set_m, set_m };
+
+    memset(normal, 0, count * sizeof *normal);
+    for (int layer = 0; layer < first->count; layer++) {
+        if (!first->settings.redrawn)
+            add_map_layer(use, layer, paths, count, over, normal);
+        for (int m = 0; first->settings.redrawn && m < count; m++)
+            add_redrawn_layer(&paths[m].mast->terrains[use]->layers[layer], paths->track,
+                              normal[m]);
+    }
+}
+
+/* Each state has its own map, so a path in transition fades from one to the other. */
+HO_INLINE void cross_fade(const struct ho_path *paths, int count, float nlos_m,
+                          ho_lanes *restrict normal)
+{
+    _Alignas(64) ho_lanes hidden[HO_PATHS_AT_ONCE];
+
+    ho_terrain_read(HO_SHADOW, paths, count, (struct ho_decorrelation){ nlos_m, nlos_m }, hidden);
+    for (int m = 0; m < count; m++) {
+        HO_EACH_LANE (i) {
+            float los = paths[m].los[i], nlos = 1 - los;
+
+            normal[m][i] =
+                (los * normal[m][i] + nlos * hidden[m][i]) / sqrtf(los * los + nlos * nlos);
+        }
+    }
+}
+
+static bool has_transitions(const struct ho_mast *mast, struct ho_decorrelation own)
+{
+    const struct ho_terrain_settings *settings = &mast->terrains[HO_SHADOW]->settings;
+
+    return own.los_m != own.nlos_m && !settings->redrawn && isnan(settings->decorrelation_m) &&
+           ((const struct ho_sighted *)mast->pathloss)->transition_m > 0;
+}
+
+HO_VECTOR static void apply_fields(struct ho_path *paths, int count)
+{
+    float set_db = (float)paths->mast->shadowing->sigma_db;
+    const struct ho_pathloss_model *model = ho_module_of(paths->mast->pathloss);
+    struct ho_decorrelation own = model->shadow;
+    _Alignas(64) ho_lanes normal[HO_PATHS_AT_ONCE];
+
+    if (own.nlos_m == 0)
+        own.los_m = own.nlos_m = HO_USUAL_DECORRELATION_M;
+    ho_terrain_read(HO_SHADOW, paths, count, own, normal);
+    if (model->states && has_transitions(paths->mast, own))
+        cross_fade(paths, count, own.nlos_m, normal);
+    for (int m = 0; m < count; m++) {
+        HO_EACH_LANE (i) {
+            float own_db = paths[m].sigma_db[i];
+
+            paths[m].loss_db[i] += (set_db >= 0 ? set_db : own_db) * normal[m][i];
+        }
+    }
+}
+
+void ho_shadowing_apply(struct ho_path *paths, int count)
+{
+    const struct ho_shadowing *shadowing = paths->mast->shadowing;
+    const struct ho_shadowing_model *model = ho_module_of(shadowing);
+
+    if (model->settings)
+        apply_fields(paths, count);
+    else
+        for (int m = 0; m < count; m++)
+            model->shade(shadowing, &paths[m]);
+}

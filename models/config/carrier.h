@@ -1,0 +1,73 @@
+/* A carrier: a band, and how signals travel and carry data on it. */
+#pragma once
+
+#include "models/network/world.h"
+
+#define HO_RATS "lte|nr|mmwave"
+enum ho_rat { HO_LTE, HO_NR, HO_MMWAVE };
+enum { HO_RSRP_PER_ELEMENT, HO_RSRP_WIDEBAND };
+enum { HO_INTERFERENCE_FULL, HO_INTERFERENCE_LOAD };
+
+/* clang-format off */
+#define HO_CARRIER_PARAMS(X) \
+    X(CHOICE, rat, lte, HO_RATS, "Radio access technology; `mmwave` is NR above 24 GHz") \
+    X(NUMBER, freq_mhz, unset, 10, 3e5, "Centre frequency; unset, 2,000, or 28,000 for `mmwave`") \
+    X(NUMBER, bandwidth_mhz, unset, 0.2, 1e4, "Channel bandwidth; unset, 10, or 100 for `mmwave`") \
+    X(NUMBER, subcarrier_khz, unset, 1, 1e4, "Subcarrier spacing; unset, 15, or in NR 30 from 3 GHz or above 50 MHz, and 120 above 24 GHz") \
+    X(INTEGER, resource_blocks, unset, 1, 1e5, "Blocks of 12 subcarriers; unset, the standard number for the bandwidth") \
+    X(OBJECT, pathloss, friis, pathloss, "Loss with distance") \
+    X(OBJECT, shadowing, unset, shadowing, "Slow variation with position") \
+    X(NUMBER, extra_loss_db, 0, -100, 200, "Loss added to every link, as for walls") \
+    X(OBJECTS, fading, unset, fading, "Variation with time, such as multipath and blockage") \
+    X(OBJECT, rate, shannon, rate, "The data rate that an SINR gives") \
+    X(CHOICE, rsrp, element, "element|wideband", "Whether RSRP is the power of one resource element or of the whole band") \
+    X(NUMBER, noise_figure_db, 9, -100, 100, "Of the UE's receiver") \
+    X(NUMBER, interference_db, 0, -300, 100, "Scales all interference") \
+    X(CHOICE, interference, full, "full|load", "Whether cells always transmit, or interfere in proportion to their load") \
+    X(NUMBER, min_load, 0.1, 0, 1, "With `interference = \"load\"`, the share at which an empty cell still interferes") \
+    X(NUMBER, load_filter_ms, 200, 0, HO_MAX_DELAY_MS, "Time constant with which a cell's load is smoothed") \
+    X(INTEGER, exact_sites, unset, 100, HO_MAX_CELLS, "With more sites than this, each UE computes only its strongest at every sample, and the others less often; unset, 100, or no limit with a loss in Lua, `shadowing.independent` or a plugin that is not `samplable`") \
+    X(DELAY, preparation_ms, unset, HO_MAX_DELAY_MS, "For handovers to its cells, in place of `handover.preparation_ms`") \
+    X(DELAY, execution_ms, unset, HO_MAX_DELAY_MS, "Likewise, in place of `handover.execution_ms`") \
+    X(NUMBER, error_db, unset, 0, 50, "For its cells, in place of `measurement.error_db`") \
+    X(NUMBER, offset_db, 0, -100, 100, "Frequency offset (Of) added to its cells in measurement events")
+/* clang-format on */
+
+/* Some of a carrier's masts, and the rows of their cells. */
+struct ho_selection {
+    const int *masts, *rows;
+    int mast_count, row_count;
+};
+
+/* What the link budget needs of a cell, close together. `channel` counts the carrier's from 0. */
+struct ho_row_facts {
+    int id, channel, mast;
+};
+
+struct ho_carrier {
+    HO_MEMBERS(HO_CARRIER_PARAMS)
+    float log_freq_ghz; /* base 10, as path loss formulas take it */
+    float spread_db;    /* from a cell's power down to its RSRP at the antenna */
+    float noise_mw;     /* in the band that RSRP refers to */
+    float interference_scale;
+    float load_weight; /* of one sample */
+    ho_time slot;
+    bool fr2;
+
+    HO_LIST(struct ho_cell *) cells; /* in order of channel, once the run is prepared */
+    bool has_unradiated;
+    HO_LIST(struct ho_mast *) masts;
+    struct ho_row_facts *rows; /* in the order of `cells` */
+    struct ho_selection whole;
+    int near_count; /* of masts in a UE's usual link budget; 0 for all, and else far.h applies */
+    float mean_activity, activity_variance; /* over its cells, if it is scanned */
+    HO_LIST(struct ho_mast_class) classes;
+    HO_LIST(int) group_ends; /* in `cells`, for each channel */
+    float most_offset_db;    /* the most that a measurement event adds to one of its cells */
+    bool has_beams;
+    int first_slot, slot_count; /* its share of each UE's view */
+    int first_group;            /* of its channels, among those of all carriers */
+    bool noted_range;
+};
+
+extern const struct ho_module ho_carrier_module;

@@ -1,0 +1,84 @@
+/* A cell: a transmitter that UEs measure and are served by. */
+#pragma once
+
+#include "models/config/carrier.h"
+
+/* clang-format off */
+#define HO_CELL_PARAMS(X) \
+    X(OBJECT, carrier, unset, carrier, "Its carrier; may be left out if there is at most one") \
+    X(NUMBER, x_m, 0, -HO_MAX_M, HO_MAX_M, "East; for a layout, of its first site or its origin") \
+    X(NUMBER, y_m, 0, -HO_MAX_M, HO_MAX_M, "North; for a layout, of its first site or its origin") \
+    X(NUMBER, z_m, 25, 0, 1e5, "Antenna height") \
+    X(NUMBER, power_dbm, 46, -100, 100, "Transmit power over the whole band") \
+    X(OBJECT, antenna, unset, antenna, "Unset, `antenna.sector` if it has an azimuth, else `antenna.isotropic`") \
+    X(NUMBER, azimuth_deg, unset, -360, 360, "Where it points, clockwise from north") \
+    X(NUMBER, downtilt_deg, unset, -90, 90, "How far it points below the horizon") \
+    X(OBJECT, pathloss, unset, pathloss, "Unset, its carrier's") \
+    X(OBJECT, shadowing, unset, shadowing, "Unset, its carrier's") \
+    X(NUMBER, extra_loss_db, unset, -100, 200, "Unset, its carrier's") \
+    X(INTEGER, channel, 0, 0, 1e6, "Only cells on one carrier and channel interfere") \
+    X(NUMBER, cio_db, 0, -100, 100, "Cell individual offset, added to it in measurement events") \
+    X(INTEGER, max_ues, unset, 0, HO_MAX_UES, "Most UEs that it admits") \
+    X(ROWS, levels, unset, "t_s, rsrp_dbm", "A scripted signal in place of geometry, the same for every UE: linear between points, held beyond the ends") \
+    X(TEXT, name, unset, "A label for the trace")
+/* clang-format on */
+
+struct ho_cell {
+    HO_MEMBERS(HO_CELL_PARAMS)
+    struct ho_world *world;
+    const struct ho_wrap *wrap; /* set by a layout that repeats over the plane */
+    bool off;
+    bool logged; /* its levels come from a replay */
+    bool busy;   /* it is in the world's list of those */
+    int site;
+    int index;  /* among its carrier's cells */
+    float load; /* smoothed share of its airtime in use */
+
+    int receivers; /* UEs served that have traffic; without any, there is nothing to share */
+    int admitted;  /* UEs served, and those that it expects */
+    HO_LIST(struct ho_ue *) served;
+    HO_LIST(float) demands; /* working space for sharing it */
+    float unshared;         /* airtime that has changed hands since it was last shared */
+    struct ho_timer reshare;
+};
+
+/* A layout repeats at every whole combination of two vectors. */
+struct ho_wrap {
+    float ax_m, ay_m, bx_m, by_m;
+};
+
+extern const struct ho_module ho_cell_module;
+
+static inline int ho_cell_id(const struct ho_cell *cell)
+{
+    return cell ? cell->object.id : 0;
+}
+
+static inline float ho_cell_activity(const struct ho_cell *cell)
+{
+    return cell->world->activity[cell->object.id];
+}
+
+/* Whether its level comes from neither its mast nor a log. */
+static inline bool ho_cell_is_unradiated(const struct ho_cell *cell)
+{
+    return cell->off || (cell->levels.count && !cell->logged);
+}
+
+static inline bool ho_cell_has_room(const struct ho_cell *cell)
+{
+    return cell->max_ues < 0 || cell->admitted < cell->max_ues;
+}
+
+void ho_cell_switch(struct ho_cell *cell, bool on);
+void ho_cell_publish(const struct ho_cell *cell);
+
+/* Refuses rows whose first column, a time in seconds, is negative or goes back. */
+void ho_check_times(struct ho_sim *sim, const void *object, const char *name,
+                    const struct ho_rows *rows);
+
+/* NULL for 0. */
+static inline struct ho_cell *ho_cell_by_id(const struct ho_world *world, int id)
+{
+    return id ? world->cells.at[id - 1] : NULL;
+}

@@ -1,0 +1,15 @@
+/* From latitude and longitude to metres east and north of one origin: the first such position that
+ * the run reads. */
+#pragma once
+
+#include "models/geometry/mobility/mobility.h"
+
+/* Sets x and y. Returns NULL, or why the position cannot be used. */
+const char *ho_geo_project(struct ho_sim *sim, double lat_deg, double lon_deg,
+                           struct ho_vector *at_m);
+
+/* Along the great circle. */
+double ho_geo_distance_km(double lat_deg, double lon_deg, double to_lat_deg, double to_lon_deg);
+
+/* Readers tell which a file is in, since files in degrees and in metres seldom line up. */
+void ho_geo_declare(struct ho_sim *sim, const char *path, bool in_degrees);

@@ -1,0 +1,114 @@
+#include "models/config/cell.h"
+
+#include "core/lua/script.h"
+#include "models/config/finite.h"
+#include "models/network/methods.h"
+#include "models/phy/radio.h"
+#include "models/run/ns3/mirror.h"
+#include "models/topics.h"
+
+HO_PARAMS_OF(struct ho_cell, HO_CELL_PARAMS);
+
+static struct ho_carrier *only_carrier(struct ho_sim *sim, const struct ho_cell *cell)
+{
+    if (sim->world->carriers.count > 1)
+        ho_refuse(sim, cell, "there are several carriers, so a cell must name its own");
+    return sim->world->carriers.count ? sim->world->carriers.at[0]
+                                      : ho_make_default(sim, "carrier", NULL);
+}
+
+static struct ho_antenna *usual_antenna(struct ho_sim *sim, bool sector)
+{
+    struct ho_antenna **antenna = &sim->world->default_antennas[sector];
+
+    if (!*antenna)
+        *antenna = ho_make_default(sim, "antenna", sector ? "sector" : "isotropic");
+    return *antenna;
+}
+
+void ho_check_times(struct ho_sim *sim, const void *object, const char *name,
+                    const struct ho_rows *rows)
+{
+    double last_s = 0;
+
+    for (int r = 0; r < rows->count; r++) {
+        double t_s = rows->at[(ptrdiff_t)r * rows->width];
+
+        if (t_s < last_s)
+            ho_refuse(sim, object, "%s: row %d is at %g s, which is before %g s", name, r + 1, t_s,
+                      last_s);
+        last_s = t_s;
+    }
+}
+
+static void make(struct ho_sim *sim, void *self)
+{
+    params *cell = self;
+
+    if (cell->object.id > HO_MAX_CELLS)
+        ho_refuse(sim, cell, "more than the limit of %d cells", HO_MAX_CELLS);
+    ho_check_numbers(sim, cell);
+    ho_check_times(sim, cell, "cell.levels", &cell->levels);
+    for (int r = 0; r < cell->levels.count; r++)
+        if (cell->levels.at[2 * r + 1] > 100)
+            ho_refuse(sim, cell, "cell.levels: row %d is above 100 dBm", r + 1);
+    if (!cell->carrier)
+        cell->carrier = only_carrier(sim, cell);
+    if (!cell->pathloss)
+        cell->pathloss = cell->carrier->pathloss;
+    if (!cell->shadowing)
+        cell->shadowing = cell->carrier->shadowing;
+    if (isnan(cell->extra_loss_db))
+        cell->extra_loss_db = cell->carrier->extra_loss_db;
+    if (!cell->antenna)
+        cell->antenna = usual_antenna(sim, !isnan(cell->azimuth_deg));
+    cell->world = sim->world;
+    HO_PUSH(&sim->scope, cell->carrier->cells, cell);
+    HO_PUSH(&sim->scope, sim->world->cells, cell);
+}
+
+void ho_cell_switch(struct ho_cell *cell, bool on)
+{
+    struct ho_world *world = cell->world;
+
+    ho_guest_forbid(world, "comes with a script that switches cells on or off");
+    if (cell->off == !on)
+        return;
+    cell->off = !on;
+    ho_publish(world->outlets.event, &(struct ho_event_record){ .t_ms = ho_to_ms(ho_now(world)),
+                                                                .kind = on ? "cell_on" : "cell_off",
+                                                                .cell = cell->object.id });
+    ho_radio_redo(world);
+}
+
+void ho_cell_publish(const struct ho_cell *cell)
+{
+    double if_placed = cell->levels.count ? NAN : 0;
+
+    ho_publish(ho_outlet(&cell->world->sim->bus, &ho_cell_topic),
+               &(struct ho_cell_record){
+                   .cell = cell->object.id,
+                   .site = cell->site,
+                   .rat = (const char *[]){ "lte", "nr", "mmwave" }[cell->carrier->rat],
+                   .freq_mhz = cell->carrier->freq_mhz,
+                   .x_m = cell->x_m + if_placed,
+                   .y_m = cell->y_m + if_placed,
+                   .z_m = cell->z_m + if_placed,
+                   .azimuth_deg = cell->azimuth_deg,
+                   .downtilt_deg = cell->downtilt_deg,
+                   .power_dbm = cell->power_dbm + if_placed,
+                   .cio_db = cell->cio_db,
+                   .carrier = cell->carrier->object.id,
+                   .channel = cell->channel,
+                   .name = cell->name,
+                   .carrier_offset_db = cell->carrier->offset_db,
+               });
+}
+
+HO_MODULE(ho_module, cell_module) = {
+    HO_NAMED("cell", NULL),
+    .doc = "A transmitter that UEs measure and are served by. Methods: `off()`, `on()`.",
+    .role = HO_ENTITY,
+    .make = make,
+    .methods = ho_cell_methods,
+};

@@ -1,0 +1,196 @@
+/* The handover section, and how its totals are divided among single messages. */
+#include "models/distribution/distribution.h"
+#include "models/network/ue.h"
+#include "models/rrc/attempt.h"
+
+#include <string.h>
+
+HO_PARAMS_OF(struct ho_handover, HO_HANDOVER_PARAMS);
+
+/* Default delays, which are also the shares of a total that is given. */
+struct budget {
+    double ms[HO_LEGS];
+};
+
+static const struct budget preparation = { { 20, 20, 10 } };
+
+/* TR 36.881, table 5.2.2-1. Without random access its 8.5 ms give way to a wait for a grant. */
+#define LTE_PREAMBLE_MS 38.5
+#define RESPONSE_MS 5
+#define COMPLETE_MS 6
+#define RANDOM_ACCESS_MS 8.5
+#define GRANT_WAIT_MS 1
+#define LTM_MS 25
+#define DAPS_INTERRUPTION_MS 2
+
+/* TS 38.133, 6.1, for a known target: RRC processing, then the interruption. */
+static double basic_execution_ms(const struct ho_carrier *from, const struct ho_carrier *to)
+{
+    if (to->rat == HO_LTE)
+        return from->rat == HO_LTE ? LTE_PREAMBLE_MS + RESPONSE_MS + COMPLETE_MS : 50 + 50;
+    return (from->rat == HO_LTE ? 50 : 10) + 62 + (from->fr2 != to->fr2 ? 20 : 0);
+}
+
+static struct budget execution(enum ho_kind kind, const struct ho_carrier *from,
+                               const struct ho_carrier *to)
+{
+    double total_ms = basic_execution_ms(from, to);
+
+    switch (kind) {
+    case HO_RACHLESS:
+        return (struct budget){ { total_ms - RANDOM_ACCESS_MS + GRANT_WAIT_MS - COMPLETE_MS, 0,
+                                  COMPLETE_MS } };
+    case HO_LTM:
+        return (struct budget){ { LTM_MS - COMPLETE_MS, 0, COMPLETE_MS } };
+    case HO_DAPS:
+        return (struct budget){ { total_ms - RESPONSE_MS - DAPS_INTERRUPTION_MS, RESPONSE_MS,
+                                  DAPS_INTERRUPTION_MS } };
+    default:
+        return (
+            struct budget){ { total_ms - RESPONSE_MS - COMPLETE_MS, RESPONSE_MS, COMPLETE_MS } };
+    }
+}
+
+/* Parts that are set keep their delay; the others share what is left of the total. */
+static void divide(struct ho_attempt *attempt, const struct ho_delay *total,
+                   const struct ho_delay parts[HO_LEGS], struct budget budget)
+{
+    struct ho_rng *rng = &attempt->ue->handovers.rng;
+    ho_time fixed = 0;
+    double free_ms = 0;
+
+    for (int i = 0; i < HO_LEGS; i++) {
+        bool set = ho_delay_is_set(&parts[i]) && budget.ms[i] > 0;
+
+        fixed += attempt->delays[i] =
+            set ? ho_delay_draw(attempt->ue->world->sim, &parts[i], rng) : 0;
+        free_ms += budget.ms[i] = set ? 0 : budget.ms[i];
+    }
+
+    ho_time left = ho_delay_is_set(total)
+                       ? ho_later(ho_delay_draw(attempt->ue->world->sim, total, rng) - fixed, 0)
+                       : ho_ms(free_ms);
+
+    for (int i = 0; i < HO_LEGS; i++)
+        if (budget.ms[i] > 0) {
+            attempt->delays[i] = llround((double)left * budget.ms[i] / free_ms);
+            left -= attempt->delays[i];
+            free_ms -= budget.ms[i];
+        }
+}
+
+static const struct ho_delay *either(const struct ho_delay *carriers, const struct ho_delay *usual)
+{
+    return ho_delay_is_set(carriers) ? carriers : usual;
+}
+
+void ho_plan_preparation(struct ho_attempt *attempt)
+{
+    const params *p = attempt->ue->world->handover;
+
+    divide(attempt, either(&attempt->target->carrier->preparation_ms, &p->preparation_ms),
+           (struct ho_delay[]){ p->request_ms, p->acknowledge_ms, p->command_ms }, preparation);
+    attempt->delays[1] += ho_ms(p->full_load_ms * attempt->target->load);
+}
+
+void ho_plan_execution(struct ho_attempt *attempt)
+{
+    const params *p = attempt->ue->world->handover;
+    const struct ho_delay *total =
+        either(&attempt->target->carrier->execution_ms, &p->execution_ms);
+    struct ho_delay parts[] = { p->preamble_ms, p->response_ms, p->complete_ms };
+
+    /* A longer access makes DAPS no more disruptive. */
+    if (attempt->kind == HO_DAPS && !ho_delay_is_set(&parts[2]) &&
+        !(ho_delay_is_set(&parts[0]) && ho_delay_is_set(&parts[1])))
+        parts[2].ms =
+            fmin(DAPS_INTERRUPTION_MS, total->ms - fmax(parts[0].ms, 0) - fmax(parts[1].ms, 0));
+    divide(attempt, total, parts,
+           execution(attempt->kind, attempt->source->carrier, attempt->target->carrier));
+}
+
+void ho_handover_prepare(struct ho_world *world)
+{
+    params *p = world->handover;
+    const struct ho_carrier *first = world->cells.at[0]->carrier;
+    struct budget budget = execution(p->kind, first, first);
+
+    /* Under LTM a script's handover is a basic one, with another budget. */
+    if (p->kind == HO_LTM || ho_delay_is_set(&p->execution_ms) ||
+        ho_delay_is_set(&p->preamble_ms) || ho_delay_is_set(&p->response_ms) ||
+        ho_delay_is_set(&p->complete_ms))
+        return;
+    HO_EACH (carrier, world->carriers)
+        if (basic_execution_ms(first, *carrier) != basic_execution_ms(first, first))
+            return;
+    p->execution_ms.ms = budget.ms[0] + budget.ms[1] + budget.ms[2];
+}
+
+static void check_total(struct ho_sim *sim, const params *p, const char *name,
+                        const struct ho_delay *total, const struct ho_delay parts[HO_LEGS])
+{
+    double sum_ms = 0;
+    int set = 0, constant = 0;
+
+    for (int i = 0; i < HO_LEGS; i++) {
+        set += ho_delay_is_set(&parts[i]);
+        constant += !isnan(parts[i].ms);
+        sum_ms += fmax(parts[i].ms, 0);
+    }
+    if (set == HO_LEGS && ho_delay_is_set(total) &&
+        !(constant == HO_LEGS && ho_ms(sum_ms) == ho_ms(total->ms)))
+        ho_refuse(sim, p, "handover.%s is not the sum of its parts, which are all given", name);
+    if (sum_ms > total->ms + 1e-9)
+        ho_refuse(sim, p, "handover.%s (%g) is less than the parts of it that are given (%g)", name,
+                  total->ms, sum_ms);
+}
+
+static void make(struct ho_sim *sim, void *self)
+{
+    params *p = self;
+    bool no_response = p->kind == HO_RACHLESS || p->kind == HO_LTM;
+
+    check_total(sim, p, "preparation_ms", &p->preparation_ms,
+                (struct ho_delay[]){ p->request_ms, p->acknowledge_ms, p->command_ms });
+    check_total(sim, p, "execution_ms", &p->execution_ms,
+                (struct ho_delay[]){ p->preamble_ms,
+                                     no_response ? (struct ho_delay){ 0 } : p->response_ms,
+                                     p->complete_ms });
+    if (!ho_delay_is_set(&p->preparation_ms) && !ho_delay_is_set(&p->request_ms) &&
+        !ho_delay_is_set(&p->acknowledge_ms) && !ho_delay_is_set(&p->command_ms))
+        p->preparation_ms.ms = preparation.ms[0] + preparation.ms[1] + preparation.ms[2];
+    if (p->condition && !ho_event_has_neighbours(p->condition->event))
+        ho_refuse(sim, p, "handover.condition must be about neighbours: a3, a4, a5, b1 or b2");
+    p->execution = p->condition ? *p->condition
+                                : (struct ho_trigger){ .event = HO_A3,
+                                                       .offset_db = p->execute_offset_db,
+                                                       .ttt_ms = p->execute_ttt_ms };
+    p->execution.unfiltered = p->kind == HO_LTM && p->execution.quantity == HO_RSRP;
+}
+
+static const char *ignores(const void *self, const char *name)
+{
+    const params *p = self;
+    bool of_a3 = ho_choice_find("execute_offset_db|execute_ttt_ms", name) >= 0;
+
+    if ((of_a3 || ho_choice_find("max_candidates|condition", name) >= 0) &&
+        !ho_kind_has_candidates(p->kind))
+        return "unless handover.kind is conditional or ltm";
+    if (of_a3 && p->condition)
+        return "while handover.condition is set";
+    if (!strcmp(name, "recovery") && !ho_kind_has_candidates(p->kind))
+        return "unless handover.kind is conditional or ltm";
+    if (!strcmp(name, "cell_switch_ms") && p->kind != HO_LTM)
+        return "unless handover.kind is ltm";
+    if (!strcmp(name, "response_ms") && p->kind == HO_RACHLESS) /* under LTM, a script's has one */
+        return "while handover.kind is rachless";
+    return NULL;
+}
+
+HO_MODULE(ho_module, handover_module) = {
+    HO_NAMED("handover", NULL),
+    .doc = "The handover procedure and its delays. Each delay is a number or a distribution.",
+    .role = HO_SECTION,
+    .make = make,
+    .ignores = ignores,
+};
