@@ -87,12 +87,10 @@ $(BUILD)/gen/tile.c: $(call objects,tools/gen/tile.c core/base/random.c)
 	@$(LINK) $^ -lm -o $(@:.c=)
 	@$(@:.c=) >$@
 
-LINK_PROGRAM = $(LINK) $(PROGRAM) $(BUILD)/libhosim.so $(LIBS) $(shell pkg-config --libs libevent_extra)
-
-# It finds the library beside it.
-$(BUILD)/hosim: $(PROGRAM) $(BUILD)/libhosim.so
+# The program has the library in it, under the library's name, which is how a plugin finds it.
+$(BUILD)/hosim: $(PROGRAM) $(LIBRARY)
 	@echo "  LD  $@"
-	@$(LINK_PROGRAM) -Wl,-rpath,'$$ORIGIN' -o $@
+	@$(LINK) -rdynamic $(AS_LIBRARY) $^ $(LIBS) $(shell pkg-config --libs libevent_extra) -o $@
 
 demo: $(BUILD)/hosim
 	@rm -f $(BUILD)/demo.db

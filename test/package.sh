@@ -39,8 +39,7 @@ use() (
     PATH=$1/bin:$PATH
     cd "$(mktemp -dp "$scratch")"
 
-    # Nothing comes from the tree: not the library, a scenario or a header.
-    expect "libhosim.so.0 => $scratch/" ldd "$1/bin/hosim"
+    # Nothing comes from the tree: neither a scenario nor a header.
     cp "$1/share/hosim/scenarios/highway.lua" "$1/share/hosim/scenarios/added.lua"
     expect 'Run 1 of added.db' hosim run added
 

@@ -1,6 +1,6 @@
 #include "core/base/file.h"
 
-#include "core/lua/script.h"
+#include "core/base/random.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -54,30 +54,6 @@ const char *ho_file_digest(const char *path, uint64_t *hash)
         *hash = ho_hash(*hash, buffer, size);
     fault = ferror(file) ? strerror(errno) : fault;
     fclose(file);
-    return fault;
-}
-
-void ho_file_note(struct ho_sim *sim, const char *path, uint64_t hash, bool of_policy)
-{
-    const char *folder = ho_file_beside(&sim->scope, sim->script->path, "");
-
-    sim->input_hash = ho_hash(sim->input_hash, &hash, sizeof hash);
-    if (!of_policy)
-        sim->world_input_hash = ho_hash(sim->world_input_hash, &hash, sizeof hash);
-    path += strncmp(path, folder, strlen(folder)) ? 0 : strlen(folder);
-    ho_publish(
-        ho_outlet(&sim->bus, &ho_input_topic),
-        &(struct ho_input_record){ ho_format(&sim->scope, "%s", path),
-                                   ho_format(&sim->scope, "%016llx", (unsigned long long)hash) });
-}
-
-const char *ho_file_hash(struct ho_sim *sim, const char *path, bool of_policy)
-{
-    uint64_t hash = 0;
-    const char *fault = ho_file_digest(path, &hash);
-
-    if (!fault)
-        ho_file_note(sim, path, hash, of_policy);
     return fault;
 }
 

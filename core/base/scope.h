@@ -18,6 +18,11 @@ struct ho_error {
     char message[1024];
 };
 
+/* Short texts by value, so that they need no owner. */
+struct ho_phrase {
+    char text[200];
+};
+
 /* All zeros is an empty scope. */
 struct ho_scope {
     struct ho_error error;

@@ -1,7 +1,7 @@
 /* "Did you mean ...?" Start with the misspelt word, offer each known name, then take the hint. */
 #pragma once
 
-#include "core/module/module.h"
+#include "core/base/scope.h"
 
 struct ho_suggestion {
     const char *word;

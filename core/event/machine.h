@@ -1,9 +1,13 @@
 /* State machines as tables. The same rows run the machine and draw its diagram. */
 #pragma once
 
-#include <stdbool.h>
+#include <assert.h>
+#include <stddef.h>
 
 #define HO_BIT(n) (1U << (n))
+
+/* For the `next` of an event that changes nothing. */
+enum { HO_IGNORED = -1 };
 
 /* In any of `states`, under any of `variants`, `event` leads to `next`, then runs `act`.
  * The first row that fits is taken. */
@@ -21,12 +25,13 @@ struct ho_machine {
     int edge_count;
 };
 
-/* NULL if the event means nothing in that state. */
+/* NULL if the table ignores the event in that state. One that it has no row for is a bug. */
 static inline const struct ho_edge *ho_machine_edge(const struct ho_machine *machine, int variant,
                                                     int state, int event)
 {
     for (const struct ho_edge *e = machine->edges; e < machine->edges + machine->edge_count; e++)
         if (e->event == event && e->states & HO_BIT(state) && e->variants & HO_BIT(variant))
-            return e;
-    return 0;
+            return e->next == HO_IGNORED ? NULL : e;
+    assert(!"a state machine has no row for an event");
+    return NULL;
 }

@@ -9,43 +9,43 @@ enum { SCRIPT_LIMIT_BYTES = 64 << 20, INCLUDE_LIMIT = 32 };
 enum { HASTY_NS = 1000, HASTE_LIMIT = 1000000 };
 
 /* A function of the script's, waiting for a time or for a topic. */
-struct ho_appointment {
+struct ho_timed_call {
     struct ho_timer timer;
     lua_State *lua;
     int function;
     int haste; /* calls in a row, each made by the last and within HASTY_NS of it */
     const struct ho_topic *topic;
-    struct ho_appointment *next_spare;
+    struct ho_timed_call *next_spare;
 };
 
-static struct ho_appointment *appoint(lua_State *lua)
+static struct ho_timed_call *appoint(lua_State *lua)
 {
     struct ho_sim *sim = ho_script_sim(lua);
-    struct ho_appointment *appointment = sim->script->spare_appointments;
+    struct ho_timed_call *timed_call = sim->script->spare_calls;
 
     luaL_checktype(lua, 2, LUA_TFUNCTION);
-    if (!appointment) {
-        ho_script_charge(lua, sizeof *appointment);
-        appointment = ho_alloc(&sim->scope, sizeof *appointment);
+    if (!timed_call) {
+        ho_script_charge(lua, sizeof *timed_call);
+        timed_call = ho_alloc(&sim->scope, sizeof *timed_call);
     }
-    sim->script->spare_appointments = appointment->next_spare;
+    sim->script->spare_calls = timed_call->next_spare;
     lua_settop(lua, 2);
-    *appointment =
-        (struct ho_appointment){ .lua = lua, .function = luaL_ref(lua, LUA_REGISTRYINDEX) };
-    return appointment;
+    *timed_call =
+        (struct ho_timed_call){ .lua = lua, .function = luaL_ref(lua, LUA_REGISTRYINDEX) };
+    return timed_call;
 }
 
 static void keep_appointment(struct ho_timer *timer)
 {
-    struct ho_appointment *appointment = HO_OWNER(timer, struct ho_appointment, timer);
-    lua_State *lua = appointment->lua;
+    struct ho_timed_call *timed_call = HO_OWNER(timer, struct ho_timed_call, timer);
+    lua_State *lua = timed_call->lua;
     struct ho_script *script = ho_script_sim(lua)->script;
 
-    ho_script_push_function(lua, appointment->function);
-    luaL_unref(lua, LUA_REGISTRYINDEX, appointment->function);
-    appointment->next_spare = script->spare_appointments;
-    script->spare_appointments = appointment;
-    script->haste = appointment->haste;
+    ho_script_push_function(lua, timed_call->function);
+    luaL_unref(lua, LUA_REGISTRYINDEX, timed_call->function);
+    timed_call->next_spare = script->spare_calls;
+    script->spare_calls = timed_call;
+    script->haste = timed_call->haste;
     ho_script_call(lua, 0, 0);
     script->haste = 0;
 }
@@ -65,26 +65,26 @@ static int at(lua_State *lua)
         sim->script->last_at_where = ho_script_where(sim);
     }
 
-    struct ho_appointment *appointment = appoint(lua);
+    struct ho_timed_call *timed_call = appoint(lua);
 
-    appointment->haste = ho_seconds(t_s) - sim->queue.now < HASTY_NS ? sim->script->haste + 1 : 0;
-    if (appointment->haste > HASTE_LIMIT)
+    timed_call->haste = ho_seconds(t_s) - sim->queue.now < HASTY_NS ? sim->script->haste + 1 : 0;
+    if (timed_call->haste > HASTE_LIMIT)
         ho_refuse(sim, NULL,
                   "time stands still at %g s: more than the limit of %d calls of at() in a row, "
                   "each under a microsecond ahead",
                   ho_to_seconds(sim->queue.now), HASTE_LIMIT);
-    appointment->timer.fire = keep_appointment;
-    ho_timer_at(&sim->queue, &appointment->timer, ho_seconds(t_s), HO_PHASE_SCRIPT);
+    timed_call->timer.fire = keep_appointment;
+    ho_timer_at(&sim->queue, &timed_call->timer, ho_seconds(t_s), HO_PHASE_SCRIPT);
     return 0;
 }
 
 static void hear(void *context, const void *record)
 {
-    const struct ho_appointment *appointment = context;
+    const struct ho_timed_call *timed_call = context;
 
-    ho_script_push_function(appointment->lua, appointment->function);
-    ho_push_record(appointment->lua, appointment->topic, record);
-    ho_script_call(appointment->lua, 1, 0);
+    ho_script_push_function(timed_call->lua, timed_call->function);
+    ho_push_record(timed_call->lua, timed_call->topic, record);
+    ho_script_call(timed_call->lua, 1, 0);
 }
 
 static int on(lua_State *lua)
@@ -96,10 +96,10 @@ static int on(lua_State *lua)
 
     const struct ho_topic *topic =
         ho_topic_named(&sim->scope, sim->registry, ho_script_where(sim), name);
-    struct ho_appointment *appointment = appoint(lua);
+    struct ho_timed_call *timed_call = appoint(lua);
 
-    appointment->topic = topic;
-    ho_subscribe(&sim->bus, topic, hear, appointment);
+    timed_call->topic = topic;
+    ho_subscribe(&sim->bus, topic, hear, timed_call);
     return 0;
 }
 
@@ -240,7 +240,8 @@ void ho_script_load(struct ho_sim *sim, const char *path, const char *text)
     struct ho_script *script = sim->script = ho_alloc(&sim->scope, sizeof *script);
     size_t size = text ? strlen(text) : 0;
 
-    script->path = ho_format(&sim->scope, "%s", path);
+    sim->path = ho_format(&sim->scope, "%s", path);
+    sim->where = ho_script_where;
     script->text = text ? ho_format(&sim->scope, "%s", text)
                         : ho_file_read(&sim->scope, path, SCRIPT_LIMIT_BYTES, &size);
     if (strlen(script->text) != size)

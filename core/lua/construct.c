@@ -172,7 +172,7 @@ static int call(lua_State *lua)
     }
     lua_newtable(lua); /* what it made from its pattern */
     for (int i = 1; before + i <= ho_object_count(sim, base); i++) {
-        ho_script_push_object(lua, ho_object_peek(sim, base, before + i));
+        ho_script_push_object(lua, ho_object_by_id(sim, base, before + i));
         lua_rawseti(lua, -2, i);
     }
     return 1;

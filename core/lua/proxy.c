@@ -27,24 +27,11 @@ void ho_script_push_object(lua_State *lua, void *object)
     lua_rawsetp(lua, LUA_REGISTRYINDEX, object);
 }
 
-void ho_script_move_object(lua_State *lua, void *from, void *to)
-{
-    luaL_checkstack(lua, 1, NULL);
-    if (lua_rawgetp(lua, LUA_REGISTRYINDEX, from) != LUA_TNIL)
-        *(void **)lua_touserdata(lua, -1) = to;
-    lua_rawsetp(lua, LUA_REGISTRYINDEX, to);
-    lua_pushnil(lua);
-    lua_rawsetp(lua, LUA_REGISTRYINDEX, from);
-}
-
 void *ho_script_to_object(lua_State *lua, int index)
 {
     void **proxy = luaL_testudata(lua, index, METATABLE);
-    struct ho_object *object = proxy ? *proxy : NULL;
 
-    if (object && object->brief_size)
-        return ho_object_by_id(ho_script_sim(lua), object->module, object->id);
-    return object;
+    return proxy ? *proxy : NULL;
 }
 
 void *ho_script_self(lua_State *lua, const struct ho_module *module)

@@ -133,7 +133,7 @@ const char *ho_script_where(struct ho_sim *sim)
     lua_Debug frame;
 
     if (!find_frame(sim->script->lua, &frame))
-        return sim->script->path;
+        return sim->path;
     return ho_format(&sim->scope, "%s:%d", frame.source + 1, frame.currentline);
 }
 
@@ -152,7 +152,7 @@ bool ho_script_tick(struct ho_sim *sim, int spent_ms, struct ho_error *error)
         snprintf(error->message, sizeof error->message, "%s:%d: " TOO_LONG, frame.source + 1,
                  frame.currentline, CPU_LIMIT_S);
     else
-        snprintf(error->message, sizeof error->message, "%s: " TOO_LONG, script->path, CPU_LIMIT_S);
+        snprintf(error->message, sizeof error->message, "%s: " TOO_LONG, sim->path, CPU_LIMIT_S);
     return false;
 }
 
@@ -160,7 +160,7 @@ const char *ho_sandbox_file(lua_State *lua)
 {
     lua_Debug frame;
 
-    return find_frame(lua, &frame) ? frame.source + 1 : ho_script_sim(lua)->script->path;
+    return find_frame(lua, &frame) ? frame.source + 1 : ho_script_sim(lua)->path;
 }
 
 /* Ends the run with the Lua error on top of the stack. */

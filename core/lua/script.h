@@ -11,7 +11,7 @@
 
 struct ho_script {
     lua_State *lua;
-    const char *path, *text; /* of the main file */
+    const char *text; /* of the main file */
     size_t bytes;            /* held by the interpreter, or charged to it */
     uint64_t setting_hash;   /* of what the run is given, without the files that it reads */
     uint64_t blocks;         /* that the interpreter has allocated */
@@ -28,7 +28,7 @@ struct ho_script {
     double last_at_s; /* the latest time given to at() before the run, and where */
     const char *last_at_where;
     HO_LIST(struct ho_script_param) params; /* from param() */
-    struct ho_appointment *spare_appointments;
+    struct ho_timed_call *spare_calls;
     int haste; /* of the function from at() that is running */
 };
 
@@ -84,7 +84,6 @@ void ho_script_impure(lua_State *lua, const char *what);
 
 /* An object is always the same Lua value. NULL gives nil. */
 void ho_script_push_object(lua_State *lua, void *object);
-void ho_script_move_object(lua_State *lua, void *from, void *to); /* keeps its identity */
 void ho_script_push_value(lua_State *lua, struct ho_value value);
 
 /* Makes a misspelt field of the table on top of the stack an error. A topic, if given, names

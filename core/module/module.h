@@ -82,7 +82,6 @@ struct ho_object {
     int id;            /* from 1 among the module's instances; 0 for a pattern */
     bool called;       /* made by a call in the script, not as a default */
     bool listed;
-    uint16_t brief_size; /* 0, but for a brief copy; see ho_object_brief */
 };
 
 struct ho_delay {
@@ -186,11 +185,6 @@ const struct ho_topic *ho_topic_named(struct ho_scope *scope, const struct ho_re
 /* The module whose parameters this one also takes, or NULL. */
 const struct ho_module *ho_module_base(const struct ho_registry *registry,
                                        const struct ho_module *module);
-
-/* Short texts by value, so that they need no owner. */
-struct ho_phrase {
-    char text[200];
-};
 
 /* "policy.a3", or "cell". */
 struct ho_phrase ho_module_path(const struct ho_module *module);

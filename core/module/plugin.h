@@ -23,15 +23,17 @@ struct ho_plugin_contents {
     struct ho_roll modules, topics;
 };
 
+/* A checksum of what the public headers declare. */
+extern const char ho_interface[];
+
+/* The library's own. */
+
 struct ho_plugin {
     const char *path;
     uint64_t hash; /* of its file, as it was loaded */
     const struct ho_plugin_contents *contents;
     const struct ho_plugin *next;
 };
-
-/* The version, and a checksum of the headers that plugins are built with. */
-extern const char ho_interface[];
 
 /* A registry with all that `base` has, and the plugin's too. It lasts until the scope closes. */
 const struct ho_registry *ho_plugin_load(struct ho_scope *scope, const struct ho_registry *base,

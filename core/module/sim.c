@@ -1,7 +1,7 @@
 #include "core/module/sim.h"
 
+#include "core/base/file.h"
 #include "core/base/suggest.h"
-#include "core/lua/script.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -35,7 +35,7 @@ void ho_refuse(struct ho_sim *sim, const void *object, const char *format, ...)
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     ho_raise(&sim->scope, HO_BAD_INPUT, "%s: %s",
-             object ? ((const struct ho_object *)object)->where : ho_script_where(sim), message);
+             object ? ((const struct ho_object *)object)->where : sim->where(sim), message);
 }
 
 void ho_refuse_module(struct ho_sim *sim, const char *where, const char *kind, const char *name)
@@ -95,31 +95,6 @@ void *ho_object_copy(struct ho_sim *sim, const void *pattern)
     return memcpy(ho_alloc_aligned(&sim->scope, size), pattern, size);
 }
 
-void *ho_object_brief(struct ho_sim *sim, const void *pattern, uint16_t size)
-{
-    struct ho_object *brief = memcpy(ho_alloc(&sim->scope, size), pattern, size);
-
-    brief->brief_size = size;
-    return brief;
-}
-
-static struct ho_object *complete(struct ho_sim *sim, struct ho_object *brief)
-{
-    struct ho_object *whole =
-        memcpy(ho_alloc_aligned(&sim->scope, brief->module->size), brief, brief->brief_size);
-
-    whole->brief_size = 0;
-    ho_script_move_object(sim->script->lua, brief, whole);
-    ho_free(&sim->scope, brief);
-    whole->module->make(sim, whole);
-    return whole;
-}
-
-void *ho_object_peek(struct ho_sim *sim, const struct ho_module *module, int id)
-{
-    return instances_of(sim, module)->made.at[id - 1];
-}
-
 int ho_object_count(struct ho_sim *sim, const struct ho_module *module)
 {
     return instances_of(sim, module)->made.count;
@@ -129,14 +104,7 @@ void *ho_object_by_id(struct ho_sim *sim, const struct ho_module *module, int64_
 {
     const struct ho_instances *instances = instances_of(sim, module);
 
-    if (id < 1 || id > instances->made.count)
-        return NULL;
-
-    struct ho_object **place = &instances->made.at[id - 1];
-
-    if ((*place)->brief_size)
-        *place = complete(sim, *place);
-    return *place;
+    return id >= 1 && id <= instances->made.count ? instances->made.at[id - 1] : NULL;
 }
 
 bool ho_is_override(const char *text)
@@ -178,4 +146,28 @@ void ho_metric_or_null(struct ho_sim *sim, int ue, const char *name, double valu
 void ho_note(struct ho_sim *sim, const char *text)
 {
     ho_publish(ho_outlet(&sim->bus, &ho_note_topic), &(struct ho_note_record){ text });
+}
+
+void ho_file_note(struct ho_sim *sim, const char *path, uint64_t hash, bool of_policy)
+{
+    const char *folder = ho_file_beside(&sim->scope, sim->path, "");
+
+    sim->input_hash = ho_hash(sim->input_hash, &hash, sizeof hash);
+    if (!of_policy)
+        sim->world_input_hash = ho_hash(sim->world_input_hash, &hash, sizeof hash);
+    path += strncmp(path, folder, strlen(folder)) ? 0 : strlen(folder);
+    ho_publish(
+        ho_outlet(&sim->bus, &ho_input_topic),
+        &(struct ho_input_record){ ho_format(&sim->scope, "%s", path),
+                                   ho_format(&sim->scope, "%016llx", (unsigned long long)hash) });
+}
+
+const char *ho_file_hash(struct ho_sim *sim, const char *path, bool of_policy)
+{
+    uint64_t hash = 0;
+    const char *fault = ho_file_digest(path, &hash);
+
+    if (!fault)
+        ho_file_note(sim, path, hash, of_policy);
+    return fault;
 }

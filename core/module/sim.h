@@ -7,8 +7,6 @@
 
 #include <stdatomic.h>
 
-#define HO_VERSION "0.2.0~dev"
-
 /* NAME=VALUE from the command line: a script's param, or a module's parameter by its path. */
 struct ho_override {
     const char *name, *value;
@@ -20,8 +18,10 @@ struct ho_sim {
     struct ho_scope scope;
     struct ho_bus bus;
     const struct ho_registry *registry;
-    struct ho_world *world; /* what the models make of it */
+    struct ho_scenario *scenario; /* what the models make of it */
     struct ho_script *script;
+    const char *path; /* of the main script */
+    const char *(*where)(struct ho_sim *sim); /* "file:line" of the line that is running */
     const atomic_int *stop; /* if given, the run ends early once this is not 0 */
     bool started;
 
@@ -40,6 +40,31 @@ struct ho_sim {
 
     struct ho_queue queue;
 };
+
+/* Stops the run for bad input: "WHERE: message". `object` gives the place; without one it is
+ * the line of the script that is running. */
+_Noreturn void ho_refuse(struct ho_sim *sim, const void *object, const char *format, ...)
+    HO_PRINTF(3);
+
+/* Streams for what varies between runs, and for what belongs to the place. */
+struct ho_rng ho_run_rng(struct ho_sim *sim, const char *stream, int entity, int part);
+struct ho_rng ho_map_rng(struct ho_sim *sim, const char *stream, int entity, int part);
+
+/* Numbers an object whose parameters are set, and lets its module check it. */
+void *ho_object_add(struct ho_sim *sim, void *object);
+
+/* A copy of a pattern, to change and then add. */
+void *ho_object_copy(struct ho_sim *sim, const void *pattern);
+
+void ho_metric(struct ho_sim *sim, int ue, const char *name, double value);
+void ho_metric_or_null(struct ho_sim *sim, int ue, const char *name, double value);
+
+/* Tells the user something that is no error, such as a model outside its range. */
+void ho_note(struct ho_sim *sim, const char *text);
+
+/* The library's own. */
+
+#define HO_VERSION "0.2.0~dev"
 
 /* clang-format off */
 #define HO_PARAMETER_FIELDS(X, T) \
@@ -74,32 +99,9 @@ HO_RECORD(output, HO_OUTPUT_FIELDS);
 /* Readies a zeroed simulation. ho_scope_close(&sim->scope) ends it. */
 void ho_sim_init(struct ho_sim *sim, const struct ho_registry *registry);
 
-/* Stops the run for bad input: "WHERE: message". `object` gives the place; without one it is
- * the line of the script that is running. */
-_Noreturn void ho_refuse(struct ho_sim *sim, const void *object, const char *format, ...)
-    HO_PRINTF(3);
-
 /* The same, for a name that is none of the kind's modules. */
 _Noreturn void ho_refuse_module(struct ho_sim *sim, const char *where, const char *kind,
                                 const char *name);
-
-/* Streams for what varies between runs, and for what belongs to the place. */
-struct ho_rng ho_run_rng(struct ho_sim *sim, const char *stream, int entity, int part);
-struct ho_rng ho_map_rng(struct ho_sim *sim, const char *stream, int entity, int part);
-
-/* Numbers an object whose parameters are set, and lets its module check it. */
-void *ho_object_add(struct ho_sim *sim, void *object);
-
-/* A copy of a pattern, to change and then add. */
-void *ho_object_copy(struct ho_sim *sim, const void *pattern);
-
-/* A copy of only its first `size` bytes, which hold the parameters. A script can so reach a limit
- * on such objects before they take much memory. When one is next asked for, by id or through the
- * script, a whole copy replaces it, and its module's `make` is called again. */
-void *ho_object_brief(struct ho_sim *sim, const void *pattern, uint16_t size);
-
-/* Instance `id` as it is, which may be brief. */
-void *ho_object_peek(struct ho_sim *sim, const struct ho_module *module, int id);
 
 /* How many instances a module has, and one of them by id (NULL if there is none). */
 int ho_object_count(struct ho_sim *sim, const struct ho_module *module);
@@ -113,11 +115,11 @@ bool ho_is_override(const char *text);
 struct ho_override *ho_override_find(struct ho_sim *sim, const char *name);
 
 /* The first refuses NaN. The second takes it to mean that there is no value, and stores NULL. */
-void ho_metric(struct ho_sim *sim, int ue, const char *name, double value);
-void ho_metric_or_null(struct ho_sim *sim, int ue, const char *name, double value);
+/* Adds a file with that hash to the run's inputs, so that a changed file makes a new run. */
+void ho_file_note(struct ho_sim *sim, const char *path, uint64_t hash, bool of_policy);
 
-/* Tells the user something that is no error, such as a model outside its range. */
-void ho_note(struct ho_sim *sim, const char *text);
+/* Hashes a file and adds it. Returns NULL, or why it cannot be read. */
+const char *ho_file_hash(struct ho_sim *sim, const char *path, bool of_policy);
 
 /* What follows these words in a note differs between runs, so a study leaves it out. */
 #define HO_IN_THIS_RUN "; in this run "

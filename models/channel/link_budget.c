@@ -1,21 +1,22 @@
 /* Each stage runs over many paths before the next starts, so that the processor can overlap
  * their long chains of logarithms. */
+#include "models/channel/link_budget.h"
+
 #include "models/channel/antenna/antenna.h"
 #include "models/channel/fading/fading.h"
 #include "models/channel/pathloss/pathloss.h"
 #include "models/channel/replay/replay.h"
 #include "models/channel/shadowing/shadowing.h"
 #include "models/config/finite.h"
-#include "models/phy/radio.h"
 
 #include <string.h>
 
-HO_VECTOR void ho_track_fill(struct ho_track *track, const struct ho_world *world, int ue,
+HO_VECTOR void ho_track_fill(struct ho_track *track, const struct ho_sampling *sampling, int ue,
                              struct ho_leg *leg, int64_t first_sample, int stride)
 {
-    double step_s = ho_to_seconds(stride * world->sample_interval);
+    double step_s = ho_to_seconds(stride * sampling->interval);
 
-    track->world = world;
+    track->sampling = sampling;
     track->ue = ue;
     track->stride = stride;
     track->first_sample = first_sample;
@@ -28,8 +29,8 @@ HO_VECTOR void ho_track_fill(struct ho_track *track, const struct ho_world *worl
         double odometer_m = ho_leg_odometer_m(leg, t_s) - track->first_odometer_m;
         double speed_mps = sqrt(v.x * v.x + v.y * v.y + v.z * v.z);
 
-        at.x -= world->radio->origin_x_m;
-        at.y -= world->radio->origin_y_m;
+        at.x -= sampling->origin_x_m;
+        at.y -= sampling->origin_y_m;
         HO_EACH_LANE (i) {
             double dt_s = (i - first) * step_s;
 
@@ -100,48 +101,67 @@ static float scripted_dbm(const struct ho_rows *levels, ho_time t)
     return (float)(point[low][1] + (point[high][1] - point[low][1]) * share);
 }
 
-static void consolidate_beams(const struct ho_path *path, struct ho_scratch *scratch)
+static void consolidate_beams(const struct ho_path *path, struct ho_levels *levels)
 {
     HO_EACH (emitter, path->mast->emitters) {
         const struct ho_antenna_model *antenna = ho_module_of(emitter->antenna);
         int row = emitter->row;
 
         if (antenna->consolidate)
-            antenna->consolidate(emitter, path, scratch->dbm[row], scratch->beam[row],
-                                 scratch->blend_db[row]);
+            antenna->consolidate(emitter, path, levels->dbm[row], levels->beam[row],
+                                 levels->blend_db[row]);
     }
+}
+
+void ho_check_lanes(const struct ho_track *track, const void *model, const char *what,
+                    const ho_lanes values, float forbidden)
+{
+    _Alignas(64) ho_lanes bad;
+
+    HO_EACH_LANE (i)
+        bad[i] = isnan(values[i]) || values[i] == forbidden ? 1 : 0;
+    if (ho_lanes_fold(bad, ho_addf) == 0)
+        return;
+
+    int lane = 0;
+
+    while (bad[lane] == 0)
+        lane++;
+    if (ho_lane_time(track, lane) <= track->sampling->scenario->end)
+        ho_refuse_value(track->sampling->scenario,
+                        model, what, track->ue, ho_lane_time(track, lane));
 }
 
 static void check_losses(const struct ho_path *paths, int count, const void *model)
 {
-    for (int m = 0; ho_has_plugins(paths->track->world) && m < count; m++) {
+    for (int m = 0; ho_has_plugins(paths->track->sampling->scenario) && m < count; m++) {
         ho_check_lanes(paths->track, model, "a loss", paths[m].loss_db, -INFINITY);
         ho_check_lanes(paths->track, model, "a sigma_db", paths[m].sigma_db, INFINITY);
         ho_check_lanes(paths->track, model, "a line of sight", paths[m].los, INFINITY);
     }
 }
 
-static void check_levels(const struct ho_path *path, const struct ho_scratch *scratch)
+static void check_levels(const struct ho_path *path, const struct ho_levels *levels)
 {
     HO_EACH (emitter, path->mast->emitters) {
         const void *antenna = emitter->antenna;
 
-        ho_check_lanes(path->track, antenna, "a level", scratch->dbm[emitter->row], INFINITY);
-        if (!path->mast->carrier->has_beams)
+        ho_check_lanes(path->track, antenna, "a level", levels->dbm[emitter->row], INFINITY);
+        if (!ho_layer_of(path->mast->carrier)->has_beams)
             continue;
-        ho_check_lanes(path->track, antenna, "a beam", scratch->beam[emitter->row], INFINITY);
-        if (path->track->world->radio->consolidates)
-            ho_check_lanes(path->track, antenna, "a level", scratch->blend_db[emitter->row],
+        ho_check_lanes(path->track, antenna, "a beam", levels->beam[emitter->row], INFINITY);
+        if (path->track->sampling->consolidates)
+            ho_check_lanes(path->track, antenna, "a level", levels->blend_db[emitter->row],
                            INFINITY);
     }
 }
 
 /* Takes as many of those masts as can go together, and returns how many. */
-static int radiate_masts(const struct ho_carrier *carrier, const int *masts, int most,
-                         const struct ho_track *track, struct ho_scratch *scratch)
+static int radiate_masts(const struct ho_freq_layer *layer, const int *masts, int most,
+                         const struct ho_track *track, struct ho_levels *levels)
 {
-    struct ho_mast *const *all = carrier->masts.at;
-    struct ho_path *paths = scratch->paths;
+    struct ho_mast *const *all = layer->masts.at;
+    struct ho_path *paths = levels->paths;
     int count = 0;
 
     for (;
@@ -157,41 +177,41 @@ static int radiate_masts(const struct ho_carrier *carrier, const int *masts, int
         ho_shadowing_apply(paths, count);
         check_losses(paths, count, paths->mast->shadowing);
     }
-    HO_EACH (fading, carrier->fading) {
+    HO_EACH (fading, layer->carrier.fading) {
         for (struct ho_path *path = paths; path < end; path++)
             ((const struct ho_fading_model *)ho_module_of(*fading))->fade(*fading, path);
         check_losses(paths, count, *fading);
     }
     for (struct ho_path *path = paths; path < end; path++)
         HO_EACH (emitter, path->mast->emitters)
-            emitter->radiate(emitter, path, scratch->dbm[emitter->row],
-                             scratch->beam[emitter->row]);
-    for (struct ho_path *path = paths; track->world->radio->consolidates && path < end; path++)
-        consolidate_beams(path, scratch);
-    for (struct ho_path *path = paths; ho_has_plugins(track->world) && path < end; path++)
-        check_levels(path, scratch);
+            emitter->radiate(emitter, path, levels->dbm[emitter->row],
+                             levels->beam[emitter->row]);
+    for (struct ho_path *path = paths; track->sampling->consolidates && path < end; path++)
+        consolidate_beams(path, levels);
+    for (struct ho_path *path = paths; ho_has_plugins(track->sampling->scenario) && path < end; path++)
+        check_levels(path, levels);
     return count;
 }
 
-void ho_link_budget(const struct ho_carrier *carrier, const struct ho_selection *selection,
-                    const struct ho_track *track, struct ho_scratch *scratch)
+void ho_link_budget(const struct ho_freq_layer *layer, const struct ho_selection *selection,
+                    const struct ho_track *track, struct ho_levels *levels)
 {
-    for (int r = 0; carrier->has_beams && r < selection->row_count; r++) {
+    for (int r = 0; layer->has_beams && r < selection->row_count; r++) {
         HO_EACH_LANE (i)
-            scratch->beam[selection->rows[r]][i] = 1;
-        if (track->world->radio->consolidates)
-            memset(scratch->blend_db[selection->rows[r]], 0, sizeof(ho_lanes));
+            levels->beam[selection->rows[r]][i] = 1;
+        if (track->sampling->consolidates)
+            memset(levels->blend_db[selection->rows[r]], 0, sizeof(ho_lanes));
     }
     for (int m = 0; m < selection->mast_count;)
         m +=
-            radiate_masts(carrier, selection->masts + m, selection->mast_count - m, track, scratch);
-    if (track->world->replay)
-        ho_replay_levels(carrier, track, scratch->dbm);
-    for (int r = 0; carrier->has_unradiated && r < selection->row_count; r++) {
-        const struct ho_cell *cell = carrier->cells.at[selection->rows[r]];
+            radiate_masts(layer, selection->masts + m, selection->mast_count - m, track, levels);
+    if (track->sampling->scenario->replay)
+        ho_replay_levels(layer, track, levels->dbm);
+    for (int r = 0; layer->has_unradiated && r < selection->row_count; r++) {
+        const struct ho_cell *cell = layer->cells.at[selection->rows[r]];
 
         for (int i = 0; ho_cell_is_unradiated(cell) && i < HO_LANES; i++)
-            scratch->dbm[cell->index][i] =
+            levels->dbm[cell->index][i] =
                 cell->off ? -INFINITY : scripted_dbm(&cell->levels, ho_lane_time(track, i));
     }
 }

@@ -7,6 +7,17 @@
 
 struct ho_path;
 
+/* What all tracks of a run share. */
+struct ho_sampling {
+    ho_time interval; /* between samples */
+    int seed, map_seed;
+    double origin_x_m, origin_y_m;
+    bool consolidates; /* a cell's quality is a mean over its beams, by the next two */
+    int beams_to_average;
+    double beam_threshold_dbm;
+    const struct ho_scenario *scenario;
+};
+
 /* Where a UE is during a block. */
 struct ho_track {
     _Alignas(64) ho_lanes x_m;
@@ -14,7 +25,7 @@ struct ho_track {
     ho_lanes odometer_m; /* since the first lane */
     double first_odometer_m;
     int64_t first_sample;
-    const struct ho_world *world;
+    const struct ho_sampling *sampling;
     float top_m; /* the greatest height */
     int ue;
     int stride; /* samples from one lane to the next: 1, but for a scan of far sites */
@@ -27,7 +38,7 @@ static inline int64_t ho_lane_sample(const struct ho_track *track, int lane)
 
 static inline ho_time ho_lane_time(const struct ho_track *track, int lane)
 {
-    return ho_lane_sample(track, lane) * track->world->sample_interval;
+    return ho_lane_sample(track, lane) * track->sampling->interval;
 }
 
 /* A main lobe that is a parabola in dB, down to a floor (TR 36.814, A.2.1.1; TR 38.901, 7.3). */
@@ -59,7 +70,7 @@ struct ho_mast {
     const struct ho_shadowing *shadowing;
     const struct ho_wrap *wrap;
     bool needs_bearing, needs_elevation;
-    struct ho_terrain *terrains[2]; /* random fields, for shadowing and line of sight */
+    struct ho_random_field *fields[2]; /* random fields, for shadowing and line of sight */
     HO_LIST(struct ho_emitter) emitters;
 };
 

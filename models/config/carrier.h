@@ -1,7 +1,8 @@
 /* A carrier: a band, and how signals travel and carry data on it. */
 #pragma once
 
-#include "models/network/world.h"
+#include "core/module/sim.h"
+#include "models/config/limits.h"
 
 #define HO_RATS "lte|nr|mmwave"
 enum ho_rat { HO_LTE, HO_NR, HO_MMWAVE };
@@ -33,41 +34,12 @@ enum { HO_INTERFERENCE_FULL, HO_INTERFERENCE_LOAD };
     X(NUMBER, offset_db, 0, -100, 100, "Frequency offset (Of) added to its cells in measurement events")
 /* clang-format on */
 
-/* Some of a carrier's masts, and the rows of their cells. */
-struct ho_selection {
-    const int *masts, *rows;
-    int mast_count, row_count;
-};
-
-/* What the link budget needs of a cell, close together. `channel` counts the carrier's from 0. */
-struct ho_row_facts {
-    int id, channel, mast;
-};
-
 struct ho_carrier {
     HO_MEMBERS(HO_CARRIER_PARAMS)
     float log_freq_ghz; /* base 10, as path loss formulas take it */
     float spread_db;    /* from a cell's power down to its RSRP at the antenna */
     float noise_mw;     /* in the band that RSRP refers to */
     float interference_scale;
-    float load_weight; /* of one sample */
     ho_time slot;
     bool fr2;
-
-    HO_LIST(struct ho_cell *) cells; /* in order of channel, once the run is prepared */
-    bool has_unradiated;
-    HO_LIST(struct ho_mast *) masts;
-    struct ho_row_facts *rows; /* in the order of `cells` */
-    struct ho_selection whole;
-    int near_count; /* of masts in a UE's usual link budget; 0 for all, and else far.h applies */
-    float mean_activity, activity_variance; /* over its cells, if it is scanned */
-    HO_LIST(struct ho_mast_class) classes;
-    HO_LIST(int) group_ends; /* in `cells`, for each channel */
-    float most_offset_db;    /* the most that a measurement event adds to one of its cells */
-    bool has_beams;
-    int first_slot, slot_count; /* its share of each UE's view */
-    int first_group;            /* of its channels, among those of all carriers */
-    bool noted_range;
 };
-
-extern const struct ho_module ho_carrier_module;

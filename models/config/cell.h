@@ -25,21 +25,11 @@
 
 struct ho_cell {
     HO_MEMBERS(HO_CELL_PARAMS)
-    struct ho_world *world;
     const struct ho_wrap *wrap; /* set by a layout that repeats over the plane */
     bool off;
     bool logged; /* its levels come from a replay */
-    bool busy;   /* it is in the world's list of those */
     int site;
-    int index;  /* among its carrier's cells */
-    float load; /* smoothed share of its airtime in use */
-
-    int receivers; /* UEs served that have traffic; without any, there is nothing to share */
-    int admitted;  /* UEs served, and those that it expects */
-    HO_LIST(struct ho_ue *) served;
-    HO_LIST(float) demands; /* working space for sharing it */
-    float unshared;         /* airtime that has changed hands since it was last shared */
-    struct ho_timer reshare;
+    int index; /* among its carrier's cells */
 };
 
 /* A layout repeats at every whole combination of two vectors. */
@@ -47,38 +37,13 @@ struct ho_wrap {
     float ax_m, ay_m, bx_m, by_m;
 };
 
-extern const struct ho_module ho_cell_module;
-
 static inline int ho_cell_id(const struct ho_cell *cell)
 {
     return cell ? cell->object.id : 0;
 }
 
-static inline float ho_cell_activity(const struct ho_cell *cell)
+/* What a measurement event adds to its level: Ocn and Ofn. */
+static inline double ho_cell_offset_db(const struct ho_cell *cell)
 {
-    return cell->world->activity[cell->object.id];
-}
-
-/* Whether its level comes from neither its mast nor a log. */
-static inline bool ho_cell_is_unradiated(const struct ho_cell *cell)
-{
-    return cell->off || (cell->levels.count && !cell->logged);
-}
-
-static inline bool ho_cell_has_room(const struct ho_cell *cell)
-{
-    return cell->max_ues < 0 || cell->admitted < cell->max_ues;
-}
-
-void ho_cell_switch(struct ho_cell *cell, bool on);
-void ho_cell_publish(const struct ho_cell *cell);
-
-/* Refuses rows whose first column, a time in seconds, is negative or goes back. */
-void ho_check_times(struct ho_sim *sim, const void *object, const char *name,
-                    const struct ho_rows *rows);
-
-/* NULL for 0. */
-static inline struct ho_cell *ho_cell_by_id(const struct ho_world *world, int id)
-{
-    return id ? world->cells.at[id - 1] : NULL;
+    return cell->cio_db + cell->carrier->offset_db;
 }

@@ -1,37 +1,15 @@
 #include "models/config/finite.h"
 
+#include <stdio.h>
 #include <string.h>
 
-void ho_refuse_value(const struct ho_world *world, struct ho_bad_value value)
+void ho_refuse_value(const struct ho_scenario *scenario, const void *model, const char *what, int ue, ho_time t)
 {
-    struct ho_bad_value *first = &world->sim->world->bad_value;
+    struct ho_error error = { .status = HO_BAD_INPUT };
 
-    if (!world->in_pass)
-        ho_refuse(world->sim, value.model, "%s gave %s that is not a number, for UE %d at %g s",
-                  ho_module_path(ho_module_of(value.model)).text, value.what, value.ue,
-                  ho_to_seconds(value.t));
-#pragma omp critical
-    if (!first->model || value.ue < first->ue) /* the same with any number of threads */
-        *first = value;
-}
-
-void ho_check_lanes(const struct ho_track *track, const void *model, const char *what,
-                    const ho_lanes values, float forbidden)
-{
-    _Alignas(64) ho_lanes bad;
-
-    HO_EACH_LANE (i)
-        bad[i] = isnan(values[i]) || values[i] == forbidden ? 1 : 0;
-    if (ho_lanes_fold(bad, ho_addf) == 0)
-        return;
-
-    int lane = 0;
-
-    while (bad[lane] == 0)
-        lane++;
-    if (ho_lane_time(track, lane) <= track->world->end)
-        ho_refuse_value(track->world,
-                        (struct ho_bad_value){ model, what, track->ue, ho_lane_time(track, lane) });
+    snprintf(error.message, sizeof error.message, "%s: %s gave %s that is not a number, for UE %d at %g s",
+             ((const struct ho_object *)model)->where, ho_module_path(ho_module_of(model)).text, what, ue, ho_to_seconds(t));
+    ho_raise_from_loop(&scenario->sim->scenario->threads, ue, &error);
 }
 
 void ho_check_numbers(struct ho_sim *sim, const void *object)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/lua/script.h"
-#include "models/channel/path.h"
+#include "models/config/scenario.h"
 
 /* A function of the script's that gives numbers. */
 struct ho_formula {
@@ -14,7 +14,7 @@ struct ho_formula {
     double min, max; /* of its results */
 
     /* The call under way, or else the latest. */
-    struct ho_ue *ue;
+    const struct ho_ue *ue;
     ho_time t;
 };
 
@@ -33,10 +33,3 @@ double ho_formula_result(const struct ho_formula *formula, int index, const char
 
 /* Refuses the function if a repeated call has given another result. */
 void ho_formula_compare(const struct ho_formula *formula, double first, double again);
-
-/* A formula for a loss in dB, whose argument is a link at one sample. */
-struct ho_link_formula *ho_link_formula_make(struct ho_sim *sim, const void *owner,
-                                             const char *name, int function);
-
-/* Adds its value at each sample to path->loss_db. */
-void ho_link_formula_add(struct ho_link_formula *formula, struct ho_path *path);

@@ -1,7 +1,8 @@
 /* Random delays. */
 #pragma once
 
-#include "models/network/world.h"
+#include "core/module/sim.h"
+#include "models/config/limits.h"
 
 struct ho_distribution_model {
     struct ho_module module;

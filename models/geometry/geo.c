@@ -2,6 +2,8 @@
  * from the origin by (d / 2R)^2: 0.006% at 100 km, 0.1% at 400 km and 0.6% at 1,000 km. */
 #include "models/geometry/geo.h"
 
+#include "models/config/scenario.h"
+
 #define EARTH_RADIUS_M 6371e3
 #define RAD_PER_DEG (HO_PI / 180)
 enum { FAITHFUL_KM = 400, FARTHEST_KM = 1000 };
@@ -14,9 +16,9 @@ struct ho_geo {
 
 static struct ho_geo *geo_of(struct ho_sim *sim)
 {
-    if (!sim->world->geo)
-        sim->world->geo = ho_alloc(&sim->scope, sizeof *sim->world->geo);
-    return sim->world->geo;
+    if (!sim->scenario->geo)
+        sim->scenario->geo = ho_alloc(&sim->scope, sizeof *sim->scenario->geo);
+    return sim->scenario->geo;
 }
 
 /* On the unit sphere, with x east, y north and z up at the origin. */

@@ -2,7 +2,8 @@
  * the run reads. */
 #pragma once
 
-#include "models/geometry/mobility/mobility.h"
+#include "core/module/sim.h"
+#include "models/geometry/position.h"
 
 /* Sets x and y. Returns NULL, or why the position cannot be used. */
 const char *ho_geo_project(struct ho_sim *sim, double lat_deg, double lon_deg,

@@ -8,7 +8,7 @@ void ho_columns_check(struct ho_sim *sim, const void *object, const struct ho_co
 {
     HO_EACH (pair, *columns->map) {
         struct ho_suggestion suggestion = { .word = pair->key.text };
-        const struct ho_quantity *quantity = columns->quantities;
+        const struct ho_column_rule *quantity = columns->quantities;
         const char *names = NULL;
 
         if (!pair->key.text || pair->object ||
@@ -26,7 +26,7 @@ void ho_columns_check(struct ho_sim *sim, const void *object, const struct ho_co
 }
 
 static const struct ho_value *mapped(const struct ho_columns *columns,
-                                     const struct ho_quantity *quantity)
+                                     const struct ho_column_rule *quantity)
 {
     HO_EACH (pair, *columns->map)
         if (!strcmp(pair->key.text, quantity->name))
@@ -36,9 +36,9 @@ static const struct ho_value *mapped(const struct ho_columns *columns,
 
 bool ho_columns_speak_of(const struct ho_columns *columns, int quantity)
 {
-    const struct ho_quantity *own = &columns->quantities[quantity];
+    const struct ho_column_rule *own = &columns->quantities[quantity];
 
-    for (const struct ho_quantity *other = columns->quantities; other->name; other++)
+    for (const struct ho_column_rule *other = columns->quantities; other->name; other++)
         if ((other == own || (own->group && other->group == own->group)) && mapped(columns, other))
             return true;
     return false;
@@ -48,7 +48,7 @@ bool ho_columns_speak_of(const struct ho_columns *columns, int quantity)
 static const char *heading_of(const struct ho_columns *columns, const struct ho_table *table,
                               int quantity)
 {
-    const struct ho_quantity *own = &columns->quantities[quantity];
+    const struct ho_column_rule *own = &columns->quantities[quantity];
 
     if (ho_columns_speak_of(columns, quantity)) {
         const struct ho_value *value = mapped(columns, own);

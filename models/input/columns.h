@@ -4,7 +4,7 @@
 #include "models/input/table.h"
 
 /* What a reader can take from a table. Its list ends with one that has no name. */
-struct ho_quantity {
+struct ho_column_rule {
     const char *name;
     const char *usual; /* further headings, best first: "a|b" */
     int group;         /* if not 0, those that share it are ways to give one thing */
@@ -12,7 +12,7 @@ struct ho_quantity {
 };
 
 struct ho_columns {
-    const struct ho_quantity *quantities;
+    const struct ho_column_rule *quantities;
     const struct ho_map *map; /* a quantity's name to a heading, a column number, or "" for none */
 };
 

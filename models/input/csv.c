@@ -16,7 +16,7 @@
 enum quantity { SECONDS = HO_PLACE_QUANTITIES, MILLISECONDS, DATE, Z, NAME, QUANTITIES };
 enum { ALONE, TIME = HO_PLACE_GROUP + 1 };
 
-static const struct ho_quantity quantities[QUANTITIES + 1] = {
+static const struct ho_column_rule quantities[QUANTITIES + 1] = {
     HO_PLACES("|x|vehicle_x|pos_x", "|y|vehicle_y|pos_y"),
     [SECONDS]      = { "t_s", "time_s|timestamp_s|seconds|time_sec|time_seconds|timestep_time", TIME, 0, 1e10 },
     [MILLISECONDS] = { "t_ms", "time_ms|timestamp_ms|time_millisecond|milliseconds", TIME, 0, 1e13 },
@@ -167,7 +167,7 @@ static void question_names(const struct reader *s)
     struct ho_movement_log *log = s->log;
     struct ho_scope *scope = &log->sim->scope;
     bool mapped = ho_columns_speak_of(&s->sheet.columns, NAME);
-    struct ho_roster outlines = { 0 };
+    struct ho_name_table outlines = { 0 };
     HO_LIST(const struct ho_mover *) firsts = { 0 };
 
     if (log->movers.count > 1 && log->movers.count == s->rows - s->skipped && !mapped)
@@ -176,7 +176,7 @@ static void question_names(const struct reader *s)
                  "{ columns = { name = \"\" } }, and otherwise map name to it",
                  log->path, ho_sheet_heading(&s->sheet, NAME));
     HO_EACH (mover, log->movers) {
-        int index = ho_roster_enrol(
+        int index = ho_name_table_enrol(
             scope, &outlines, (struct ho_tagged_name){ ho_text_outline(scope, mover->name), 0 });
 
         if (!firsts.at || index == firsts.count)

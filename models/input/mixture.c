@@ -36,7 +36,7 @@ void ho_mixture_add(struct ho_mixture *m, const struct ho_sheet *sheet, double t
         if (!text)
             continue;
 
-        int value = ho_roster_enrol(scope, &m->values, (struct ho_tagged_name){ text, column });
+        int value = ho_name_table_enrol(scope, &m->values, (struct ho_tagged_name){ text, column });
         struct ho_parting *parting = &m->columns[column];
 
         if (value == m->last_seen.count) {

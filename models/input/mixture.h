@@ -1,12 +1,12 @@
 /* Finds a column that tells movers apart, in a table that is being read as one mover. */
 #pragma once
 
-#include "models/input/roster.h"
+#include "models/input/name_table.h"
 #include "models/input/sheet.h"
 
 /* All zeros before the first row. */
 struct ho_mixture {
-    struct ho_roster values; /* tagged by column */
+    struct ho_name_table values; /* tagged by column */
     HO_LIST(struct ho_sighting {
         int row;
         double t_s;

@@ -5,7 +5,7 @@
 static struct ho_mover *mover_called(struct ho_movement_log *log, int sort, const char *name)
 {
     struct ho_scope *scope = &log->sim->scope;
-    int index = ho_roster_enrol(scope, &log->names, (struct ho_tagged_name){ name, sort });
+    int index = ho_name_table_enrol(scope, &log->names, (struct ho_tagged_name){ name, sort });
 
     if (index == log->movers.count)
         HO_PUSH(scope, log->movers, (struct ho_mover){ .name = log->names.labels.at[index].name });

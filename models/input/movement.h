@@ -3,7 +3,7 @@
 #pragma once
 
 #include "models/geometry/mobility/mobility.h"
-#include "models/input/roster.h"
+#include "models/input/name_table.h"
 
 #define HO_COORDINATES "metres|degrees"
 enum { HO_COORDINATES_UNSAID = -1, HO_METRES, HO_DEGREES };
@@ -31,7 +31,7 @@ struct ho_movement_log {
     bool endless;     /* the movers never leave */
 
     HO_LIST(struct ho_mover) movers; /* in order of appearance */
-    struct ho_roster names;          /* theirs, tagged by sort: two sorts may share a name */
+    struct ho_name_table names;          /* theirs, tagged by sort: two sorts may share a name */
 };
 
 struct ho_movement_model {

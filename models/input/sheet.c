@@ -8,7 +8,7 @@
 #include <strings.h>
 
 /* What its name ends in: "m" for z_m. Times have quantities of their own for their units. */
-static const char *base_of(const struct ho_quantity *quantity)
+static const char *base_of(const struct ho_column_rule *quantity)
 {
     const char *last = strrchr(quantity->name, '_');
 
@@ -39,7 +39,7 @@ static int find_with_unit(const struct ho_table *table, const char *stem, const 
 static int find_in_any_unit(const struct ho_columns *columns, const struct ho_table *table,
                             int quantity, const struct ho_unit **unit)
 {
-    const struct ho_quantity *own = &columns->quantities[quantity];
+    const struct ho_column_rule *own = &columns->quantities[quantity];
 
     if (ho_columns_speak_of(columns, quantity))
         return HO_NO_COLUMN;
@@ -158,7 +158,7 @@ void ho_sheet_check_doubts(const struct ho_sheet *s)
 
 double ho_sheet_number(const struct ho_sheet *s, int quantity)
 {
-    const struct ho_quantity *own = &s->columns.quantities[quantity];
+    const struct ho_column_rule *own = &s->columns.quantities[quantity];
 
     return ho_measure(s->table, s->column[quantity], s->unit[quantity], own->min, own->max);
 }

@@ -1,4 +1,4 @@
-#include "models/config/carrier.h"
+#include "models/channel/freq_layer.h"
 
 HO_PARAMS_OF(struct ho_carrier, HO_CARRIER_PARAMS);
 
@@ -75,11 +75,13 @@ static void make(struct ho_sim *sim, void *self)
     p->noise_mw = (float)(noise_hz * pow(10, (THERMAL_NOISE_DBM_PER_HZ + p->noise_figure_db) / 10));
     p->interference_scale = (float)pow(10, p->interference_db / 10);
     p->slot = ho_ms(15 / p->subcarrier_khz);
-    HO_PUSH(&sim->scope, sim->world->carriers, p);
+    HO_PUSH(&sim->scope, sim->scenario->layers, ho_layer_of(p));
 }
 
 HO_MODULE(ho_module, carrier_module) = {
-    HO_NAMED("carrier", NULL),
+    .kind = "carrier",
+    .params = param_table,
+    .size = sizeof(struct ho_freq_layer), /* which starts with the carrier */
     .doc = "A band, and how signals travel and carry data on it.",
     .role = HO_ENTITY,
     .make = make,

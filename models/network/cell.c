@@ -1,44 +1,26 @@
-#include "models/config/cell.h"
-
 #include "core/lua/script.h"
 #include "models/config/finite.h"
-#include "models/network/methods.h"
-#include "models/phy/radio.h"
-#include "models/run/ns3/mirror.h"
-#include "models/topics.h"
+#include "models/network/lua_methods.h"
+#include "models/network/network.h"
+#include "models/network/topics.h"
 
 HO_PARAMS_OF(struct ho_cell, HO_CELL_PARAMS);
 
 static struct ho_carrier *only_carrier(struct ho_sim *sim, const struct ho_cell *cell)
 {
-    if (sim->world->carriers.count > 1)
+    if (sim->scenario->layers.count > 1)
         ho_refuse(sim, cell, "there are several carriers, so a cell must name its own");
-    return sim->world->carriers.count ? sim->world->carriers.at[0]
+    return sim->scenario->layers.count ? &sim->scenario->layers.at[0]->carrier
                                       : ho_make_default(sim, "carrier", NULL);
 }
 
 static struct ho_antenna *usual_antenna(struct ho_sim *sim, bool sector)
 {
-    struct ho_antenna **antenna = &sim->world->default_antennas[sector];
+    struct ho_antenna **antenna = &sim->scenario->default_antennas[sector];
 
     if (!*antenna)
         *antenna = ho_make_default(sim, "antenna", sector ? "sector" : "isotropic");
     return *antenna;
-}
-
-void ho_check_times(struct ho_sim *sim, const void *object, const char *name,
-                    const struct ho_rows *rows)
-{
-    double last_s = 0;
-
-    for (int r = 0; r < rows->count; r++) {
-        double t_s = rows->at[(ptrdiff_t)r * rows->width];
-
-        if (t_s < last_s)
-            ho_refuse(sim, object, "%s: row %d is at %g s, which is before %g s", name, r + 1, t_s,
-                      last_s);
-        last_s = t_s;
-    }
 }
 
 static void make(struct ho_sim *sim, void *self)
@@ -62,30 +44,15 @@ static void make(struct ho_sim *sim, void *self)
         cell->extra_loss_db = cell->carrier->extra_loss_db;
     if (!cell->antenna)
         cell->antenna = usual_antenna(sim, !isnan(cell->azimuth_deg));
-    cell->world = sim->world;
-    HO_PUSH(&sim->scope, cell->carrier->cells, cell);
-    HO_PUSH(&sim->scope, sim->world->cells, cell);
+    HO_PUSH(&sim->scope, ho_layer_of(cell->carrier)->cells, cell);
+    HO_PUSH(&sim->scope, sim->scenario->cells, cell);
 }
 
-void ho_cell_switch(struct ho_cell *cell, bool on)
-{
-    struct ho_world *world = cell->world;
-
-    ho_guest_forbid(world, "comes with a script that switches cells on or off");
-    if (cell->off == !on)
-        return;
-    cell->off = !on;
-    ho_publish(world->outlets.event, &(struct ho_event_record){ .t_ms = ho_to_ms(ho_now(world)),
-                                                                .kind = on ? "cell_on" : "cell_off",
-                                                                .cell = cell->object.id });
-    ho_radio_redo(world);
-}
-
-void ho_cell_publish(const struct ho_cell *cell)
+void ho_cell_publish(struct ho_sim *sim, const struct ho_cell *cell)
 {
     double if_placed = cell->levels.count ? NAN : 0;
 
-    ho_publish(ho_outlet(&cell->world->sim->bus, &ho_cell_topic),
+    ho_publish(ho_outlet(&sim->bus, &ho_cell_topic),
                &(struct ho_cell_record){
                    .cell = cell->object.id,
                    .site = cell->site,

@@ -1,7 +1,7 @@
 /* The limit on UEs times what each one tracks. */
 #pragma once
 
-#include "models/network/world.h"
+#include "models/network/network.h"
 
-/* Refuses a prepared world whose UEs would need too much memory at its busiest. */
-void ho_check_crowd(struct ho_world *world);
+/* Refuses a prepared scenario whose UEs would need too much memory at its busiest. */
+void ho_check_memory(struct ho_network *network);

@@ -1,10 +1,11 @@
 /* Makes the cells and UEs of a log, and turns its levels into spells. */
-#include "models/channel/replay/replay.h"
+#include "models/network/replay.h"
 
 #include "core/lua/script.h"
 #include "models/channel/replay/interference.h"
+#include "models/channel/replay/replay.h"
 #include "models/geometry/mobility/waypoints.h"
-#include "models/network/ue.h"
+#include "models/rrc/topics.h"
 
 #include <stdlib.h>
 
@@ -301,7 +302,7 @@ static void add_ues(struct builder *b)
 {
     const struct ho_level_read *level = b->log->levels.at, *all_end = level + b->log->levels.count;
 
-    b->replay->first_ue = b->sim->world->ues.count + 1;
+    b->replay->first_ue = b->sim->scenario->ues.count + 1;
     for (int ue = 0; ue < b->log->ues.count; ue++) {
         const struct ho_level_read *end = level;
         int first_journey = b->replay->journeys.count;
@@ -331,7 +332,7 @@ static void add_ues(struct builder *b)
 static void check_trigger(void *context, const void *record)
 {
     struct ho_sim *sim = context;
-    struct ho_replay *replay = sim->world->replay;
+    struct ho_replay *replay = sim->scenario->replay;
     const struct ho_trigger_record *trigger = record;
 
     if (replay->noted_coarse || !(trigger->ttt_ms > 0 && ho_ms(trigger->ttt_ms) < replay->step))
@@ -346,7 +347,7 @@ static void check_trigger(void *context, const void *record)
 static void keep_note(void *context, const void *record)
 {
     struct ho_sim *sim = context;
-    struct ho_replay *replay = sim->world->replay;
+    struct ho_replay *replay = sim->scenario->replay;
 
     if (!replay->log)
         HO_PUSH(&sim->scope, replay->notes, ((const struct ho_note_record *)record)->text);
@@ -394,14 +395,14 @@ static void make(struct ho_sim *sim, void *self)
     const params *p = self;
     struct ho_scope *scope = &sim->scope;
 
-    if (sim->world->replay)
+    if (sim->scenario->replay)
         ho_refuse(sim, p, "a run replays one log; join them, with a column of UEs");
 
     struct builder b = { sim, p, .replay = ho_alloc(scope, sizeof *b.replay) };
 
-    sim->world->replay = b.replay;
+    sim->scenario->replay = b.replay;
     b.log = b.replay->log =
-        sim->world->lender ? borrow_log(sim, sim->world->lender) : read_log(sim, p);
+        sim->scenario->lender ? borrow_log(sim, sim->scenario->lender) : read_log(sim, p);
     b.replay->path = p->path;
     b.replay->serving_only = b.log->serving_only;
     b.replay->step = median_step(&b);
@@ -425,6 +426,33 @@ static void make(struct ho_sim *sim, void *self)
                                "across them; after each the UE returns as a new one",
                                p->path, b.gaps, ho_to_seconds(b.replay->gap),
                                ho_to_seconds(b.gap_time), b.changes_in_gaps));
+}
+
+static bool is_set(struct ho_sim *sim, const char *name)
+{
+    return ho_override_find(sim, ho_format(&sim->scope, "link_failure.%s", name)) ||
+           ho_script_section_names(sim, &ho_link_failure_module, name);
+}
+
+/* Real UEs keep their links for seconds at a logged SINR below the usual Qout. That SINR is of one
+ * antenna, and a UE decodes with two, so the thresholds are lowered by the gain of combining. */
+void ho_replay_set_thresholds(struct ho_scenario *scenario, struct ho_link_failure *p)
+{
+    const double combining_db = 3;
+
+    if (!scenario->replay || !scenario->replay->has_qualities || is_set(scenario->sim, "qout_db") ||
+        is_set(scenario->sim, "qin_db"))
+        return;
+    p->qout_db -= combining_db;
+    p->qin_db -= combining_db;
+    p->qout = pow(10, p->qout_db / 10);
+    p->qin = pow(10, p->qin_db / 10);
+    if (!is_set(scenario->sim, "outage_db"))
+        p->outage_db = p->qout_db;
+    ho_note(scenario->sim,
+            ho_format(&scenario->sim->scope,
+                      "link_failure.qout_db is %g and qin_db %g, as suits a logged SINR",
+                      p->qout_db, p->qin_db));
 }
 
 HO_MODULE(ho_module, replay_module) = {

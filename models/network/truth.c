@@ -1,19 +1,17 @@
-#include "models/policy/truth.h"
-
 #include "models/channel/replay/interference.h"
 #include "models/config/finite.h"
-#include "models/network/ue.h"
-#include "models/phy/radio.h"
-#include "models/phy/rate/rate.h"
+#include "models/network/network.h"
+#include "models/policy/truth.h"
 #include "models/rrc/attempt.h"
-#include "models/run/ns3/mirror.h"
+
 
 #include <string.h>
 
-struct lookout {
+struct look_ahead {
     struct ho_track track;
     struct ho_truth truth;
-    struct ho_world *world;
+    struct ho_network *network;
+    const struct ho_scenario *scenario;
     struct ho_leg leg;      /* after the block */
     ho_time looked;         /* when the rows were filled */
     struct ho_heard *heard; /* by carrier: the cells whose rows are worked out */
@@ -22,38 +20,40 @@ struct lookout {
 struct ho_truth *ho_truth_open(struct ho_host *host)
 {
     struct ho_scope *scope = &host->sim->scope;
-    struct ho_world *world = host->sim->world;
-    struct lookout *lookout = ho_alloc_aligned(scope, sizeof *lookout);
+    struct ho_network *network = ho_network_of(host->sim);
+    const struct ho_scenario *scenario = &network->scenario;
+    struct look_ahead *look_ahead = ho_alloc_aligned(scope, sizeof *look_ahead);
     size_t size = host->cell_count * sizeof(ho_lanes);
 
-    ho_guest_forbid(world, "reads the true channel");
-    lookout->world = world;
-    lookout->truth = (struct ho_truth){ world->sample_interval,
-                                        world->warmup,
-                                        world->end,
+    ho_require_own_network(scenario, "reads the true channel");
+    look_ahead->network = network;
+    look_ahead->scenario = scenario;
+    look_ahead->truth = (struct ho_truth){ scenario->sample_interval,
+                                        scenario->warmup,
+                                        scenario->end,
                                         ho_alloc_aligned(scope, size),
                                         ho_alloc_aligned(scope, size),
                                         ho_alloc_aligned(scope, size),
                                         ho_alloc(scope, host->cell_count * sizeof(int)),
                                         0 };
-    lookout->heard = ho_alloc(scope, world->carriers.count * sizeof *lookout->heard);
-    return &lookout->truth;
+    look_ahead->heard = ho_alloc(scope, scenario->layers.count * sizeof *look_ahead->heard);
+    return &look_ahead->truth;
 }
 
 /* The others' power is the sum before a cell plus the sum after it. Taking the cell from the total
  * would lose the rest to rounding. */
-HO_VECTOR static void work_out_channel(struct ho_truth *truth, const struct ho_carrier *carrier,
+HO_VECTOR static void work_out_channel(struct ho_truth *truth, const struct ho_freq_layer *layer,
                                        const struct ho_interference *interference, const int *cells,
                                        int count)
 {
-    const struct lookout *lookout = HO_OWNER(truth, struct lookout, truth);
-    const struct ho_rate_model *model = ho_module_of(carrier->rate);
+    const struct look_ahead *look_ahead = HO_OWNER(truth, struct look_ahead, truth);
+    const struct ho_rate_model *model = ho_module_of(layer->carrier.rate);
     _Alignas(64) ho_lanes before_mw = { 0 }, after_mw = { 0 };
     _Alignas(64) struct ho_link_block block;
 
     for (int c = 0; c < count; c++) {
-        int row = carrier->cells.at[cells[c]]->object.id - 1;
-        float activity = ho_cell_activity(carrier->cells.at[cells[c]]);
+        int row = layer->cells.at[cells[c]]->object.id - 1;
+        float activity = look_ahead->network->radio.activity[row + 1];
 
         HO_EACH_LANE (i) {
             truth->sinr_db[row][i] = before_mw[i];
@@ -61,8 +61,8 @@ HO_VECTOR static void work_out_channel(struct ho_truth *truth, const struct ho_c
         }
     }
     for (int c = count - 1; c >= 0; c--) {
-        int row = carrier->cells.at[cells[c]]->object.id - 1;
-        float activity = ho_cell_activity(carrier->cells.at[cells[c]]);
+        int row = layer->cells.at[cells[c]]->object.id - 1;
+        float activity = look_ahead->network->radio.activity[row + 1];
 
         HO_EACH_LANE (i) {
             float own_mw = ho_from_db(truth->rsrp_dbm[row][i]),
@@ -73,9 +73,9 @@ HO_VECTOR static void work_out_channel(struct ho_truth *truth, const struct ho_c
             block.sinr_db[i] = ho_to_db(block.sinr[i]);
             after_mw[i] += activity * own_mw;
         }
-        model->rate(carrier->rate, carrier, &block);
-        if (ho_has_plugins(lookout->world))
-            ho_check_lanes(&lookout->track, carrier->rate, "a rate", block.mbps, INFINITY);
+        model->rate(layer->carrier.rate, &layer->carrier, &block);
+        if (ho_has_plugins(look_ahead->scenario))
+            ho_check_lanes(&look_ahead->track, layer->carrier.rate, "a rate", block.mbps, INFINITY);
         HO_EACH_LANE (i) {
             truth->sinr_db[row][i] = block.sinr_db[i];
             truth->rate_mbps[row][i] = block.mbps[i];
@@ -86,45 +86,45 @@ HO_VECTOR static void work_out_channel(struct ho_truth *truth, const struct ho_c
 }
 
 /* A long log has many cells, of which a UE hears few, so after the first look only those count. */
-static void hear(struct lookout *lookout, const struct ho_carrier *carrier, struct ho_heard *heard)
+static void hear(struct look_ahead *look_ahead, const struct ho_freq_layer *layer, struct ho_heard *heard)
 {
-    struct ho_world *world = lookout->world;
-    struct ho_scratch *scratch = world->radio->scratch[0];
-    ho_lanes *rsrp_dbm = lookout->truth.rsrp_dbm;
+    const struct ho_scenario *scenario = look_ahead->scenario;
+    struct ho_scratch *scratch = look_ahead->network->radio.scratch[0];
+    ho_lanes *rsrp_dbm = look_ahead->truth.rsrp_dbm;
 
-    if (heard->scope && world->replay && ho_replay_heard(carrier, &lookout->track, heard, rsrp_dbm))
+    if (heard->scope && scenario->replay && ho_replay_heard(layer, &look_ahead->track, heard, rsrp_dbm))
         return;
-    heard->scope = &world->sim->scope;
+    heard->scope = &scenario->sim->scope;
     heard->cells.count = 0;
-    ho_link_budget(carrier, &carrier->whole, &lookout->track, scratch);
-    for (int c = 0; c < carrier->cells.count; c++) {
+    ho_link_budget(layer, &layer->whole, &look_ahead->track, &scratch->levels);
+    for (int c = 0; c < layer->cells.count; c++) {
         HO_PUSH(heard->scope, heard->cells, c);
-        memcpy(rsrp_dbm[carrier->rows[c].id - 1], scratch->dbm[c], sizeof(ho_lanes));
+        memcpy(rsrp_dbm[layer->rows[c].id - 1], scratch->levels.dbm[c], sizeof(ho_lanes));
     }
 }
 
-static void look(struct lookout *lookout, const struct ho_ue *ue, int64_t first_sample)
+static void look(struct look_ahead *look_ahead, const struct ho_ue_stack *stack, int64_t first_sample)
 {
-    struct ho_world *world = lookout->world;
+    const struct ho_scenario *scenario = look_ahead->scenario;
 
-    if (lookout->track.ue != ue->object.id || first_sample <= lookout->track.first_sample)
-        lookout->leg = ue->view.legs ? ue->view.legs->before : ue->leg;
-    lookout->looked = ho_now(world);
-    ho_track_fill(&lookout->track, world, ue->object.id, &lookout->leg, first_sample, 1);
-    lookout->truth.usable_count = 0;
-    HO_EACH (carrier, world->carriers) {
-        struct ho_heard *heard = &lookout->heard[carrier - world->carriers.at];
+    if (look_ahead->track.ue != stack->phy.ue || first_sample <= look_ahead->track.first_sample)
+        look_ahead->leg = stack->phy.tracked.legs ? stack->phy.tracked.legs->before : stack->leg;
+    look_ahead->looked = ho_now(scenario);
+    ho_track_fill(&look_ahead->track, &look_ahead->network->radio.sampling, stack->phy.ue, &look_ahead->leg, first_sample, 1);
+    look_ahead->truth.usable_count = 0;
+    HO_EACH (layer, scenario->layers) {
+        struct ho_heard *heard = &look_ahead->heard[layer - scenario->layers.at];
         struct ho_interference interference;
         int next = 0;
 
-        hear(lookout, *carrier, heard);
-        ho_replay_interference(*carrier, &lookout->track, &interference);
-        HO_EACH (end, (*carrier)->group_ends) {
+        hear(look_ahead, *layer, heard);
+        ho_replay_interference(*layer, &look_ahead->track, look_ahead->network->radio.activity, &interference);
+        HO_EACH (end, (*layer)->channel_ends) {
             int first = next;
 
             while (next < heard->cells.count && heard->cells.at[next] < *end)
                 next++;
-            work_out_channel(&lookout->truth, *carrier, &interference, heard->cells.at + first,
+            work_out_channel(&look_ahead->truth, *layer, &interference, heard->cells.at + first,
                              next - first);
         }
     }
@@ -132,13 +132,13 @@ static void look(struct lookout *lookout, const struct ho_ue *ue, int64_t first_
 
 int ho_truth_at(struct ho_truth *truth, int ue, ho_time t)
 {
-    struct lookout *lookout = HO_OWNER(truth, struct lookout, truth);
+    struct look_ahead *look_ahead = HO_OWNER(truth, struct look_ahead, truth);
     int64_t sample = t / truth->sample_interval, first_sample = sample - sample % HO_LANES;
 
     /* Blocks start where the run's own do, so the values are the very same. */
-    if (lookout->track.ue != ue || lookout->track.first_sample != first_sample ||
-        lookout->looked != ho_now(lookout->world))
-        look(lookout, lookout->world->ues.at[ue - 1], first_sample);
+    if (look_ahead->track.ue != ue || look_ahead->track.first_sample != first_sample ||
+        look_ahead->looked != ho_now(look_ahead->scenario))
+        look(look_ahead, &look_ahead->network->stacks[ue - 1], first_sample);
     return (int)(sample - first_sample);
 }
 
@@ -147,68 +147,70 @@ float ho_truth_best_dbm(struct ho_truth *truth, int ue, ho_time t, enum ho_rat r
     int lane = ho_truth_at(truth, ue, t);
     float best_dbm = -INFINITY;
 
-    HO_EACH (cell, HO_OWNER(truth, struct lookout, truth)->world->cells)
+    HO_EACH (cell, HO_OWNER(truth, struct look_ahead, truth)->scenario->cells)
         if ((*cell)->carrier->rat == (int)rat)
             best_dbm = ho_maxf(best_dbm, truth->rsrp_dbm[(*cell)->object.id - 1][lane]);
     return best_dbm;
 }
 
-static struct ho_world *world_of(const struct ho_truth *truth)
+static const struct ho_scenario *scenario_of(const struct ho_truth *truth)
 {
-    return HO_OWNER(truth, struct lookout, truth)->world;
+    return HO_OWNER(truth, struct look_ahead, truth)->scenario;
 }
 
 ho_time ho_truth_arrival(const struct ho_truth *truth, int ue)
 {
-    return ho_seconds(world_of(truth)->ues.at[ue - 1]->start_s);
+    return ho_seconds(scenario_of(truth)->ues.at[ue - 1]->start_s);
 }
 
 ho_time ho_truth_departure(const struct ho_truth *truth, int ue)
 {
-    return ho_earlier(ho_seconds(world_of(truth)->ues.at[ue - 1]->stop_s), truth->end);
+    return ho_earlier(ho_seconds(scenario_of(truth)->ues.at[ue - 1]->stop_s), truth->end);
 }
 
 int ho_truth_layer(const struct ho_truth *truth, int cell)
 {
-    return ho_cell_by_id(world_of(truth), cell)->carrier->object.id - 1;
+    return ho_cell_by_id(scenario_of(truth), cell)->carrier->object.id - 1;
 }
 
 struct ho_latency ho_truth_latency(const struct ho_truth *truth, int source, int target)
 {
-    struct ho_world *world = world_of(truth);
-    enum ho_kind kind = world->handover->kind;
-    struct ho_attempt rehearsal = { .ue = &(struct ho_ue){ .world = world },
-                                    .source = ho_cell_by_id(world, source),
-                                    .target = ho_cell_by_id(world, target),
+    struct ho_ran *ran = &HO_OWNER(truth, struct look_ahead, truth)->network->ran;
+    enum ho_kind kind = ran->handover->kind;
+    struct ho_attempt rehearsal = { .rrc = &(struct ho_rrc){ .ran = ran },
+                                    .source = ho_cell_by_id(ran->scenario, source),
+                                    .target = ho_cell_by_id(ran->scenario, target),
                                     .kind = ho_kind_has_candidates(kind) ? HO_BASIC : kind };
-    const ho_time *legs = rehearsal.delays;
+    const ho_time *delays = rehearsal.delays;
 
     ho_plan_preparation(&rehearsal);
 
-    ho_time preparation = legs[0] + legs[1] + legs[2];
+    ho_time preparation = delays[0] + delays[1] + delays[2];
 
     ho_plan_execution(&rehearsal);
 
-    ho_time access = legs[0] + legs[1];
+    ho_time access = delays[0] + delays[1];
 
-    return kind == HO_DAPS ? (struct ho_latency){ preparation + access, legs[2] }
-                           : (struct ho_latency){ preparation, access + legs[2] };
+    return kind == HO_DAPS ? (struct ho_latency){ preparation + access, delays[2] }
+                           : (struct ho_latency){ preparation, access + delays[2] };
 }
 
 void ho_truth_order(struct ho_truth *truth, int ue, int target)
 {
-    struct ho_world *world = world_of(truth);
+    const struct ho_scenario *scenario = scenario_of(truth);
 
-    ho_handover_order(world->ues.at[ue - 1], ho_cell_by_id(world, target), NULL);
+    ho_handover_order(ho_rrc_of(scenario->sim, ue), ho_cell_by_id(scenario, target), NULL);
 }
 
 bool ho_truth_is_whole(const struct ho_truth *truth)
 {
-    const struct ho_world *world = world_of(truth);
+    const struct ho_scenario *scenario = scenario_of(truth);
 
-    HO_EACH (carrier, world->carriers)
-        if ((*carrier)->interference == HO_INTERFERENCE_LOAD)
+    HO_EACH (layer, scenario->layers)
+        if ((*layer)->carrier.interference == HO_INTERFERENCE_LOAD)
             return false;
-    return !world->radio->switches && !world->radio->scans &&
-           !ho_kind_has_candidates(world->handover->kind);
+
+    const struct ho_network *network = ho_network_of(scenario->sim);
+
+    return !network->radio.switches && !network->radio.scans && !ho_kind_has_candidates(network->ran.handover->kind);
 }

@@ -1,9 +1,11 @@
 #include "models/network/ue.h"
 
 #include "models/config/finite.h"
-#include "models/network/methods.h"
-#include "models/phy/radio.h"
-#include "models/topics.h"
+#include "models/network/lua_methods.h"
+#include "models/network/topics.h"
+#include "models/traffic/vicinity.h"
+
+#include <string.h>
 
 HO_PARAMS_OF(struct ho_ue, HO_UE_PARAMS);
 
@@ -16,121 +18,154 @@ static void make(struct ho_sim *sim, void *self)
     ho_check_numbers(sim, ue);
     if (ue->stop_s < ue->start_s)
         ho_refuse(sim, ue, "ue.stop_s (%g) is before its start_s (%g)", ue->stop_s, ue->start_s);
-    if (!ue->object.brief_size)
-        ue->world = sim->world;
-    if (ue->object.id > sim->world->ues.count)
-        HO_PUSH(&sim->scope, sim->world->ues, ue);
-    else
-        sim->world->ues.at[ue->object.id - 1] = ue;
+    HO_PUSH(&sim->scope, sim->scenario->ues, ue);
 }
 
-void ho_ue_event(struct ho_ue *ue, const char *kind, const struct ho_cell *cell,
-                 const struct ho_cell *peer, const char *detail)
+void ho_ue_wire(struct ho_network *network, const struct ho_ue *ue)
 {
-    if (ho_heard(ue->world->outlets.event))
-        ho_publish(ue->world->outlets.event,
-                   &(struct ho_event_record){ ho_to_ms(ho_now(ue->world)), ue->object.id, kind,
-                                              ho_cell_id(cell), ho_cell_id(peer), detail });
+    struct ho_ue_stack *stack = &network->stacks[ue->object.id - 1];
+    struct ho_serving_cell *pcell = &stack->pcell;
+
+    *stack = (struct ho_ue_stack){
+        .network = network,
+        .user_plane = { .ue = ue, .core = &network->core, .claim = &pcell->claim, .bearer.busy_from = HO_NEVER },
+        .pcell = { .link.phy = &stack->phy,
+                   .rlm.link = &pcell->link,
+                   .claim = { .link = &pcell->link, .has_traffic = ue->traffic.count > 0, .user = &stack->user_plane } },
+        .phy = { .radio = &network->radio, .ue = ue->object.id, .links = &pcell->link, .user = &stack->rrc },
+        .rrc = { .ran = &network->ran, .phy = &stack->phy, .mcg.primary = pcell, .ue = ue, .user_plane = &stack->user_plane, .leg = &stack->leg },
+    };
+    network->ran.ues[ue->object.id - 1] = &stack->rrc;
 }
 
-struct ho_vector ho_ue_position(struct ho_ue *ue)
+static size_t lay_out(struct ho_ue_stack *stack, char *memory)
 {
-    return ho_leg_seek(&ue->leg, ho_to_seconds(ho_now(ue->world)));
+    struct ho_slab slab = { .memory = memory };
+
+    ho_l3_lay_out(&stack->rrc, &slab);
+    ho_phy_lay_out(&stack->phy, &slab);
+    ho_vicinity_lay_out(&stack->user_plane, &slab);
+    return slab.used;
 }
 
-static double odometer_m(struct ho_ue *ue)
+size_t ho_ue_bytes(struct ho_ue_stack *stack)
 {
-    return ho_leg_odometer_m(&ue->leg, ho_to_seconds(ho_now(ue->world)));
+    return lay_out(stack, NULL);
 }
 
-void ho_ue_restart_totals(struct ho_ue *ue)
+void ho_ue_open(struct ho_ue_stack *stack)
 {
-    ho_link_settle(ue);
-    ue->counted_from = ho_now(ue->world);
-    ue->counted_from_m = odometer_m(ue);
-    ue->link.totals = (struct ho_link_totals){ 0 };
-    ue->handovers.refused = 0;
-    ho_bearer_restart_totals(ue);
-    ho_vicinity_restart(ue);
+    struct ho_network *network = stack->network;
+    size_t size = ho_ue_bytes(stack);
+
+    lay_out(stack, network->spare_slabs.count
+                       ? memset(network->spare_slabs.at[--network->spare_slabs.count], 0, size)
+                       : ho_alloc_aligned(&network->scenario.sim->scope, size));
+    ho_phy_open(&stack->phy, &stack->leg);
+    for (int index = 0; index < network->radio.tracked_count; index++)
+        ho_l3_forget(&stack->rrc, index);
 }
 
-static void publish_totals(struct ho_ue *ue)
+static double odometer_m(struct ho_ue_stack *stack)
 {
-    const struct ho_link_totals *totals = &ue->link.totals;
+    return ho_leg_odometer_m(&stack->leg, ho_to_seconds(ho_rrc_now(&stack->rrc)));
+}
 
-    if (!ue->present || ho_now(ue->world) < ue->world->warmup)
-        ho_ue_restart_totals(ue);
+void ho_ue_restart_totals(struct ho_ue_stack *stack)
+{
+    ho_user_plane_restart_totals(&stack->user_plane);
+    stack->counted_from_m = odometer_m(stack);
+    stack->rrc.handovers.refused = 0;
+}
 
-    ho_time span = ho_now(ue->world) - ue->counted_from;
+static void publish_totals(struct ho_ue_stack *stack)
+{
+    const struct ho_scenario *scenario = &stack->network->scenario;
+    struct ho_user_plane *plane = &stack->user_plane;
+    const struct ho_link_totals *totals = &plane->totals;
 
-    ho_publish(ho_outlet(&ue->world->sim->bus, &ho_ue_topic),
+    if (!stack->rrc.present || ho_now(scenario) < scenario->warmup)
+        ho_ue_restart_totals(stack);
+
+    ho_time span = ho_now(scenario) - plane->counted_from;
+
+    ho_publish(ho_outlet(&scenario->sim->bus, &ho_ue_topic),
                &(struct ho_ue_record){
-                   .ue = ue->object.id,
-                   .distance_m = odometer_m(ue) - ue->counted_from_m,
+                   .ue = plane->ue->object.id,
+                   .distance_m = odometer_m(stack) - stack->counted_from_m,
                    .connected_ms = ho_to_ms(totals->connected),
                    .outage_ms = ho_to_ms(totals->outage),
                    .gap_ms = ho_to_ms(totals->gaps),
                    .mean_sinr_db = totals->sinr_db_ns / (double)totals->heard,
                    .mean_rate_mbps = totals->mbps_ns / (double)span,
                    .present_ms = ho_to_ms(span),
-                   .name = ue->name,
-                   .refused_handovers = ue->handovers.refused,
+                   .name = plane->ue->name,
+                   .refused_handovers = stack->rrc.handovers.refused,
                    .no_data_ms = ho_to_ms(totals->no_data),
                });
-    ho_bearer_publish(ue, span);
-    ho_vicinity_publish(ue);
+    ho_bearer_publish(plane, span);
+    ho_vicinity_publish(plane);
 }
 
-void ho_ue_finish(struct ho_ue *ue, bool departed)
+void ho_ue_finish(struct ho_ue_stack *stack, bool departed)
 {
-    if (ue->present) {
-        ho_link_settle(ue);
-        ho_handover_tell(ue, departed ? HO_ON_DEPARTURE : HO_ON_END);
-        ho_monitor_close(ue);
-        ho_bearer_close(ue, departed);
-        ho_link_leave(ue);
+    struct ho_rrc *rrc = &stack->rrc;
+
+    if (rrc->present) {
+        ho_user_plane_settle(&stack->user_plane);
+        ho_handover_tell(rrc, departed ? HO_ON_DEPARTURE : HO_ON_END);
+        ho_rlf_close(rrc);
+        ho_bearer_close(&stack->user_plane, departed);
+        ho_rrc_leave(rrc);
     }
-    publish_totals(ue);
-    ue->present = false;
-    ue->gone = true;
+    publish_totals(stack);
+    rrc->present = false;
+    stack->gone = true;
 }
 
 static void depart(struct ho_timer *timer)
 {
-    struct ho_ue *ue = HO_OWNER(timer, struct ho_ue, presence);
-    struct ho_world *world = ue->world;
-    struct ho_ue *last = world->present.at[--world->present.count];
+    struct ho_ue_stack *stack = HO_OWNER(timer, struct ho_ue_stack, presence);
+    struct ho_network *network = stack->network;
+    struct ho_ue_stack *last = network->present.at[--network->present.count];
 
-    world->present.at[last->present_index = ue->present_index] = last;
-    ho_ue_event(ue, "departure", ue->link.cell, NULL, NULL);
-    ho_ue_finish(ue, true);
-    ho_watches_close(ue);
-    ho_view_close(ue);
+    network->present.at[last->present_index = stack->present_index] = last;
+    ho_rrc_event(&stack->rrc, "departure", ho_pcell(&stack->rrc), NULL, NULL);
+    ho_ue_finish(stack, true);
+    ho_meas_close(&stack->rrc);
+    HO_PUSH(&network->scenario.sim->scope, network->spare_slabs, (void *)stack->rrc.l3.filtered[0]);
+    lay_out(stack, NULL);
 }
 
 static void arrive(struct ho_timer *timer)
 {
-    struct ho_ue *ue = HO_OWNER(timer, struct ho_ue, presence);
-    struct ho_world *world = ue->world;
+    struct ho_ue_stack *stack = HO_OWNER(timer, struct ho_ue_stack, presence);
+    struct ho_network *network = stack->network;
+    struct ho_rrc *rrc = &stack->rrc;
 
-    ue->present = true;
-    ue->present_index = world->present.count;
-    HO_PUSH(&world->sim->scope, world->present, ue);
-    ue->link.settled = ho_now(world);
-    ho_radio_welcome(ue);
-    ho_bearer_open(ue);
-    ho_ue_restart_totals(ue);
-    ho_watches_open(ue);
-    ho_monitor_open(ue);
+    rrc->present = true;
+    stack->present_index = network->present.count;
+    HO_PUSH(&network->scenario.sim->scope, network->present, stack);
+    stack->user_plane.settled = ho_rrc_now(rrc);
+    if (!stack->phy.tracked.ids) {
+        ho_ue_open(stack);
+        ho_phy_refresh(&stack->phy, 0);
+    }
+    ho_bearer_open(&stack->user_plane);
+    ho_ue_restart_totals(stack);
+    ho_meas_open(rrc);
+    ho_rlf_open(rrc);
     timer->fire = depart;
-    ho_timer_at(ho_ue_queue(ue), timer, ho_seconds(ue->stop_s), HO_PHASE_LAST);
+    ho_timer_at(ho_rrc_queue(rrc), timer, ho_seconds(rrc->ue->stop_s), HO_PHASE_LAST);
 }
 
-void ho_ue_start(struct ho_ue *ue)
+void ho_ue_start(struct ho_ue_stack *stack)
 {
-    ue->leg = ho_leg_first(ue);
-    ue->presence.fire = arrive;
-    ho_timer_at(ho_ue_queue(ue), &ue->presence, ho_seconds(ue->start_s), HO_PHASE_ARRIVAL);
+    struct ho_sim *sim = stack->network->scenario.sim;
+
+    stack->leg = ho_leg_first(sim, stack->rrc.ue);
+    stack->presence.fire = arrive;
+    ho_timer_at(&sim->queue, &stack->presence, ho_seconds(stack->rrc.ue->start_s), HO_PHASE_ARRIVAL);
 }
 
 HO_MODULE(ho_module, ue_module) = {

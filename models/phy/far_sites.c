@@ -5,7 +5,7 @@
 
 #include "models/channel/pathloss/pathloss.h"
 #include "models/channel/shadowing/shadowing.h"
-#include "models/network/ue.h"
+#include "models/phy/phy.h"
 
 #include <string.h>
 
@@ -13,7 +13,7 @@ enum {
     USUAL_EXACT_SITES = 100,
     NEAR_FOR_EACH_TRACKED = 2,
     WHOLE_FOR_EACH_NEAR = 3,
-    SIGHTED_FOR_EACH_WHOLE = 10, /* a rare line of sight can outweigh all nearer sites */
+    LOS_FOR_EACH_WHOLE = 10, /* a rare line of sight can outweigh all nearer sites */
     LONGEST_STRIDE = 64
 };
 
@@ -68,9 +68,9 @@ static void fill_class(struct ho_scope *scope, struct ho_mast_class *class, stru
     }
 }
 
-static bool is_samplable(const struct ho_carrier *carrier)
+static bool is_samplable(const struct ho_freq_layer *layer)
 {
-    HO_EACH (mast, carrier->masts) {
+    HO_EACH (mast, layer->masts) {
         const struct ho_pathloss_model *pathloss = ho_module_of((*mast)->pathloss);
         const struct ho_shadowing_model *shadowing =
             (*mast)->shadowing ? ho_module_of((*mast)->shadowing) : NULL;
@@ -81,62 +81,62 @@ static bool is_samplable(const struct ho_carrier *carrier)
     return true;
 }
 
-static bool has_random_sight(const struct ho_mast *mast)
+static bool has_random_los(const struct ho_mast *mast)
 {
     return ((const struct ho_pathloss_model *)ho_module_of(mast->pathloss))->states &&
            ((const struct ho_sighted *)mast->pathloss)->los == HO_LOS_RANDOM;
 }
 
-void ho_far_review(const struct ho_world *world, struct ho_carrier *carrier)
+void ho_far_review(const struct ho_radio *radio, struct ho_freq_layer *layer)
 {
-    double sum = 0, squares = 0, count = carrier->cells.count;
+    double sum = 0, squares = 0, count = layer->cells.count;
 
-    if (!carrier->near_count || carrier->interference != HO_INTERFERENCE_LOAD)
+    if (!layer->near_count || layer->carrier.interference != HO_INTERFERENCE_LOAD)
         return;
-    for (int r = 0; r < carrier->cells.count; r++) {
-        double activity = world->activity[carrier->rows[r].id];
+    for (int r = 0; r < layer->cells.count; r++) {
+        double activity = radio->activity[layer->rows[r].id];
 
         sum += activity;
         squares += activity * activity;
     }
-    carrier->mean_activity = (float)(sum / count);
-    carrier->activity_variance = (float)fmax((squares - sum * sum / count) / count, 0);
+    layer->mean_activity = (float)(sum / count);
+    layer->activity_variance = (float)fmax((squares - sum * sum / count) / count, 0);
 }
 
-void ho_far_prepare(struct ho_world *world, struct ho_carrier *carrier)
+void ho_far_prepare(struct ho_radio *radio, struct ho_freq_layer *layer)
 {
-    struct ho_scope *scope = &world->sim->scope;
-    struct ho_mast **masts = carrier->masts.at;
+    struct ho_scope *scope = &radio->scenario->sim->scope;
+    struct ho_mast **masts = layer->masts.at;
     int radiated = 0;
 
-    if (carrier->exact_sites < 0)
-        carrier->exact_sites = is_samplable(carrier) ? USUAL_EXACT_SITES : HO_MAX_CELLS;
-    HO_EACH (mast, carrier->masts)
+    if (layer->carrier.exact_sites < 0)
+        layer->carrier.exact_sites = is_samplable(layer) ? USUAL_EXACT_SITES : HO_MAX_CELLS;
+    HO_EACH (mast, layer->masts)
         radiated += (*mast)->emitters.count;
 
     /* With frequency reuse, only one mast in so many interferes. */
-    double reuse = fmax((double)carrier->group_ends.count * carrier->masts.count / radiated, 1);
+    double reuse = fmax((double)layer->channel_ends.count * layer->masts.count / radiated, 1);
     /* Fades come and go between a scan's 16 times, so less of the sum may be left to it. */
     double near =
-        NEAR_FOR_EACH_TRACKED * carrier->slot_count * reuse * (carrier->fading.count ? 2 : 1);
+        NEAR_FOR_EACH_TRACKED * layer->tracked_count * reuse * (layer->carrier.fading.count ? 2 : 1);
 
-    if (carrier->masts.count <= carrier->exact_sites ||
-        carrier->masts.count <= WHOLE_FOR_EACH_NEAR * near || radiated < carrier->cells.count)
+    if (layer->masts.count <= layer->carrier.exact_sites ||
+        layer->masts.count <= WHOLE_FOR_EACH_NEAR * near || radiated < layer->cells.count)
         return;
-    carrier->near_count = (int)near;
-    world->radio->scans = true;
-    for (int m = 0; m < carrier->masts.count; m++) {
+    layer->near_count = (int)near;
+    radio->scans = true;
+    for (int m = 0; m < layer->masts.count; m++) {
         if (!m || !ho_masts_alike(masts[m - 1], masts[m]) || masts[m - 1]->wrap != masts[m]->wrap)
-            HO_PUSH(scope, carrier->classes,
+            HO_PUSH(scope, layer->classes,
                     (struct ho_mast_class){ .first = m, .wrap = masts[m]->wrap });
-        carrier->classes.at[carrier->classes.count - 1].count++;
+        layer->classes.at[layer->classes.count - 1].count++;
     }
-    HO_EACH (class, carrier->classes) {
-        class->whole = WHOLE_FOR_EACH_NEAR * carrier->near_count *
-                       (has_random_sight(masts[class->first]) ? SIGHTED_FOR_EACH_WHOLE : 1);
+    HO_EACH (class, layer->classes) {
+        class->whole = WHOLE_FOR_EACH_NEAR * layer->near_count *
+                       (has_random_los(masts[class->first]) ? LOS_FOR_EACH_WHOLE : 1);
         fill_class(scope, class, masts + class->first);
     }
-    ho_far_review(world, carrier);
+    ho_far_review(radio, layer);
 }
 
 /* The values end with a block of infinities. */
@@ -151,10 +151,9 @@ HO_INLINE int count_below(const float *values, int count, float bar)
     return (int)ho_lanes_fold(counts, ho_addf);
 }
 
-/* A bar that as many values as can be, up to `most`, lie below. They are not negative, so they are
- * in the order of their bits, which a bisection finds one by one. It adds that block to the array.
- */
-HO_INLINE float bar_for(float *values, int count, int most)
+/* The greatest threshold that at most `most` of the values are below. They are not negative, so it
+ * can be found bit by bit. The array must have room for one more block. */
+HO_INLINE float threshold_for(float *values, int count, int most)
 {
     union ho_float_bits bar = { 0 };
 
@@ -207,36 +206,36 @@ HO_INLINE float travel_m(const struct ho_scan *scan, const struct ho_track *trac
 
 /* Returns how far a scan may plan to go. Leaves each mast's distance in `keys`, and its class's
  * radius in `weights`. */
-HO_INLINE float measure_masts(const struct ho_carrier *carrier, const struct ho_track *track,
+HO_INLINE float measure_masts(const struct ho_freq_layer *layer, const struct ho_track *track,
                               struct ho_scratch *scratch)
 {
-    int count = carrier->masts.count, near = carrier->near_count,
+    int count = layer->masts.count, near = layer->near_count,
         whole = WHOLE_FOR_EACH_NEAR * near;
 
-    HO_EACH (class, carrier->classes) {
+    HO_EACH (class, layer->classes) {
         float *distances_m = scratch->keys + class->first;
 
         measure_class(class, track, distances_m);
-        scratch->weights[class->first] = bar_for(distances_m, class->count, class->whole);
+        scratch->weights[class->first] = threshold_for(distances_m, class->count, class->whole);
     }
 
-    float whole_m = carrier->classes.count > 1 || carrier->classes.at->whole != whole
-                        ? bar_for(scratch->keys, count, whole)
+    float whole_m = layer->classes.count > 1 || layer->classes.at->whole != whole
+                        ? threshold_for(scratch->keys, count, whole)
                         : scratch->weights[0];
 
     if (count_below(scratch->keys, count, TRAVEL_SHARE / CLUSTER_TRAVEL_SHARE * whole_m) > near)
-        return CLUSTER_TRAVEL_SHARE * bar_for(scratch->keys, count, near);
+        return CLUSTER_TRAVEL_SHARE * threshold_for(scratch->keys, count, near);
     return TRAVEL_SHARE * whole_m;
 }
 
 /* Lays the scan's track, with as long a stride as keeps it within `most_m`. */
-HO_INLINE void plan(const struct ho_ue *ue, float most_m, struct ho_scan *scan,
+HO_INLINE void plan(const struct ho_phy *phy, float most_m, struct ho_scan *scan,
                     struct ho_track *ahead)
 {
-    const struct ho_track *block = ue->view.track;
+    const struct ho_track *block = phy->tracked.track;
 
     scan->first_sample = block->first_sample;
-    scan->switches = ue->world->radio->switches;
+    scan->switches = phy->radio->switches;
     scan->x_m = block->x_m[0];
     scan->y_m = block->y_m[0];
     scan->z_m = block->z_m[0];
@@ -245,10 +244,10 @@ HO_INLINE void plan(const struct ho_ue *ue, float most_m, struct ho_scan *scan,
 
     scan->reach_m = LEEWAY * ho_maxf(most_m, block_m);
     for (;;) {
-        struct ho_leg leg = ue->view.legs->before;
+        struct ho_leg leg = phy->tracked.legs->before;
 
         scan->stride = (int)ho_maxf(stride, 1);
-        ho_track_fill(ahead, ue->world, ue->object.id, &leg, scan->first_sample, scan->stride);
+        ho_track_fill(ahead, &phy->radio->sampling, phy->ue, &leg, scan->first_sample, scan->stride);
         if (scan->stride == 1 || travel_m(scan, ahead) <= most_m)
             return;
         stride = (float)scan->stride * ho_minf(most_m / travel_m(scan, ahead), 0.9F);
@@ -256,15 +255,15 @@ HO_INLINE void plan(const struct ho_ue *ue, float most_m, struct ho_scan *scan,
 }
 
 /* Lists the masts that the scan computes, and overwrites `weights` with theirs; 0 if pinned. */
-HO_INLINE int draw_masts(const struct ho_carrier *carrier, float slack_m,
+HO_INLINE int draw_masts(const struct ho_freq_layer *layer, float slack_m,
                          struct ho_scratch *scratch)
 {
     float *keys = scratch->keys;
     int count = 0;
 
     for (int p = 0; p < scratch->pinned_count; p++)
-        keys[carrier->rows[scratch->pinned[p]].mast] = -1;
-    HO_EACH (class, carrier->classes) {
+        keys[layer->rows[scratch->pinned[p]].mast] = -1;
+    HO_EACH (class, layer->classes) {
         float whole_m = ho_maxf(scratch->weights[class->first] + slack_m, 1);
 
         for (int m = 0; m < class->count; m++) {
@@ -280,13 +279,13 @@ HO_INLINE int draw_masts(const struct ho_carrier *carrier, float slack_m,
     return count;
 }
 
-static struct ho_selection select_masts(const struct ho_carrier *carrier, const int *masts,
+static struct ho_selection select_masts(const struct ho_freq_layer *layer, const int *masts,
                                         int count, struct ho_scratch *scratch)
 {
     struct ho_selection selection = { masts, scratch->rows, count, 0 };
 
     for (int m = 0; m < count; m++)
-        HO_EACH (emitter, carrier->masts.at[masts[m]]->emitters)
+        HO_EACH (emitter, layer->masts.at[masts[m]]->emitters)
             scratch->rows[selection.row_count++] = emitter->row;
     return selection;
 }
@@ -301,18 +300,18 @@ HO_INLINE void find_lag(const struct ho_mast *mast, const ho_lanes top_dbm,
         lag_db[i] = silent_db;
     HO_EACH (emitter, mast->emitters) {
         HO_EACH_LANE (i)
-            lag_db[i] = ho_minf(1 + top_dbm[i] - scratch->dbm[emitter->row][i], lag_db[i]);
+            lag_db[i] = ho_minf(1 + top_dbm[i] - scratch->levels.dbm[emitter->row][i], lag_db[i]);
     }
 }
 
 /* A mast's key is the least that it lags, at any time of the scan. */
-HO_INLINE void rank_masts(const struct ho_carrier *carrier, const struct ho_selection *drawn,
+HO_INLINE void rank_masts(const struct ho_freq_layer *layer, const struct ho_selection *drawn,
                           const ho_lanes top_dbm, struct ho_scratch *scratch)
 {
     for (int m = 0; m < drawn->mast_count; m++) {
         _Alignas(64) ho_lanes lag_db;
 
-        find_lag(carrier->masts.at[drawn->masts[m]], top_dbm, scratch, lag_db);
+        find_lag(layer->masts.at[drawn->masts[m]], top_dbm, scratch, lag_db);
         scratch->keys[m] = scratch->weights[m] > 0 ? ho_lanes_fold(lag_db, ho_minf) : 0;
     }
 }
@@ -328,7 +327,7 @@ struct interference {
     ho_lanes power, variance, missed;       /* with noise, which is the unit */
 };
 
-HO_INLINE void find_strongest(const struct ho_carrier *carrier, const struct ho_selection *drawn,
+HO_INLINE void find_strongest(const struct ho_freq_layer *layer, const struct ho_selection *drawn,
                               const struct ho_scratch *scratch, struct interference *restrict seen)
 {
     HO_EACH_LANE (i) {
@@ -336,8 +335,8 @@ HO_INLINE void find_strongest(const struct ho_carrier *carrier, const struct ho_
         seen->channel[i] = 0;
     }
     for (int r = 0; r < drawn->row_count; r++) {
-        const float *dbm = scratch->dbm[drawn->rows[r]];
-        float channel = (float)carrier->rows[drawn->rows[r]].channel;
+        const float *dbm = scratch->levels.dbm[drawn->rows[r]];
+        float channel = (float)layer->rows[drawn->rows[r]].channel;
 
         HO_EACH_LANE (i) {
             float before = seen->channel[i];
@@ -370,16 +369,16 @@ HO_INLINE void count_lone_peak(const ho_lanes lag_db, const ho_lanes power, floa
 /* Keeps the `count` strongest masts as the near ones, and sums the others. A mast that stands for w
  * adds w (w - 1) times its power squared to the variance (Horvitz and Thompson). A load that is
  * held for the whole scan may come to be like any other cell's. */
-HO_INLINE void split(const struct ho_ue *ue, const struct ho_carrier *carrier,
+HO_INLINE void split(const struct ho_phy *phy, const struct ho_freq_layer *layer,
                      const struct ho_selection *drawn, int count, struct ho_scan *scan,
                      struct ho_scratch *scratch, struct interference *restrict seen)
 {
-    float bar = bar_for(scratch->keys, drawn->mast_count, count);
-    float per_noise = carrier->interference_scale / carrier->noise_mw;
+    float bar = threshold_for(scratch->keys, drawn->mast_count, count);
+    float per_noise = layer->carrier.interference_scale / layer->carrier.noise_mw;
     int ties = count - count_below(scratch->keys, drawn->mast_count, bar);
 
     scan->near_count = 0;
-    memset(scan->far_mw, 0, carrier->group_ends.count * sizeof(ho_lanes));
+    memset(scan->far_mw, 0, layer->channel_ends.count * sizeof(ho_lanes));
     HO_EACH_LANE (i) {
         seen->power[i] = 1;
         seen->variance[i] = seen->missed[i] = 0;
@@ -387,13 +386,13 @@ HO_INLINE void split(const struct ho_ue *ue, const struct ho_carrier *carrier,
     for (int m = 0; m < drawn->mast_count; m++) {
         bool near = is_near(scratch->keys[m], bar, &ties);
         float weight = near ? 1 : scratch->weights[m];
-        float unsure = near || scan->stride == 1 ? 0 : weight * weight * carrier->activity_variance;
+        float unsure = near || scan->stride == 1 ? 0 : weight * weight * layer->activity_variance;
         _Alignas(64) ho_lanes active = { 0 }, full = { 0 };
 
-        HO_EACH (emitter, carrier->masts.at[drawn->masts[m]]->emitters) {
-            const struct ho_row_facts *row = &carrier->rows[emitter->row];
-            const float *dbm = scratch->dbm[emitter->row];
-            float activity = ue->world->activity[row->id], far = near ? 0 : weight * activity;
+        HO_EACH (emitter, layer->masts.at[drawn->masts[m]]->emitters) {
+            const struct ho_row_facts *row = &layer->rows[emitter->row];
+            const float *dbm = scratch->levels.dbm[emitter->row];
+            float activity = phy->radio->activity[row->id], far = near ? 0 : weight * activity;
             float *sum_mw = scan->far_mw[row->channel], channel = (float)row->channel;
 
             HO_EACH_LANE (i) {
@@ -411,7 +410,7 @@ HO_INLINE void split(const struct ho_ue *ue, const struct ho_carrier *carrier,
         if (near && scan->stride > 1) {
             _Alignas(64) ho_lanes lag_db;
 
-            find_lag(carrier->masts.at[drawn->masts[m]], seen->top_dbm, scratch, lag_db);
+            find_lag(layer->masts.at[drawn->masts[m]], seen->top_dbm, scratch, lag_db);
             count_lone_peak(lag_db, active, bar, seen);
         }
         HO_EACH_LANE (i) {
@@ -423,10 +422,10 @@ HO_INLINE void split(const struct ho_ue *ue, const struct ho_carrier *carrier,
 }
 
 /* Interpolation between two times errs about as much as interpolation across one of them does. */
-HO_INLINE bool is_accurate(const struct ho_carrier *carrier, const struct ho_scan *scan,
+HO_INLINE bool is_accurate(const struct ho_freq_layer *layer, const struct ho_scan *scan,
                            const struct interference *seen)
 {
-    float per_noise = carrier->interference_scale / carrier->noise_mw, sum = 0, bias = 0;
+    float per_noise = layer->carrier.interference_scale / layer->carrier.noise_mw, sum = 0, bias = 0;
 
     for (int i = 0; i < HO_LANES; i++) {
         const float *far_mw = scan->far_mw[(int)seen->channel[i]];
@@ -441,81 +440,81 @@ HO_INLINE bool is_accurate(const struct ho_carrier *carrier, const struct ho_sca
 }
 
 /* Tries the cheapest way first: the usual near masts, and then more of them. */
-HO_INLINE bool try_masts(const struct ho_ue *ue, const struct ho_carrier *carrier, int count,
+HO_INLINE bool try_masts(const struct ho_phy *phy, const struct ho_freq_layer *layer, int count,
                          struct ho_scan *scan, struct ho_scratch *scratch)
 {
-    struct ho_selection drawn = select_masts(carrier, scratch->masts, count, scratch);
+    struct ho_selection drawn = select_masts(layer, scratch->masts, count, scratch);
     struct interference seen;
 
-    ho_link_budget(carrier, &drawn, &scratch->track, scratch);
-    find_strongest(carrier, &drawn, scratch, &seen);
-    rank_masts(carrier, &drawn, seen.top_dbm, scratch);
+    ho_link_budget(layer, &drawn, &scratch->track, &scratch->levels);
+    find_strongest(layer, &drawn, scratch, &seen);
+    rank_masts(layer, &drawn, seen.top_dbm, scratch);
     for (int times = 1; times <= HO_WIDE_FOR_EACH_NEAR; times++) {
-        split(ue, carrier, &drawn, times * carrier->near_count, scan, scratch, &seen);
-        if (is_accurate(carrier, scan, &seen))
+        split(phy, layer, &drawn, times * layer->near_count, scan, scratch, &seen);
+        if (is_accurate(layer, scan, &seen))
             return true;
     }
     return false;
 }
 
 /* A sample of the masts, or else all of them, or else the exact sum while the scan lasts. */
-HO_VECTOR static void rescan(const struct ho_ue *ue, const struct ho_carrier *carrier,
+HO_VECTOR static void rescan(const struct ho_phy *phy, const struct ho_freq_layer *layer,
                              struct ho_scan *scan, struct ho_scratch *scratch)
 {
-    plan(ue, measure_masts(carrier, ue->view.track, scratch), scan, &scratch->track);
-    scan->mean_activity = carrier->mean_activity;
+    plan(phy, measure_masts(layer, phy->tracked.track, scratch), scan, &scratch->track);
+    scan->mean_activity = layer->mean_activity;
 
-    int count = draw_masts(carrier, travel_m(scan, &scratch->track), scratch);
+    int count = draw_masts(layer, travel_m(scan, &scratch->track), scratch);
 
-    while (!try_masts(ue, carrier, count, scan, scratch)) {
-        if (count == carrier->masts.count) {
+    while (!try_masts(phy, layer, count, scan, scratch)) {
+        if (count == layer->masts.count) {
             scan->near_count = 0;
             return;
         }
-        for (count = 0; count < carrier->masts.count; count++) {
+        for (count = 0; count < layer->masts.count; count++) {
             scratch->masts[count] = count;
             scratch->weights[count] = 1;
         }
         for (int p = 0; p < scratch->pinned_count; p++)
-            scratch->weights[carrier->rows[scratch->pinned[p]].mast] = 0;
+            scratch->weights[layer->rows[scratch->pinned[p]].mast] = 0;
     }
 }
 
-HO_VECTOR static bool holds(const struct ho_ue *ue, const struct ho_carrier *carrier,
+HO_VECTOR static bool holds(const struct ho_phy *phy, const struct ho_freq_layer *layer,
                             const struct ho_scan *scan)
 {
-    const struct ho_cell *wanted = ue->view.wanted;
-    bool found = !wanted || wanted->carrier != carrier || !scan->near_count;
+    const struct ho_cell *wanted = phy->tracked.wanted;
+    bool found = !wanted || wanted->carrier != &layer->carrier || !scan->near_count;
 
     for (int m = 0; !found && m < scan->near_count; m++)
-        found = scan->near[m] == carrier->rows[wanted->index].mast;
-    return found && scan->switches == ue->world->radio->switches &&
-           fabsf(carrier->mean_activity - scan->mean_activity) <=
+        found = scan->near[m] == layer->rows[wanted->index].mast;
+    return found && scan->switches == phy->radio->switches &&
+           fabsf(layer->mean_activity - scan->mean_activity) <=
                ACTIVITY_DRIFT * scan->mean_activity &&
-           ue->view.track->first_sample < scan->first_sample + (int64_t)scan->stride * HO_LANES &&
-           travel_m(scan, ue->view.track) <= scan->reach_m;
+           phy->tracked.track->first_sample < scan->first_sample + (int64_t)scan->stride * HO_LANES &&
+           travel_m(scan, phy->tracked.track) <= scan->reach_m;
 }
 
-struct ho_selection ho_far_select(struct ho_ue *ue, const struct ho_carrier *carrier,
+struct ho_selection ho_far_select(struct ho_phy *phy, const struct ho_freq_layer *layer,
                                   struct ho_scan *scan, struct ho_scratch *scratch)
 {
-    if (!holds(ue, carrier, scan)) {
-        ho_view_list_pinned(ue, carrier, scratch);
-        rescan(ue, carrier, scan, scratch);
+    if (!holds(phy, layer, scan)) {
+        ho_list_pinned(phy, layer, scratch);
+        rescan(phy, layer, scan, scratch);
     }
-    return scan->near_count ? select_masts(carrier, scan->near, scan->near_count, scratch)
-                            : carrier->whole;
+    return scan->near_count ? select_masts(layer, scan->near, scan->near_count, scratch)
+                            : layer->whole;
 }
 
-HO_VECTOR void ho_far_add(const struct ho_world *world, const struct ho_carrier *carrier,
-                          const struct ho_scan *scan, ho_lanes *rest_mw)
+HO_VECTOR void ho_far_add(const struct ho_radio *radio, const struct ho_freq_layer *layer,
+                          const struct ho_scan *scan, ho_lanes *untracked_mw)
 {
-    float since = (float)(world->radio->block_first - scan->first_sample);
+    float since = (float)(radio->block_first - scan->first_sample);
     float per_sample = 1 / (float)scan->stride;
 
-    for (int g = 0; g < carrier->group_ends.count; g++) {
+    for (int g = 0; g < layer->channel_ends.count; g++) {
         const float *restrict far_mw = scan->far_mw[g];
-        float *restrict sum_mw = rest_mw[g];
+        float *restrict sum_mw = untracked_mw[g];
 
         HO_EACH_LANE (i) {
             float at = ho_minf((since + (float)i) * per_sample, HO_LANES - 1);

@@ -21,16 +21,16 @@ struct ho_scan {
 };
 
 /* Decides whether the carrier is scanned, once it has its masts. */
-void ho_far_prepare(struct ho_world *world, struct ho_carrier *carrier);
+void ho_far_prepare(struct ho_radio *radio, struct ho_freq_layer *layer);
 
 /* Before a block, takes stock of the loads on a carrier that is scanned. */
-void ho_far_review(const struct ho_world *world, struct ho_carrier *carrier);
+void ho_far_review(const struct ho_radio *radio, struct ho_freq_layer *layer);
 
 /* The masts and cells of the UE's current block, with those that it must keep among them.
  * It lasts until the scratch is next used. */
-struct ho_selection ho_far_select(struct ho_ue *ue, const struct ho_carrier *carrier,
+struct ho_selection ho_far_select(struct ho_phy *phy, const struct ho_freq_layer *layer,
                                   struct ho_scan *scan, struct ho_scratch *scratch);
 
-/* Adds the other masts' interference in this block to `rest_mw`, by channel. */
-void ho_far_add(const struct ho_world *world, const struct ho_carrier *carrier,
-                const struct ho_scan *scan, ho_lanes *rest_mw);
+/* Adds the other masts' interference in this block to `untracked_mw`, by channel. */
+void ho_far_add(const struct ho_radio *radio, const struct ho_freq_layer *layer,
+                const struct ho_scan *scan, ho_lanes *untracked_mw);

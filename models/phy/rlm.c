@@ -1,58 +1,26 @@
-/* The physical layer's view of the link: in sync, out of sync, or too weak to carry a message
- * (TS 38.133, 8.1). A sample holds until the next, so its indications can be worked out at once.
- * They are scheduled only if one of them starts or stops T310. */
-#include "models/network/ue.h"
+#include "models/phy/rlm.h"
 
-HO_PARAMS_OF(struct ho_link_failure, HO_LINK_FAILURE_PARAMS);
+#include "models/phy/phy.h"
 
-static void make(struct ho_sim *sim, void *self)
+static const struct ho_radio *radio_of(const struct ho_rlm *rlm)
 {
-    params *p = self;
-
-    if (p->qin_db < p->qout_db)
-        ho_refuse(sim, p, "link_failure.qin_db (%g) is below qout_db (%g)", p->qin_db, p->qout_db);
-    p->qout = pow(10, p->qout_db / 10);
-    p->qin = pow(10, p->qin_db / 10);
-    for (int fr2 = 0; fr2 < 2; fr2++) { /* in FR2 a UE sweeps 8 receive beams: table 8.1.2.2-2 */
-        p->out_window[fr2] = ho_ms(isnan(p->out_window_ms) ? (fr2 ? 1600 : 200) : p->out_window_ms);
-        p->in_window[fr2] = ho_ms(isnan(p->in_window_ms) ? (fr2 ? 800 : 100) : p->in_window_ms);
-    }
-    if (isnan(p->outage_db))
-        p->outage_db = p->qout_db;
-    if (isnan(p->recent_ms)) /* it counts until T310 expires, so must outlast that */
-        p->recent_ms = fmin(p->t310_ms + 1000, HO_MAX_DELAY_MS);
-}
-
-void ho_monitor_lay_out(struct ho_ue *ue, struct ho_slab *slab)
-{
-    const params *p = ue->world->link_failure;
-    ho_time window = 0;
-    int size = 2;
-
-    HO_EACH (carrier, ue->world->carriers)
-        window = ho_later(window,
-                          ho_later(p->out_window[(*carrier)->fr2], p->in_window[(*carrier)->fr2]));
-    while (size < window / ue->world->sample_interval + 2)
-        size *= 2;
-    ue->monitor.history_mask = size - 1;
-    ue->monitor.history = ho_carve(slab, size, sizeof(float));
+    return rlm->link->phy->radio;
 }
 
 /* Linear, over the window that ends at `now`, each sample holding until the next. NaN until the UE
  * has been on its cell for a whole window. */
-static double mean_sinr(const struct ho_ue *ue, ho_time now, const ho_time windows[2])
+static double mean_sinr(const struct ho_rlm *rlm, ho_time now, const ho_time windows[2])
 {
-    const struct ho_monitor *monitor = &ue->monitor;
-    ho_time window = windows[ue->link.cell->carrier->fr2], step = ue->world->sample_interval;
+    ho_time window = windows[rlm->link->cell->carrier->fr2], step = radio_of(rlm)->scenario->sample_interval;
 
     if (window == 0)
-        return ue->link.sinr;
-    if (now - window < monitor->watch_from)
+        return rlm->link->sinr;
+    if (now - window < rlm->since)
         return NAN;
 
-    int64_t first = (now - window) / step, last = ue->world->samples_taken - 1;
-    const float *history = monitor->history;
-    int mask = monitor->history_mask;
+    int64_t first = (now - window) / step, last = radio_of(rlm)->scenario->samples_taken - 1;
+    const float *history = rlm->link->history;
+    int mask = rlm->link->history_mask;
     float whole[2] = { 0 }; /* two sums, which do not wait for each other */
 
     if (first >= last)
@@ -68,13 +36,13 @@ static double mean_sinr(const struct ho_ue *ue, ho_time now, const ho_time windo
 }
 
 /* Counts the indication of that time. Returns whether it starts or stops T310. */
-static bool count(const struct ho_ue *ue, ho_time t, struct ho_sync_counts *counts)
+static bool count(const struct ho_rlm *rlm, ho_time t, struct ho_sync_counts *counts)
 {
-    const params *p = ue->world->link_failure;
+    const struct ho_link_failure *p = radio_of(rlm)->link_failure;
     bool running =
-        ue->monitor.state == HO_OUT_OF_SYNC; /* each mean is taken only if it can matter */
-    bool good = (running || counts->out) && mean_sinr(ue, t, p->in_window) > p->qin;
-    bool out = (!running || good || counts->in) && mean_sinr(ue, t, p->out_window) < p->qout;
+        rlm->out_of_sync; /* each mean is taken only if it can matter */
+    bool good = (running || counts->out) && mean_sinr(rlm, t, p->in_window) > p->qin;
+    bool out = (!running || good || counts->in) && mean_sinr(rlm, t, p->out_window) < p->qout;
     bool in = good && !out;
 
     /* Between the thresholds nothing is indicated, so neither run is broken. */
@@ -83,107 +51,85 @@ static bool count(const struct ho_ue *ue, ho_time t, struct ho_sync_counts *coun
     return running ? in && counts->in >= p->n311 : out && counts->out >= p->n310;
 }
 
-static ho_time first_indication(const struct ho_world *world)
+static ho_time first_indication(const struct ho_radio *radio)
 {
-    ho_time step = ho_ms(world->link_failure->indication_ms);
+    ho_time step = ho_ms(radio->link_failure->indication_ms);
 
-    return ho_now(world) + (step - ho_now(world) % step) % step;
+    return ho_now(radio->scenario) + (step - ho_now(radio->scenario) % step) % step;
 }
 
-static ho_time next_sample(const struct ho_world *world)
+static ho_time next_sample(const struct ho_radio *radio)
 {
-    return world->samples_taken * world->sample_interval;
+    return radio->scenario->samples_taken * radio->scenario->sample_interval;
 }
 
-static void await(struct ho_ue *ue, ho_time t)
+static void await(struct ho_rlm *rlm, ho_time t)
 {
-    if (t < next_sample(ue->world))
-        ho_timer_at(ho_ue_queue(ue), &ue->monitor.indication, t, HO_PHASE_TIMER);
+    if (t < next_sample(radio_of(rlm)))
+        ho_timer_at(&radio_of(rlm)->scenario->sim->queue, &rlm->indication, t, HO_PHASE_TIMER);
 }
 
 static void indicate(struct ho_timer *timer)
 {
-    struct ho_ue *ue = HO_OWNER(timer, struct ho_ue, monitor.indication);
+    struct ho_rlm *rlm = HO_OWNER(timer, struct ho_rlm, indication);
 
-    await(ue, ho_now(ue->world) + ho_ms(ue->world->link_failure->indication_ms));
-    if (count(ue, ho_now(ue->world), &ue->monitor.counts))
-        ho_monitor_step(ue, ue->monitor.state == HO_OUT_OF_SYNC ? HO_LINK_N311 : HO_LINK_N310);
+    await(rlm, ho_now(radio_of(rlm)->scenario) + ho_ms(radio_of(rlm)->link_failure->indication_ms));
+    if (!count(rlm, ho_now(radio_of(rlm)->scenario), &rlm->counts))
+        return;
+    rlm->out_of_sync = !rlm->out_of_sync;
+    radio_of(rlm)->up->sync(rlm, !rlm->out_of_sync);
 }
 
 /* Whether any indication can matter before the next sample. */
-static bool record(struct ho_ue *ue)
+static bool record(struct ho_rlm *rlm)
 {
-    struct ho_monitor *monitor = &ue->monitor;
-    const struct ho_world *world = ue->world;
-    const params *p = world->link_failure;
-    int lane = ho_current_lane(world);
+    const struct ho_radio *radio = radio_of(rlm);
+    const struct ho_link_failure *p = radio->link_failure;
+    int lane = ho_current_lane(radio->scenario);
 
-    monitor->history[(world->samples_taken - 1) & monitor->history_mask] =
-        ue->link.block->sinr[lane];
-    if (ue->link.block->sinr_db[lane] < p->qout_db && p->enabled)
-        monitor->wary_until = next_sample(world) + p->out_window[ue->link.cell->carrier->fr2];
-    return monitor->state == HO_OUT_OF_SYNC || monitor->counts.out ||
-           ho_now(world) < monitor->wary_until;
+    rlm->link->history[(radio->scenario->samples_taken - 1) & rlm->link->history_mask] =
+        rlm->link->block->sinr[lane];
+    if (rlm->link->block->sinr_db[lane] < p->qout_db && p->enabled)
+        rlm->bad_until = next_sample(radio) + p->out_window[rlm->link->cell->carrier->fr2];
+    return rlm->out_of_sync || rlm->counts.out ||
+           ho_now(radio->scenario) < rlm->bad_until;
 }
 
-bool ho_monitor_foresee(struct ho_ue *ue)
+bool ho_rlm_try_sample(struct ho_rlm *rlm)
 {
-    const params *p = ue->world->link_failure;
+    const struct ho_link_failure *p = radio_of(rlm)->link_failure;
 
-    if (!ue->link.cell)
-        return !ho_monitor_scan(ue);
-    if (!record(ue))
+    if (!record(rlm))
         return true;
     if (p->in_window_ms == 0 || p->out_window_ms == 0) /* a cell that goes off would show at once */
         return false;
 
-    struct ho_sync_counts counts = ue->monitor.counts;
+    struct ho_sync_counts counts = rlm->counts;
 
-    for (ho_time t = first_indication(ue->world); t < next_sample(ue->world);
+    for (ho_time t = first_indication(radio_of(rlm)); t < next_sample(radio_of(rlm));
          t += ho_ms(p->indication_ms))
-        if (count(ue, t, &counts))
+        if (count(rlm, t, &counts))
             return false;
-    ue->monitor.counts = counts;
+    rlm->counts = counts;
     return true;
 }
 
-void ho_monitor_sample(struct ho_ue *ue)
+void ho_rlm_sample(struct ho_rlm *rlm)
 {
-    if (!ue->link.cell)
-        ho_monitor_search(ue);
-    else if (!ho_monitor_foresee(ue))
-        await(ue, first_indication(ue->world));
+    if (!ho_rlm_try_sample(rlm))
+        await(rlm, first_indication(radio_of(rlm)));
 }
 
-void ho_sync_restart(struct ho_ue *ue)
+void ho_rlm_start(struct ho_rlm *rlm)
 {
-    struct ho_monitor *monitor = &ue->monitor;
-
-    monitor->watch_from = ho_now(ue->world);
-    monitor->counts = (struct ho_sync_counts){ 0 };
-    monitor->indication.fire = indicate;
-    ho_monitor_sample(ue);
+    rlm->since = ho_now(radio_of(rlm)->scenario);
+    rlm->out_of_sync = false;
+    rlm->counts = (struct ho_sync_counts){ 0 };
+    rlm->indication.fire = indicate;
+    ho_rlm_sample(rlm);
 }
 
-bool ho_monitor_reaches_source(const struct ho_ue *ue)
+void ho_rlm_stop(struct ho_rlm *rlm)
 {
-    const params *p = ue->world->link_failure;
-
-    return !p->enabled || !p->lose_signalling || ue->link.sinr_db >= p->qout_db;
+    ho_timer_stop(&rlm->indication);
 }
-
-bool ho_monitor_reaches_target(struct ho_ue *ue, const struct ho_cell *target)
-{
-    const params *p = ue->world->link_failure;
-
-    if (!p->enabled || target->off)
-        return !target->off;
-    return (p->lose_signalling ? ho_link_sinr_db : ho_link_snr_db)(ue, target) >= p->qout_db;
-}
-
-HO_MODULE(ho_module, link_failure_module) = {
-    HO_NAMED("link_failure", NULL),
-    .doc = "Radio link monitoring and recovery. The thresholds and T310 are TR 36.839's.",
-    .role = HO_SECTION,
-    .make = make,
-};

@@ -1,192 +1,181 @@
 #include "models/phy/tracked_cells.h"
 
 #include "models/channel/replay/interference.h"
-#include "models/network/ue.h"
 #include "models/phy/far_sites.h"
+#include "models/phy/phy.h"
 
+#include <assert.h>
 #include <string.h>
 
-/* A cell this far above the weakest one that has a slot, or half-way to the strongest, gets one. */
+/* A cell this far above the weakest tracked one, or half-way to the strongest, takes its place. */
 #define SWAP_MARGIN_DB 8
 
-void *ho_carve(struct ho_slab *slab, int count, size_t size)
+static void lay_out_scans(struct ho_phy *phy, struct ho_slab *slab)
 {
-    void *part = slab->memory ? slab->memory + slab->used : NULL;
+    const struct ho_radio *radio = phy->radio;
 
-    slab->used += (count * size + sizeof(ho_lanes) - 1) / sizeof(ho_lanes) * sizeof(ho_lanes);
-    return part;
-}
-
-static void lay_out_scans(struct ho_ue *ue, struct ho_slab *slab)
-{
-    const struct ho_world *world = ue->world;
-
-    ue->view.scans = ho_carve(slab, world->carriers.count, sizeof(struct ho_scan));
-    for (int c = 0; c < world->carriers.count; c++) {
-        const struct ho_carrier *carrier = world->carriers.at[c];
-        struct ho_scan scan = { .near = ho_carve(slab, HO_WIDE_FOR_EACH_NEAR * carrier->near_count,
+    phy->tracked.scans = ho_carve(slab, radio->scenario->layers.count, sizeof(struct ho_scan));
+    for (int c = 0; c < radio->scenario->layers.count; c++) {
+        const struct ho_freq_layer *layer = radio->scenario->layers.at[c];
+        struct ho_scan scan = { .near = ho_carve(slab, HO_WIDE_FOR_EACH_NEAR * layer->near_count,
                                                  sizeof(int)) };
 
         scan.far_mw =
-            ho_carve(slab, carrier->near_count ? carrier->group_ends.count : 0, sizeof(ho_lanes));
+            ho_carve(slab, layer->near_count ? layer->channel_ends.count : 0, sizeof(ho_lanes));
         if (slab->memory)
-            ue->view.scans[c] = scan;
+            phy->tracked.scans[c] = scan;
     }
 }
 
-static size_t lay_out(struct ho_ue *ue, char *memory)
+void ho_phy_lay_out(struct ho_phy *phy, struct ho_slab *slab)
 {
-    const struct ho_radio *radio = ue->world->radio;
-    struct ho_view *view = &ue->view;
-    struct ho_slab slab = { .memory = memory };
+    const struct ho_radio *radio = phy->radio;
+    struct ho_tracked_cells *tracked = &phy->tracked;
+    int levels = HO_LANES * (radio->row_length + 1), carriers = radio->scenario->layers.count;
 
-    /* A carrier's lanes may start at any slot, so its last block can overhang. */
-    int slots = radio->row_length + (ue->world->carriers.count > 1 ? HO_LANES : 0);
-    int levels = HO_LANES * (radio->row_length + 1);
-
-    view->ids = ho_carve(&slab, slots, sizeof(int));
-    view->groups = ho_carve(&slab, slots, sizeof(int));
-    view->rest_mw = ho_carve(&slab, radio->group_count, sizeof(ho_lanes));
-    ue->link.block = ho_carve(&slab, 1, sizeof *ue->link.block);
-    ho_monitor_lay_out(ue, &slab);
-    ho_meter_lay_out(ue, &slab, slots);
-    ho_vicinity_lay_out(ue, &slab);
-    view->rows = ho_carve(&slab, radio->slot_count, sizeof(int));
-    view->cells = ho_carve(&slab, radio->slot_count, sizeof(struct ho_cell *));
-    view->track = ho_carve(&slab, 1, sizeof *view->track);
-    view->legs = ho_carve(&slab, 1, sizeof *view->legs);
+    tracked->ids = ho_carve(slab, ho_padded_count(radio), sizeof(int));
+    tracked->channels = ho_carve(slab, ho_padded_count(radio), sizeof(int));
+    tracked->untracked_mw = ho_carve(slab, radio->channel_count, sizeof(ho_lanes));
+    for (struct ho_link *link = phy->links; link; link = link->next)
+        ho_link_lay_out(link, slab);
+    ho_l1_lay_out(phy, slab);
+    tracked->rows = ho_carve(slab, radio->tracked_count, sizeof(int));
+    tracked->cells = ho_carve(slab, radio->tracked_count, sizeof(struct ho_cell *));
+    tracked->pins = ho_carve(slab, 1, sizeof *tracked->pins);
+    tracked->track = ho_carve(slab, 1, sizeof *tracked->track);
+    tracked->legs = ho_carve(slab, 1, sizeof *tracked->legs);
     if (radio->scans)
-        lay_out_scans(ue, &slab);
-    view->dbm = ho_carve(&slab, levels, sizeof(float));
-    view->beam = ho_carve(&slab, radio->has_beams ? radio->slot_count : 0, sizeof(ho_lanes));
-    view->blend_db = ho_carve(&slab, radio->consolidates ? levels : 0, sizeof(float));
-    if (ue->world->replay)
-        view->logged = ho_carve(&slab, ue->world->carriers.count, sizeof *view->logged);
-    return slab.used;
+        lay_out_scans(phy, slab);
+    tracked->dbm = ho_carve(slab, levels, sizeof(float));
+    tracked->beam = ho_carve(slab, radio->has_beams ? radio->tracked_count : 0, sizeof(ho_lanes));
+    tracked->blend_db = ho_carve(slab, radio->sampling.consolidates ? levels : 0, sizeof(float));
+    if (radio->scenario->replay)
+        tracked->logged = ho_carve(slab, carriers, sizeof *tracked->logged);
 }
 
-static void assign(struct ho_view *view, int slot, const struct ho_carrier *carrier, int row)
+static void assign(struct ho_tracked_cells *tracked, int index, const struct ho_freq_layer *layer, int row)
 {
-    view->cells[slot] = carrier->cells.at[row];
-    view->rows[slot] = row;
-    view->ids[slot] = carrier->rows[row].id;
-    view->groups[slot] = carrier->first_group + carrier->rows[row].channel;
+    tracked->cells[index] = layer->cells.at[row];
+    tracked->rows[index] = row;
+    tracked->ids[index] = layer->rows[row].id;
+    tracked->channels[index] = layer->first_channel + layer->rows[row].channel;
 }
 
-size_t ho_view_bytes(struct ho_ue *ue)
+void ho_phy_open(struct ho_phy *phy, const struct ho_leg *leg)
 {
-    return lay_out(ue, NULL);
-}
-
-void ho_view_open(struct ho_ue *ue)
-{
-    struct ho_radio *radio = ue->world->radio;
-    size_t size = lay_out(ue, NULL);
-
-    lay_out(ue, radio->spare_views.count
-                    ? memset(radio->spare_views.at[--radio->spare_views.count], 0, size)
-                    : ho_alloc_aligned(&ue->world->sim->scope, size));
-    HO_EACH (carrier, ue->world->carriers)
-        for (int i = 0; i < (*carrier)->slot_count; i++)
-            assign(&ue->view, (*carrier)->first_slot + i, *carrier, i);
-    *ue->view.legs = (struct ho_block_legs){ ue->leg, ue->leg };
-    ho_meter_open(ue);
-}
-
-void ho_view_close(struct ho_ue *ue)
-{
-    HO_PUSH(&ue->world->sim->scope, ue->world->radio->spare_views, (void *)ue->view.ids);
-    lay_out(ue, NULL);
+    HO_EACH (layer, phy->radio->scenario->layers)
+        for (int i = 0; i < (*layer)->tracked_count; i++)
+            assign(&phy->tracked, (*layer)->first_tracked + i, *layer, i);
+    *phy->tracked.legs = (struct ho_block_legs){ *leg, *leg };
+    ho_l1_open(phy);
 }
 
 /* A cell's score is the closest that it comes to the strongest cell at any sample of the block,
- * so whichever is the strongest at some moment has a slot. */
+ * so whichever is the strongest at some moment is tracked. */
 HO_INLINE void score_cells(const struct ho_selection *selection, struct ho_scratch *scratch)
 {
     const float silent_db = -1e6F; /* yet above a cell that is not selected */
     _Alignas(64) ho_lanes top_dbm;
 
-    ho_strongest(selection, scratch, top_dbm);
+    ho_strongest(selection, &scratch->levels, top_dbm);
     for (int r = 0; r < selection->row_count; r++) {
         int row = selection->rows[r];
         _Alignas(64) ho_lanes lead_db;
 
         HO_EACH_LANE (i)
-            lead_db[i] = scratch->dbm[row][i] - top_dbm[i];
+            lead_db[i] = scratch->levels.dbm[row][i] - top_dbm[i];
         scratch->score[row] = ho_maxf(ho_lanes_fold(lead_db, ho_maxf), silent_db);
-        scratch->slot[row] = -1;
+        scratch->index[row] = -1;
     }
 }
 
-static void pin(const struct ho_carrier *carrier, const struct ho_cell *cell,
+static void pin(const struct ho_freq_layer *layer, const struct ho_cell *cell,
                 struct ho_scratch *scratch)
 {
-    if (cell && cell->carrier == carrier)
+    if (cell && cell->carrier == &layer->carrier)
         scratch->pinned[scratch->pinned_count++] = cell->index;
 }
 
-void ho_view_list_pinned(const struct ho_ue *ue, const struct ho_carrier *carrier,
+void ho_list_pinned(const struct ho_phy *phy, const struct ho_freq_layer *layer,
                          struct ho_scratch *scratch)
 {
     scratch->pinned_count = 0;
-    pin(carrier, ue->link.cell, scratch);
-    pin(carrier, ue->view.wanted, scratch);
-    pin(carrier, ue->monitor.selected, scratch);
-    for (const struct ho_attempt *attempt = ue->handovers.first; attempt; attempt = attempt->next)
-        if (attempt->state <= HO_EXECUTING) /* finished ones could outnumber the slots */
-            pin(carrier, attempt->target, scratch);
+    for (const struct ho_link *link = phy->links; link; link = link->next)
+        pin(layer, link->cell, scratch);
+    pin(layer, phy->tracked.wanted, scratch);
+    for (int i = 0; i < phy->tracked.pins->count; i++)
+        pin(layer, ho_cell_by_id(phy->radio->scenario, phy->tracked.pins->cells[i]), scratch);
 }
 
-static bool is_weaker(const struct ho_view *view, const float *score, int a, int b)
+void ho_pin_cell(struct ho_phy *phy, const struct ho_cell *cell)
 {
-    float own = score[view->rows[a]], other = score[view->rows[b]];
+    struct ho_pins *pins = phy->tracked.pins;
+
+    assert(pins->count < HO_MOST_PINS);
+    pins->cells[pins->count++] = cell->object.id;
+}
+
+void ho_unpin_cell(struct ho_phy *phy, const struct ho_cell *cell)
+{
+    struct ho_pins *pins = phy->tracked.pins;
+    int *place = pins->cells;
+
+    while (*place != cell->object.id)
+        place++;
+    *place = pins->cells[--pins->count];
+}
+
+static bool is_weaker(const struct ho_tracked_cells *tracked, const float *score, int a, int b)
+{
+    float own = score[tracked->rows[a]], other = score[tracked->rows[b]];
 
     return (own < other) | ((own == other) & (a < b));
 }
 
-/* The slots are a heap with the weakest on top, but for the one at `at`, which may have to sink. */
-static void sink(const struct ho_view *view, struct ho_scratch *scratch, int count, int at)
+/* The indexes are a heap with the weakest on top, but for the one at `at`, which may have to sink. */
+static void sink(const struct ho_tracked_cells *tracked, struct ho_scratch *scratch, int count, int at)
 {
-    int *heap = scratch->heap, slot = heap[at];
+    int *heap = scratch->heap, index = heap[at];
 
     for (int child; (child = 2 * at + 1) < count; at = child) {
-        child += child + 1 < count && is_weaker(view, scratch->score, heap[child + 1], heap[child]);
-        if (!is_weaker(view, scratch->score, heap[child], slot))
+        child += child + 1 < count && is_weaker(tracked, scratch->score, heap[child + 1], heap[child]);
+        if (!is_weaker(tracked, scratch->score, heap[child], index))
             break;
         heap[at] = heap[child];
     }
-    heap[at] = slot;
+    heap[at] = index;
 }
 
-/* Cells that stay among the strongest keep their slots, and so their filters and timers. */
-static void choose_cells(struct ho_ue *ue, const struct ho_carrier *carrier,
+/* Cells that stay among the strongest keep their indexes, and so their filters and timers. */
+static void choose_cells(struct ho_phy *phy, const struct ho_freq_layer *layer,
                          const struct ho_selection *selection, struct ho_scratch *scratch)
 {
-    struct ho_view *view = &ue->view;
+    struct ho_tracked_cells *tracked = &phy->tracked;
 
-    ho_view_list_pinned(ue, carrier, scratch);
+    ho_list_pinned(phy, layer, scratch);
     for (int p = 0; p < scratch->pinned_count; p++)
         scratch->score[scratch->pinned[p]] = INFINITY;
-    for (int s = carrier->first_slot; s < carrier->first_slot + carrier->slot_count; s++)
-        scratch->slot[view->rows[s]] = scratch->heap[s - carrier->first_slot] = s;
-    for (int at = carrier->slot_count / 2 - 1; at >= 0; at--)
-        sink(view, scratch, carrier->slot_count, at);
+    for (int s = layer->first_tracked; s < layer->first_tracked + layer->tracked_count; s++)
+        scratch->index[tracked->rows[s]] = scratch->heap[s - layer->first_tracked] = s;
+    for (int at = layer->tracked_count / 2 - 1; at >= 0; at--)
+        sink(tracked, scratch, layer->tracked_count, at);
 
     int weakest = scratch->heap[0];
-    float bar = scratch->score[view->rows[weakest]];
+    float bar = scratch->score[tracked->rows[weakest]];
 
     for (int r = 0; r < selection->row_count; r++) {
         int c = selection->rows[r];
 
-        if (!((scratch->slot[c] < 0) & (scratch->score[c] > bar)))
+        if (!((scratch->index[c] < 0) & (scratch->score[c] > bar)))
             continue;
-        scratch->slot[view->rows[weakest]] = -1;
-        scratch->slot[c] = weakest;
-        assign(view, weakest, carrier, c);
-        ho_meter_forget(ue, weakest);
-        sink(view, scratch, carrier->slot_count, 0);
+        scratch->index[tracked->rows[weakest]] = -1;
+        scratch->index[c] = weakest;
+        assign(tracked, weakest, layer, c);
+        ho_l1_forget(phy, weakest);
+        phy->radio->up->replace(phy, weakest);
+        sink(tracked, scratch, layer->tracked_count, 0);
         weakest = scratch->heap[0];
-        bar = scratch->score[view->rows[weakest]];
+        bar = scratch->score[tracked->rows[weakest]];
     }
 }
 
@@ -196,55 +185,55 @@ HO_INLINE void copy(ho_lanes to, const ho_lanes from)
         to[i] = from[i];
 }
 
-/* Moves the slots' rows aside, and sums those that are left. Returns false if one of these is now
- * so strong that the slots should be dealt again. */
-HO_INLINE bool take_rows(struct ho_ue *ue, const struct ho_carrier *carrier,
+/* Copies the tracked cells' levels out of the link budget, and sums the other cells as interference.
+ * Returns false if one of those has become strong enough to be tracked. */
+HO_INLINE bool split_levels(struct ho_phy *phy, const struct ho_freq_layer *layer,
                          const struct ho_selection *selection, struct ho_scratch *scratch)
 {
-    struct ho_view *view = &ue->view;
-    ho_lanes *rest_mw = view->rest_mw + carrier->first_group;
-    _Alignas(64) ho_lanes weakest_dbm, top_dbm, rest_dbm;
+    struct ho_tracked_cells *tracked = &phy->tracked;
+    ho_lanes *untracked_mw = tracked->untracked_mw + layer->first_channel;
+    _Alignas(64) ho_lanes weakest_dbm, top_dbm, untracked_dbm;
 
     HO_EACH_LANE (i) {
         weakest_dbm[i] = INFINITY;
-        top_dbm[i] = rest_dbm[i] = -INFINITY;
+        top_dbm[i] = untracked_dbm[i] = -INFINITY;
     }
-    for (int s = carrier->first_slot; s < carrier->first_slot + carrier->slot_count; s++) {
-        int row = view->rows[s];
+    for (int s = layer->first_tracked; s < layer->first_tracked + layer->tracked_count; s++) {
+        int row = tracked->rows[s];
 
         HO_EACH_LANE (i) {
-            float dbm = scratch->kept_dbm[s - carrier->first_slot][i] = scratch->dbm[row][i];
+            float dbm = scratch->kept_dbm[s - layer->first_tracked][i] = scratch->levels.dbm[row][i];
 
             weakest_dbm[i] = ho_minf(weakest_dbm[i], dbm);
             top_dbm[i] = ho_maxf(top_dbm[i], dbm);
-            scratch->dbm[row][i] = -INFINITY;
+            scratch->levels.dbm[row][i] = -INFINITY;
         }
-        if (carrier->has_beams)
-            copy(view->beam[s], scratch->beam[row]);
+        if (layer->has_beams)
+            copy(tracked->beam[s], scratch->levels.beam[row]);
     }
-    if (carrier->cells.count == carrier->slot_count)
+    if (layer->cells.count == layer->tracked_count)
         return true;
-    memset(rest_mw, 0, carrier->group_ends.count * sizeof *rest_mw);
+    memset(untracked_mw, 0, layer->channel_ends.count * sizeof *untracked_mw);
     for (const int *row = selection->rows, *end = row + selection->row_count; row < end;) {
-        int channel = carrier->rows[*row].channel;
+        int channel = layer->rows[*row].channel;
         _Alignas(64) ho_lanes sum_mw;
 
-        copy(sum_mw, rest_mw[channel]);
-        for (; row < end && carrier->rows[*row].channel == channel; row++) {
-            float activity = ue->world->activity[carrier->rows[*row].id];
-            const float *dbm = scratch->dbm[*row];
+        copy(sum_mw, untracked_mw[channel]);
+        for (; row < end && layer->rows[*row].channel == channel; row++) {
+            float activity = phy->radio->activity[layer->rows[*row].id];
+            const float *dbm = scratch->levels.dbm[*row];
 
             HO_EACH_LANE (i) {
                 sum_mw[i] += activity * ho_from_db(dbm[i]);
-                rest_dbm[i] = ho_maxf(rest_dbm[i], dbm[i]);
+                untracked_dbm[i] = ho_maxf(untracked_dbm[i], dbm[i]);
             }
         }
-        copy(rest_mw[channel], sum_mw);
+        copy(untracked_mw[channel], sum_mw);
     }
     HO_EACH_LANE (i)
-        rest_dbm[i] = rest_dbm[i] >
+        untracked_dbm[i] = untracked_dbm[i] >
                       ho_minf(weakest_dbm[i] + SWAP_MARGIN_DB, (weakest_dbm[i] + top_dbm[i]) / 2);
-    return ho_lanes_fold(rest_dbm, ho_maxf) == 0;
+    return ho_lanes_fold(untracked_dbm, ho_maxf) == 0;
 }
 
 HO_INLINE void set_column(float *restrict column, int row_length, const float *restrict lanes)
@@ -254,184 +243,122 @@ HO_INLINE void set_column(float *restrict column, int row_length, const float *r
         column[(ptrdiff_t)i * row_length] = lanes[i];
 }
 
-HO_VECTOR static void keep(struct ho_ue *ue, const struct ho_carrier *carrier,
-                           const struct ho_selection *selection, bool deal,
+HO_VECTOR static void keep_strongest(struct ho_phy *phy, const struct ho_freq_layer *layer,
+                           const struct ho_selection *selection, bool choose_again,
                            struct ho_scratch *scratch)
 {
-    const struct ho_radio *radio = ue->world->radio;
-    struct ho_view *view = &ue->view;
-    int first = carrier->first_slot, end = first + carrier->slot_count;
+    const struct ho_radio *radio = phy->radio;
+    struct ho_tracked_cells *tracked = &phy->tracked;
+    int first = layer->first_tracked, end = first + layer->tracked_count;
 
-    if (!take_rows(ue, carrier, selection, scratch) || deal) {
+    if (!split_levels(phy, layer, selection, scratch) || choose_again) {
         for (int s = first; s < end; s++) {
-            copy(scratch->dbm[view->rows[s]], scratch->kept_dbm[s - first]);
-            scratch->score[view->rows[s]] = -INFINITY;
+            copy(scratch->levels.dbm[tracked->rows[s]], scratch->kept_dbm[s - first]);
+            scratch->score[tracked->rows[s]] = -INFINITY;
         }
         score_cells(selection, scratch);
-        choose_cells(ue, carrier, selection, scratch);
-        take_rows(ue, carrier, selection, scratch);
+        choose_cells(phy, layer, selection, scratch);
+        split_levels(phy, layer, selection, scratch);
     }
     for (int s = first; s < end; s++)
-        set_column(view->dbm + s, radio->row_length, scratch->kept_dbm[s - first]);
-    for (int s = first; radio->consolidates && carrier->has_beams && s < end; s++)
-        set_column(view->blend_db + s, radio->row_length, scratch->blend_db[view->rows[s]]);
+        set_column(tracked->dbm + s, radio->row_length, scratch->kept_dbm[s - first]);
+    for (int s = first; radio->sampling.consolidates && layer->has_beams && s < end; s++)
+        set_column(tracked->blend_db + s, radio->row_length, scratch->levels.blend_db[tracked->rows[s]]);
 }
 
-/* A log may have thousands of cells, of which the UE hears a few that mostly have their slots. */
-static bool keep_logged(struct ho_ue *ue, const struct ho_carrier *carrier,
+/* A log may have thousands of cells, of which the UE hears a few, mostly tracked already. */
+static bool keep_logged(struct ho_phy *phy, const struct ho_freq_layer *layer,
                         struct ho_scratch *scratch)
 {
-    struct ho_view *view = &ue->view;
+    struct ho_tracked_cells *tracked = &phy->tracked;
 
-    if (view->wanted || !ho_replay_slots(carrier, view->track, view->cells + carrier->first_slot,
+    if (tracked->wanted || !ho_replay_tracked(layer, tracked->track, tracked->cells + layer->first_tracked,
                                          scratch->kept_dbm))
         return false;
-    for (int s = 0; s < carrier->slot_count; s++)
-        set_column(view->dbm + carrier->first_slot + s, ue->world->radio->row_length,
+    for (int s = 0; s < layer->tracked_count; s++)
+        set_column(tracked->dbm + layer->first_tracked + s, phy->radio->row_length,
                    scratch->kept_dbm[s]);
-    memset(view->rest_mw + carrier->first_group, 0, carrier->group_ends.count * sizeof(ho_lanes));
+    memset(tracked->untracked_mw + layer->first_channel, 0, layer->channel_ends.count * sizeof(ho_lanes));
     return true;
 }
 
-static void refresh_carrier(struct ho_ue *ue, const struct ho_carrier *carrier,
+static void refresh_carrier(struct ho_phy *phy, const struct ho_freq_layer *layer,
                             struct ho_scratch *scratch)
 {
-    struct ho_view *view = &ue->view;
-    struct ho_scan *scan = carrier->near_count ? &view->scans[carrier->object.id - 1] : NULL;
+    struct ho_tracked_cells *tracked = &phy->tracked;
+    struct ho_scan *scan = layer->near_count ? &tracked->scans[layer->carrier.object.id - 1] : NULL;
     struct ho_selection selection =
-        scan ? ho_far_select(ue, carrier, scan, scratch) : carrier->whole;
+        scan ? ho_far_select(phy, layer, scan, scratch) : layer->whole;
 
-    /* After a scan, cells that are no longer near must give up their slots. */
-    bool deal = (view->wanted && view->wanted->carrier == carrier) ||
-                (scan && scan->first_sample == view->track->first_sample);
+    /* After a scan, cells that are no longer near must stop being tracked. */
+    bool choose_again = (tracked->wanted && tracked->wanted->carrier == &layer->carrier) ||
+                (scan && scan->first_sample == tracked->track->first_sample);
 
-    ho_link_budget(carrier, &selection, view->track, scratch);
-    keep(ue, carrier, &selection, deal, scratch);
+    ho_link_budget(layer, &selection, tracked->track, &scratch->levels);
+    keep_strongest(phy, layer, &selection, choose_again, scratch);
     if (scan && scan->near_count)
-        ho_far_add(ue->world, carrier, scan, view->rest_mw + carrier->first_group);
+        ho_far_add(phy->radio, layer, scan, tracked->untracked_mw + layer->first_channel);
 }
 
-void ho_view_prefetch(const struct ho_ue *next, const struct ho_ue *after)
+void ho_phy_prefetch_block(const struct ho_phy *phy)
 {
-    const char *end = (const char *)(next->view.dbm + HO_LANES * HO_LANES);
+    const char *end = (const char *)(phy->tracked.dbm + HO_LANES * HO_LANES);
 
-    ho_prefetch(&after->handovers, sizeof(ho_lanes));
-    ho_prefetch(&after->link, offsetof(struct ho_ue, watches) - offsetof(struct ho_ue, link));
-    for (const char *at = (const char *)next->view.ids; at < end; at += sizeof(ho_lanes))
+    for (const char *at = (const char *)phy->tracked.ids; at < end; at += sizeof(ho_lanes))
         __builtin_prefetch(at);
 }
 
-void ho_view_refresh(struct ho_ue *ue, int thread)
+void ho_phy_prefetch_levels(const struct ho_phy *phy)
 {
-    const struct ho_world *world = ue->world;
-    struct ho_scratch *scratch = world->radio->scratch[thread];
-    struct ho_view *view = &ue->view;
-
-    ho_meter_gather(ue, world->samples_taken);
-    if (view->track->first_sample == world->radio->block_first)
-        view->legs->after = view->legs->before;
-    else
-        view->legs->before = view->legs->after;
-    ho_track_fill(view->track, world, ue->object.id, &view->legs->after, world->radio->block_first,
-                  1);
-    HO_EACH (carrier, world->carriers)
-        if (!world->replay || !keep_logged(ue, *carrier, scratch))
-            refresh_carrier(ue, *carrier, scratch);
-    for (int c = 0; view->logged && c < world->carriers.count; c++)
-        ho_replay_interference(world->carriers.at[c], view->track, &view->logged[c]);
-    ho_link_compute(ue);
+    __builtin_prefetch(phy->tracked.ids);
+    __builtin_prefetch(phy->tracked.channels);
+    __builtin_prefetch(phy->tracked.untracked_mw);
+    __builtin_prefetch(ho_tracked_dbm(phy));
 }
 
-static int find_slot(const struct ho_view *view, const struct ho_cell *cell)
+void ho_phy_refresh(struct ho_phy *phy, int thread)
 {
-    const struct ho_carrier *carrier = cell->carrier;
+    const struct ho_radio *radio = phy->radio;
+    struct ho_scratch *scratch = radio->scratch[thread];
+    struct ho_tracked_cells *tracked = &phy->tracked;
 
-    for (int s = carrier->first_slot; s < carrier->first_slot + carrier->slot_count; s++)
-        if (view->cells[s] == cell)
+    ho_l1_gather(phy, radio->scenario->samples_taken);
+    if (tracked->track->first_sample == radio->block_first)
+        tracked->legs->after = tracked->legs->before;
+    else
+        tracked->legs->before = tracked->legs->after;
+    ho_track_fill(tracked->track, &phy->radio->sampling, phy->ue, &tracked->legs->after, radio->block_first,
+                  1);
+    HO_EACH (layer, radio->scenario->layers)
+        if (!radio->scenario->replay || !keep_logged(phy, *layer, scratch))
+            refresh_carrier(phy, *layer, scratch);
+    for (int c = 0; tracked->logged && c < radio->scenario->layers.count; c++)
+        ho_replay_interference(radio->scenario->layers.at[c], tracked->track, radio->activity, &tracked->logged[c]);
+    for (struct ho_link *link = phy->links; link; link = link->next)
+        ho_link_compute(link);
+}
+
+static int find_index(const struct ho_tracked_cells *tracked, const struct ho_cell *cell)
+{
+    const struct ho_freq_layer *layer = ho_layer_of(cell->carrier);
+
+    for (int s = layer->first_tracked; s < layer->first_tracked + layer->tracked_count; s++)
+        if (tracked->cells[s] == cell)
             return s;
     return -1;
 }
 
-int ho_view_slot(struct ho_ue *ue, const struct ho_cell *cell)
+int ho_track_cell(struct ho_phy *phy, const struct ho_cell *cell)
 {
-    if (find_slot(&ue->view, cell) < 0) {
-        ue->view.wanted = cell;
-        ho_view_refresh(ue, 0);
-        ue->view.wanted = NULL;
+    if (find_index(&phy->tracked, cell) < 0) {
+        phy->tracked.wanted = cell;
+        ho_phy_refresh(phy, 0);
+        phy->tracked.wanted = NULL;
     }
-    return find_slot(&ue->view, cell);
+    return find_index(&phy->tracked, cell);
 }
 
-const float *ho_view_dbm(const struct ho_ue *ue)
+const float *ho_tracked_dbm(const struct ho_phy *phy)
 {
-    return ue->view.dbm + (ptrdiff_t)ho_current_lane(ue->world) * ue->world->radio->row_length;
-}
-
-const float *ho_view_most_sinr_db(const struct ho_ue *ue)
-{
-    const float rounding_db = 0.01F;
-    const struct ho_view *view = &ue->view;
-    const struct ho_world *world = ue->world;
-    const float *dbm = ho_view_dbm(ue);
-    float *sinr_db = world->radio->scratch[0]->sinr_db;
-    double *total_mw = world->radio->scratch[0]->group_mw;
-
-    for (int g = 0; g < world->radio->group_count; g++)
-        total_mw[g] = view->rest_mw[g][ho_current_lane(world)];
-    for (int s = 0; s < world->radio->slot_count; s++)
-        total_mw[view->groups[s]] += world->activity[view->ids[s]] * ho_from_db(dbm[s]);
-    for (int s = 0; s < world->radio->slot_count; s++) {
-        const struct ho_carrier *carrier = view->cells[s]->carrier;
-        float others_mw =
-            (float)(total_mw[view->groups[s]] - world->activity[view->ids[s]] * ho_from_db(dbm[s]));
-
-        sinr_db[s] = dbm[s] + rounding_db -
-                     ho_to_db(carrier->interference_scale * others_mw + carrier->noise_mw);
-    }
-    return sinr_db;
-}
-
-HO_VECTOR void ho_view_sinr(const struct ho_ue *ue, int slot, int first, int end, ho_lanes sinr)
-{
-    const struct ho_view *view = &ue->view;
-    const struct ho_carrier *carrier = ho_cell_by_id(ue->world, view->ids[slot])->carrier;
-    const float *activity = ue->world->activity;
-    ptrdiff_t row_length = ue->world->radio->row_length;
-    int group = view->groups[slot];
-    float scale = carrier->interference_scale, noise_mw = carrier->noise_mw;
-    _Alignas(64) ho_lanes own_dbm = { 0 }, others_mw;
-
-    /* Lanes are set by selection: a vector that is read after a store to one lane stalls. */
-    copy(others_mw, view->rest_mw[group]);
-    for (int s = carrier->first_slot; s < carrier->first_slot + carrier->slot_count;
-         s += HO_LANES) {
-        _Alignas(64) ho_lanes weight, mw;
-
-        HO_EACH_LANE (i)
-            weight[i] = activity[view->ids[s + i]] *
-                        (float)((view->groups[s + i] == group) & (s + i != slot));
-        for (int lane = first; lane < end; lane++) {
-            const float *dbm = view->dbm + lane * row_length + s;
-
-            HO_EACH_LANE (i)
-                mw[i] = weight[i] * ho_from_db(dbm[i]);
-
-            float sum_mw = ho_lanes_fold(mw, ho_addf), level_dbm = dbm[slot - s];
-
-            HO_EACH_LANE (i) {
-                others_mw[i] += i == lane ? sum_mw : 0;
-                own_dbm[i] = i == lane ? level_dbm : own_dbm[i];
-            }
-        }
-    }
-    if (view->logged) {
-        const struct ho_interference *logged = &view->logged[carrier->object.id - 1];
-
-        HO_EACH_LANE (i)
-            sinr[i] =
-                ho_from_db(own_dbm[i]) / (logged->scale[i] * others_mw[i] + logged->noise_mw[i]);
-        return;
-    }
-    HO_EACH_LANE (i)
-        sinr[i] = ho_from_db(own_dbm[i]) / (scale * others_mw[i] + noise_mw);
+    return phy->tracked.dbm + (ptrdiff_t)ho_current_lane(phy->radio->scenario) * phy->radio->row_length;
 }

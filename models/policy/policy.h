@@ -2,9 +2,10 @@
  * never the channel or the future. Cells and UEs are ids. */
 #pragma once
 
+#include "models/geometry/position.h"
+#include "models/policy/outcomes.h"
 #include "models/policy/trained_model.h"
 #include "models/policy/trigger.h"
-#include "models/topics.h"
 
 enum { HO_STAY = 0, HO_MAX_NEIGHBOURS = 8 };
 enum ho_reason { HO_ENTER, HO_REPEAT, HO_LEAVE };

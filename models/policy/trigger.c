@@ -8,6 +8,22 @@ const char *ho_event_name(enum ho_event event)
         const char *[]){ "periodic", "a1", "a2", "a3", "a4", "a5", "b1", "b2", "h1", "h2" }[event];
 }
 
+double ho_trigger_threshold(const struct ho_trigger *trigger)
+{
+    if (trigger->event == HO_PERIODIC || trigger->event == HO_A3)
+        return NAN;
+    if (ho_event_is_on_height(trigger->event))
+        return trigger->threshold_m;
+    return trigger->quantity == HO_RSRP ? trigger->threshold_dbm : trigger->threshold_db;
+}
+
+double ho_trigger_threshold2(const struct ho_trigger *trigger)
+{
+    if (trigger->event != HO_A5 && trigger->event != HO_B2)
+        return NAN;
+    return trigger->quantity == HO_RSRP ? trigger->threshold2_dbm : trigger->threshold2_db;
+}
+
 bool ho_trigger_covers(const struct ho_trigger *trigger, const struct ho_carrier *home,
                        const struct ho_carrier *carrier)
 {
@@ -29,14 +45,14 @@ static void check_threshold(struct ho_sim *sim, const params *p, const char *nam
     if (needed == !isnan(value))
         return;
     ho_refuse(sim, p, "event %s on %s %s %s", ho_event_name(p->event),
-              p->event >= HO_H1 ? "height" : ho_choice_name("RSRP|RSRQ|SINR", p->quantity).text,
+              ho_event_is_on_height(p->event) ? "height" : ho_choice_name("RSRP|RSRQ|SINR", p->quantity).text,
               needed ? "needs" : "has no use for", name);
 }
 
 static void make(struct ho_sim *sim, void *self)
 {
     const params *p = self;
-    bool height = p->event >= HO_H1, power = p->quantity == HO_RSRP;
+    bool height = ho_event_is_on_height(p->event), power = p->quantity == HO_RSRP;
     bool one = !height && p->event != HO_PERIODIC && p->event != HO_A3;
     bool two = p->event == HO_A5 || p->event == HO_B2;
 

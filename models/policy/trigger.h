@@ -1,7 +1,8 @@
 /* A trigger: one measurement configuration, which says when a UE reports (TS 38.331, 5.5.4). */
 #pragma once
 
-#include "models/phy/l1_measurement.h"
+#include "models/config/carrier.h"
+#include "models/config/measurement.h"
 
 #define HO_EVENTS "periodic|a1|a2|a3|a4|a5|b1|b2|h1|h2"
 enum ho_event { HO_PERIODIC, HO_A1, HO_A2, HO_A3, HO_A4, HO_A5, HO_B1, HO_B2, HO_H1, HO_H2 };
@@ -46,8 +47,19 @@ const char *ho_event_name(enum ho_event event);
 /* Whether the event is about neighbours, rather than the serving cell or the UE itself. */
 static inline bool ho_event_has_neighbours(enum ho_event event)
 {
-    return event >= HO_A3 && event <= HO_B2;
+    return event == HO_A3 || event == HO_A4 || event == HO_A5 || event == HO_B1 || event == HO_B2;
 }
+
+/* The library's own. */
+
+static inline bool ho_event_is_on_height(enum ho_event event)
+{
+    return event == HO_H1 || event == HO_H2;
+}
+
+/* Thresh or Thresh1, and Thresh2, in the unit of the trigger's quantity; NaN if its event has none. */
+double ho_trigger_threshold(const struct ho_trigger *trigger);
+double ho_trigger_threshold2(const struct ho_trigger *trigger);
 
 /* Whether the trigger needs that carrier's cells measured, for a UE served on `home`. */
 bool ho_trigger_covers(const struct ho_trigger *trigger, const struct ho_carrier *home,

@@ -1,22 +1,29 @@
 #include "models/rrc/attempt.h"
 
-#include "models/network/ue.h"
+#include "models/rrc/rrc.h"
+
+/* Sets of events. */
+enum {
+    FROM_SOURCE = HO_BIT(HO_ON_COMMAND) | HO_BIT(HO_ON_CELL_SWITCH),
+    WITH_TARGET = HO_BIT(HO_ON_PREAMBLE) | HO_BIT(HO_ON_RESPONSE) | HO_BIT(HO_ON_GRANT) | HO_BIT(HO_ON_COMPLETE),
+    UNTRACED = HO_BIT(HO_ON_REPLACED) | HO_BIT(HO_ON_OTHER_EXECUTES) | HO_BIT(HO_ON_OTHER_COMPLETES) | HO_BIT(HO_ON_SOURCE_FAILS) | HO_BIT(HO_ON_REESTABLISH) | HO_BIT(HO_ON_RECOVERED) | HO_BIT(HO_ON_DEPARTURE) | HO_BIT(HO_ON_END),
+};
 
 void ho_attempt_note(const struct ho_attempt *a, const char *kind, const char *detail)
 {
-    ho_ue_event(a->ue, kind, a->source, a->target, detail);
+    ho_publish_event(a->rrc, kind, a->source, a->target, detail, a->record.attempt);
 }
 
 void ho_attempt_send(struct ho_attempt *a, enum ho_attempt_event message, ho_time delay)
 {
     a->message = message;
     a->message_lost = false;
-    ho_timer_in(ho_ue_queue(a->ue), &a->courier, delay);
+    ho_timer_in(ho_rrc_queue(a->rrc), &a->message_timer, delay);
 }
 
 void ho_attempt_start_t304(struct ho_attempt *a)
 {
-    ho_timer_at(ho_ue_queue(a->ue), &a->t304, a->started + ho_ms(a->ue->world->handover->t304_ms),
+    ho_timer_at(ho_rrc_queue(a->rrc), &a->t304, a->started + ho_ms(a->rrc->ran->handover->t304_ms),
                 HO_PHASE_TIMER);
     ho_attempt_note(a, "t304_start", NULL);
 }
@@ -29,15 +36,15 @@ void ho_attempt_stop_t304(struct ho_attempt *a)
 
 static void retire(struct ho_attempt *a)
 {
-    struct ho_attempt **link = &a->ue->handovers.first;
+    struct ho_attempt **link = &a->rrc->handovers.first;
 
     while (*link != a)
         link = &(*link)->next;
     *link = a->next;
-    ho_timer_stop(&a->courier);
+    ho_timer_stop(&a->message_timer);
     ho_timer_stop(&a->status_transfer);
-    a->next = a->ue->world->spare_attempts;
-    a->ue->world->spare_attempts = a;
+    a->next = a->rrc->ran->spare_attempts;
+    a->rrc->ran->spare_attempts = a;
 }
 
 void ho_attempt_step(struct ho_attempt *a, enum ho_attempt_event event)
@@ -46,11 +53,15 @@ void ho_attempt_step(struct ho_attempt *a, enum ho_attempt_event event)
 
     if (!edge)
         return;
-    if (event <= HO_ON_T304)
+    if (!(HO_BIT(event) & UNTRACED))
         ho_attempt_note(a, ho_handover_machine.events[event],
                         event == HO_ON_REJECT ? a->record.cause : NULL);
     a->state = edge->next;
     a->event = event;
+    if (a->pinned && !(HO_BIT(a->state) & HO_BEFORE_OUTCOME)) {
+        a->pinned = false;
+        ho_unpin_cell(a->rrc->phy, a->target);
+    }
     if (edge->act)
         edge->act(a);
     if (edge->next == HO_DONE)
@@ -59,10 +70,10 @@ void ho_attempt_step(struct ho_attempt *a, enum ho_attempt_event event)
 
 static bool gets_through(const struct ho_attempt *a)
 {
-    if (a->message == HO_ON_COMMAND || a->message == HO_ON_CELL_SWITCH)
-        return ho_monitor_reaches_source(a->ue);
-    if (a->message >= HO_ON_PREAMBLE && a->message <= HO_ON_COMPLETE)
-        return ho_monitor_reaches_target(a->ue, a->target);
+    if (HO_BIT(a->message) & FROM_SOURCE)
+        return ho_reaches_source(a->rrc);
+    if (HO_BIT(a->message) & WITH_TARGET)
+        return ho_reaches_target(a->rrc, a->target);
     return true;
 }
 
@@ -70,7 +81,7 @@ static bool gets_through(const struct ho_attempt *a)
  * Once random access has stopped T304, only RLC's limit does (TS 38.331, 5.3.10.3). */
 static void deliver(struct ho_timer *timer)
 {
-    struct ho_attempt *a = HO_OWNER(timer, struct ho_attempt, courier);
+    struct ho_attempt *a = HO_OWNER(timer, struct ho_attempt, message_timer);
 
     if (gets_through(a)) {
         ho_attempt_step(a, a->message);
@@ -80,10 +91,10 @@ static void deliver(struct ho_timer *timer)
         ho_attempt_note(a, "message_lost", ho_handover_machine.events[a->message]);
     a->message_lost = true;
     if (a->message == HO_ON_COMPLETE && !ho_timer_running(&a->t304) &&
-        a->retransmissions++ == a->ue->world->handover->max_retransmissions)
+        a->retransmissions++ == a->rrc->ran->handover->max_retransmissions)
         ho_attempt_step(a, HO_ON_RLC_FAILURE);
     else
-        ho_timer_in(ho_ue_queue(a->ue), timer, ho_ms(a->ue->world->handover->retry_ms));
+        ho_timer_in(ho_rrc_queue(a->rrc), timer, ho_ms(a->rrc->ran->handover->retry_ms));
 }
 
 static void expire_t304(struct ho_timer *timer)
@@ -96,13 +107,14 @@ static void transfer_status(struct ho_timer *timer)
     ho_attempt_note(HO_OWNER(timer, struct ho_attempt, status_transfer), "status_transfer", NULL);
 }
 
-struct ho_handover_record ho_attempt_record(enum ho_kind kind, ho_time decided)
+static struct ho_handover_record new_record(struct ho_ran *ran, enum ho_kind kind)
 {
     return (struct ho_handover_record){
-        .kind = (const char *[]){ "basic", "rachless", "conditional", "daps", "ltm" }[kind],
+        .kind = (const char *[]){ "basic", "rachless", "conditional", "daps", "ltm", "basic" }[kind],
+        .attempt = ++ran->attempts,
         .entered_ms = NAN,
         .report_ms = NAN,
-        .decision_ms = ho_to_ms(decided),
+        .decision_ms = ho_to_ms(ho_now(ran->scenario)),
         .command_ms = NAN,
         .condition_ms = NAN,
         .trigger_ms = NAN,
@@ -116,24 +128,27 @@ struct ho_handover_record ho_attempt_record(enum ho_kind kind, ho_time decided)
     };
 }
 
-struct ho_attempt *ho_attempt_new(struct ho_ue *ue, struct ho_cell *target, enum ho_kind kind)
+struct ho_attempt *ho_attempt_new(struct ho_rrc *rrc, struct ho_cell *target, enum ho_kind kind)
 {
-    struct ho_world *world = ue->world;
-    struct ho_attempt *a = world->spare_attempts, **last = &ue->handovers.first;
+    struct ho_ran *ran = rrc->ran;
+    struct ho_attempt *a = ran->spare_attempts, **last = &rrc->handovers.first;
 
     if (!a)
-        a = ho_alloc(&world->sim->scope, sizeof *a);
-    world->spare_attempts = a->next;
+        a = ho_alloc(&ran->sim->scope, sizeof *a);
+    ran->spare_attempts = a->next;
     *a = (struct ho_attempt){
-        .ue = ue,
-        .source = ue->link.cell,
+        .rrc = rrc,
+        .source = ho_pcell(rrc),
         .target = target,
         .kind = kind,
-        .courier.fire = deliver,
+        .message_timer.fire = deliver,
         .t304.fire = expire_t304,
         .status_transfer.fire = transfer_status,
-        .record = ho_attempt_record(kind, ho_now(world)),
+        .record = new_record(ran, kind),
+        .pinned = kind != HO_EXTERNAL,
     };
+    if (a->pinned)
+        ho_pin_cell(rrc->phy, target);
     while (*last)
         last = &(*last)->next;
     return *last = a;

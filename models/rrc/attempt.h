@@ -4,12 +4,9 @@
 
 #include "models/rrc/handover.h"
 
-/* An attempt's row, with nothing yet known but its decision. */
-struct ho_handover_record ho_attempt_record(enum ho_kind kind, ho_time decided);
+struct ho_attempt *ho_attempt_new(struct ho_rrc *rrc, struct ho_cell *target, enum ho_kind kind);
 
-struct ho_attempt *ho_attempt_new(struct ho_ue *ue, struct ho_cell *target, enum ho_kind kind);
-
-/* Takes the row that fits, if there is one. An attempt that is then done is recycled. */
+/* Takes the row that fits. An attempt that is then done is recycled. */
 void ho_attempt_step(struct ho_attempt *a, enum ho_attempt_event event);
 
 void ho_attempt_note(const struct ho_attempt *a, const char *kind, const char *detail);

@@ -1,6 +1,6 @@
 #include "models/rrc/gaps.h"
 
-#include "models/network/ue.h"
+#include "models/rrc/rrc.h"
 
 #include <string.h>
 
@@ -13,37 +13,37 @@ enum {
 };
 
 /* UEs take turns, a millisecond apart. */
-static void await_gap(struct ho_ue *ue)
+static void await_gap(struct ho_rrc *rrc)
 {
-    ho_time period = ho_ms(ue->world->measurement->gap_period_ms);
-    ho_time offset = ho_ms(ue->object.id - 1) % period;
+    ho_time period = ho_ms(rrc->ran->measurement->gap_period_ms);
+    ho_time offset = ho_ms(rrc->ue->object.id - 1) % period;
 
-    ho_timer_in(ho_ue_queue(ue), &ue->gaps.timer,
-                (offset + period - ho_now(ue->world) % period) % period);
+    ho_timer_in(ho_rrc_queue(rrc), &rrc->gaps.timer,
+                (offset + period - ho_rrc_now(rrc) % period) % period);
 }
 
 static void toggle(struct ho_timer *timer)
 {
-    struct ho_ue *ue = HO_OWNER(timer, struct ho_ue, gaps.timer);
+    struct ho_rrc *rrc = HO_OWNER(timer, struct ho_rrc, gaps.timer);
 
-    ho_link_settle(ue);
-    ue->link.paused = !ue->link.paused;
-    if (ue->link.paused)
-        ho_timer_in(ho_ue_queue(ue), timer, ho_ms(ue->world->measurement->gap_length_ms));
+    ho_user_plane_settle(rrc->user_plane);
+    rrc->user_plane->paused = !rrc->user_plane->paused;
+    if (rrc->user_plane->paused)
+        ho_timer_in(ho_rrc_queue(rrc), timer, ho_ms(rrc->ran->measurement->gap_length_ms));
     else
-        await_gap(ue);
+        await_gap(rrc);
 }
 
-static struct ho_carrier_set carriers_wanted(struct ho_ue *ue)
+static struct ho_carrier_set carriers_wanted(struct ho_rrc *rrc)
 {
     struct ho_carrier_set wanted = { 0 };
 
-    if (!ue->link.cell || !ue->world->measurement->gaps || ue->meter.idle)
+    if (!ho_pcell(rrc) || !rrc->ran->measurement->gaps || rrc->l3.above_s_measure)
         return wanted;
-    for (int i = 0; i < ue->world->carriers.count; i++) {
-        const struct ho_carrier *carrier = ue->world->carriers.at[i];
+    for (int i = 0; i < rrc->ran->scenario->layers.count; i++) {
+        const struct ho_carrier *carrier = &rrc->ran->scenario->layers.at[i]->carrier;
 
-        if (carrier != ue->gaps.home && carrier->cells.count && ho_watches_cover(ue, carrier)) {
+        if (carrier != rrc->gaps.home && ho_layer_of(carrier)->cells.count && ho_meas_covers(rrc, carrier)) {
             wanted.bits[i / 8] |= 1U << (i % 8);
             wanted.count++;
         }
@@ -51,10 +51,10 @@ static struct ho_carrier_set carriers_wanted(struct ho_ue *ue)
     return wanted;
 }
 
-static ho_time result_interval(const struct ho_ue *ue, const struct ho_carrier *carrier,
+static ho_time result_interval(const struct ho_rrc *rrc, const struct ho_carrier *carrier,
                                int sharing)
 {
-    const struct ho_measurement *p = ue->world->measurement;
+    const struct ho_measurement *p = rrc->ran->measurement;
     double chance_ms = fmax(p->gap_period_ms, SMTC_PERIOD_MS);
     double alone_ms = p->gaps_per_result * p->gap_period_ms;
 
@@ -62,111 +62,111 @@ static ho_time result_interval(const struct ho_ue *ue, const struct ho_carrier *
         alone_ms = carrier->rat == HO_LTE ? fmax(LTE_RESULT_MS, chance_ms)
                    : carrier->fr2         ? FR2_GAPS_PER_RESULT * chance_ms
                                           : fmax(200, FR1_GAPS_PER_RESULT * chance_ms);
-    return ho_later(ho_ms(alone_ms * sharing), ue->world->period);
+    return ho_later(ho_ms(alone_ms * sharing), rrc->ran->scenario->period);
 }
 
-ho_time ho_gaps_interval(const struct ho_ue *ue, const struct ho_carrier *carrier)
+ho_time ho_gaps_interval(const struct ho_rrc *rrc, const struct ho_carrier *carrier)
 {
-    return result_interval(ue, carrier, ue->gaps.sharing);
+    return result_interval(rrc, carrier, rrc->gaps.sharing);
 }
 
-ho_time ho_gaps_next_result(const struct ho_ue *ue, const struct ho_carrier *carrier)
+ho_time ho_gaps_next_result(const struct ho_rrc *rrc, const struct ho_carrier *carrier)
 {
-    ho_time interval = ho_gaps_interval(ue, carrier), since = ue->gaps.since;
+    ho_time interval = ho_gaps_interval(rrc, carrier), since = rrc->gaps.since;
 
-    return since + ((ue->gaps.served_until - since) / interval + 1) * interval;
+    return since + ((rrc->gaps.served_until - since) / interval + 1) * interval;
 }
 
-static bool needs_gaps(const struct ho_ue *ue, const struct ho_trigger *trigger,
+static bool needs_gaps(const struct ho_rrc *rrc, const struct ho_trigger *trigger,
                        const struct ho_carrier *carrier)
 {
-    return carrier != ue->gaps.home && carrier->cells.count &&
-           ho_trigger_covers(trigger, ue->gaps.home, carrier);
+    return carrier != rrc->gaps.home && ho_layer_of(carrier)->cells.count &&
+           ho_trigger_covers(trigger, rrc->gaps.home, carrier);
 }
 
-ho_time ho_gaps_first_result(const struct ho_ue *ue, const struct ho_trigger *trigger)
+ho_time ho_gaps_first_result(const struct ho_rrc *rrc, const struct ho_trigger *trigger)
 {
-    const struct ho_world *world = ue->world;
+    const struct ho_scenario *scenario = rrc->ran->scenario;
     ho_time wait = 1;
     int sharing = 0;
 
-    HO_EACH (each, world->carriers)
-        sharing += needs_gaps(ue, trigger, *each);
-    HO_EACH (each, world->carriers)
-        if (world->measurement->gaps && needs_gaps(ue, trigger, *each))
-            wait = ho_later(wait, result_interval(ue, *each, sharing));
-    return (ho_now(world) + wait + world->period - 1) / world->period * world->period;
+    HO_EACH (each, scenario->layers)
+        sharing += needs_gaps(rrc, trigger, &(*each)->carrier);
+    HO_EACH (each, scenario->layers)
+        if (rrc->ran->measurement->gaps && needs_gaps(rrc, trigger, &(*each)->carrier))
+            wait = ho_later(wait, result_interval(rrc, &(*each)->carrier, sharing));
+    return (ho_now(scenario) + wait + scenario->period - 1) / scenario->period * scenario->period;
 }
 
-bool ho_gaps_serving_poor(const struct ho_ue *ue)
+bool ho_gaps_serving_poor(const struct ho_rrc *rrc)
 {
-    const struct ho_measurement *p = ue->world->measurement;
+    const struct ho_measurement *p = rrc->ran->measurement;
 
-    if (!ue->link.cell || ue->world->carriers.count == 1)
-        return ue->gaps.serving_poor;
+    if (!ho_pcell(rrc) || rrc->ran->scenario->layers.count == 1)
+        return rrc->gaps.serving_poor;
 
-    const struct ho_carrier *carrier = ue->link.cell->carrier;
-    float dbm = ue->meter.filtered[HO_RSRP][ue->link.slot];
+    const struct ho_carrier *carrier = ho_pcell(rrc)->carrier;
+    float dbm = rrc->l3.filtered[HO_RSRP][ho_pcell_link(rrc)->index];
 
     if (carrier->rsrp == HO_RSRP_WIDEBAND)
         dbm -= ho_to_db(12 * (float)carrier->resource_blocks);
-    return ue->gaps.serving_poor ? !(dbm > (float)p->gaps_close_dbm)
+    return rrc->gaps.serving_poor ? !(dbm > (float)p->gaps_close_dbm)
                                  : dbm < (float)p->gaps_open_dbm;
 }
 
-static void log_change(struct ho_timer *timer)
+static void trace_change(struct ho_timer *timer)
 {
-    struct ho_ue *ue = HO_OWNER(timer, struct ho_ue, gaps.logger);
+    struct ho_rrc *rrc = HO_OWNER(timer, struct ho_rrc, gaps.tracer);
 
     ho_timer_stop(timer);
-    if (ue->gaps.logged_open == ue->gaps.open)
+    if (rrc->gaps.traced_open == rrc->gaps.open)
         return;
-    ue->gaps.logged_open = ue->gaps.open;
-    ho_ue_event(ue, ue->gaps.open ? "gaps_start" : "gaps_stop", ue->link.cell, NULL, NULL);
+    rrc->gaps.traced_open = rrc->gaps.open;
+    ho_rrc_event(rrc, rrc->gaps.open ? "gaps_start" : "gaps_stop", ho_pcell(rrc), NULL, NULL);
 }
 
-static void rearrange(struct ho_ue *ue)
+static void rearrange(struct ho_rrc *rrc)
 {
-    struct ho_gaps *gaps = &ue->gaps;
-    struct ho_carrier_set carriers = carriers_wanted(ue);
+    struct ho_gaps *gaps = &rrc->gaps;
+    struct ho_carrier_set carriers = carriers_wanted(rrc);
 
     if (!memcmp(&carriers, &gaps->carriers, sizeof carriers))
         return;
     gaps->carriers = carriers;
     if (carriers.count) {
         gaps->sharing = carriers.count;
-        gaps->since = gaps->served_until = ho_now(ue->world);
+        gaps->since = gaps->served_until = ho_rrc_now(rrc);
     }
     if (gaps->open == (carriers.count > 0))
         return;
-    ho_link_settle(ue);
+    ho_user_plane_settle(rrc->user_plane);
     gaps->open = carriers.count > 0;
     gaps->timer.fire = toggle;
-    ue->link.paused = false;
+    rrc->user_plane->paused = false;
     if (gaps->open)
-        await_gap(ue);
+        await_gap(rrc);
     else
         ho_timer_stop(&gaps->timer);
 }
 
-/* Triggers change one by one, as when a UE joins a cell, so only an instant's result is logged. A
+/* Triggers change one by one, as when a UE joins a cell, so only an instant's result is traced. A
  * UE without a cell may be gone by then. */
-void ho_gaps_review(struct ho_ue *ue)
+void ho_gaps_review(struct ho_rrc *rrc)
 {
-    struct ho_gaps *gaps = &ue->gaps;
+    struct ho_gaps *gaps = &rrc->gaps;
 
-    if (ue->link.cell)
-        gaps->home = ue->link.cell->carrier;
-    gaps->serving_poor = ue->link.cell && ho_gaps_serving_poor(ue); /* each cell starts afresh */
-    rearrange(ue);
-    gaps->logger.fire = log_change;
-    if (!ue->link.cell)
-        log_change(&gaps->logger);
-    else if (gaps->open != gaps->logged_open)
-        ho_timer_at(ho_ue_queue(ue), &gaps->logger, ho_now(ue->world), HO_PHASE_LAST);
+    if (ho_pcell(rrc))
+        gaps->home = ho_pcell(rrc)->carrier;
+    gaps->serving_poor = ho_pcell(rrc) && ho_gaps_serving_poor(rrc); /* each cell starts afresh */
+    rearrange(rrc);
+    gaps->tracer.fire = trace_change;
+    if (!ho_pcell(rrc))
+        trace_change(&gaps->tracer);
+    else if (gaps->open != gaps->traced_open)
+        ho_timer_at(ho_rrc_queue(rrc), &gaps->tracer, ho_rrc_now(rrc), HO_PHASE_LAST);
 }
 
-bool ho_gaps_lapsed(const struct ho_ue *ue, const struct ho_carrier *carrier)
+bool ho_gaps_lapsed(const struct ho_rrc *rrc, const struct ho_carrier *carrier)
 {
-    return ho_now(ue->world) >= ho_gaps_next_result(ue, carrier) + ho_gaps_interval(ue, carrier);
+    return ho_rrc_now(rrc) >= ho_gaps_next_result(rrc, carrier) + ho_gaps_interval(rrc, carrier);
 }

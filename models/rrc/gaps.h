@@ -2,8 +2,8 @@
  * data flows in one, and each carrier's value takes many of them. */
 #pragma once
 
-#include "models/config/cell.h"
 #include "models/policy/trigger.h"
+#include "models/rrc/ran.h"
 
 struct ho_carrier_set {
     int count;
@@ -12,27 +12,27 @@ struct ho_carrier_set {
 
 struct ho_gaps {
     const struct ho_carrier *home; /* of the serving cell, or the last one */
-    bool open, logged_open;
+    bool open, traced_open;
     struct ho_carrier_set carriers; /* that share them */
     bool serving_poor;    /* between A2 and A1, for triggers that measure carriers as needed */
     ho_time since;        /* when those carriers began to share them */
     ho_time served_until; /* the latest tick with gaps open */
     int sharing;          /* how many carriers shared them last, even if they have closed since */
-    struct ho_timer timer, logger;
+    struct ho_timer timer, tracer;
 };
 
 /* Opens or closes them, after a change of cell, of triggers or of s-Measure. */
-void ho_gaps_review(struct ho_ue *ue);
+void ho_gaps_review(struct ho_rrc *rrc);
 
 /* The tick that would bring the first values, if gaps opened now for this trigger alone. */
-ho_time ho_gaps_first_result(const struct ho_ue *ue, const struct ho_trigger *trigger);
+ho_time ho_gaps_first_result(const struct ho_rrc *rrc, const struct ho_trigger *trigger);
 
 /* Whether the serving cell is poor by its latest measurement. Safe in ho_in_parallel. */
-bool ho_gaps_serving_poor(const struct ho_ue *ue);
+bool ho_gaps_serving_poor(const struct ho_rrc *rrc);
 
 /* How often gaps give that carrier a value, and when the next is due. */
-ho_time ho_gaps_interval(const struct ho_ue *ue, const struct ho_carrier *carrier);
-ho_time ho_gaps_next_result(const struct ho_ue *ue, const struct ho_carrier *carrier);
+ho_time ho_gaps_interval(const struct ho_rrc *rrc, const struct ho_carrier *carrier);
+ho_time ho_gaps_next_result(const struct ho_rrc *rrc, const struct ho_carrier *carrier);
 
 /* Whether a result was missed altogether, as without a cell, so that the last is too old to use. */
-bool ho_gaps_lapsed(const struct ho_ue *ue, const struct ho_carrier *carrier);
+bool ho_gaps_lapsed(const struct ho_rrc *rrc, const struct ho_carrier *carrier);

@@ -4,10 +4,17 @@
 
 #include "core/event/machine.h"
 #include "models/policy/policy.h"
+#include "models/rrc/ran.h"
 
 #define HO_KINDS "basic|rachless|conditional|daps|ltm"
-enum ho_kind { HO_BASIC, HO_RACHLESS, HO_CONDITIONAL, HO_DAPS, HO_LTM };
-enum ho_forwarding { HO_FORWARD_NONE, HO_FORWARD_TRUE, HO_FORWARD_LOSSLESS, HO_FORWARD_SEAMLESS };
+enum ho_kind {
+    HO_BASIC,
+    HO_RACHLESS,
+    HO_CONDITIONAL,
+    HO_DAPS,
+    HO_LTM,
+    HO_EXTERNAL, /* a basic one that another simulator carries out */
+};
 
 /* clang-format off */
 #define HO_MESSAGE_PARAM(X, name, initial, doc) X(DELAY, name, initial, HO_MAX_DELAY_MS, doc)
@@ -60,6 +67,13 @@ enum ho_attempt_state {
     HO_DONE,
 };
 
+/* Sets of those. */
+enum {
+    HO_IN_PREPARATION = HO_BIT(HO_REQUESTED) | HO_BIT(HO_ANSWERED) | HO_BIT(HO_COMMANDED),
+    HO_BEFORE_USE = HO_BIT(HO_NEW) | HO_IN_PREPARATION | HO_BIT(HO_PREPARED),
+    HO_BEFORE_OUTCOME = HO_BEFORE_USE | HO_BIT(HO_ORDERED) | HO_BIT(HO_DUAL) | HO_BIT(HO_EXECUTING),
+};
+
 enum ho_attempt_event {
     /* Messages, as they arrive. */
     HO_ON_REQUEST,
@@ -93,23 +107,23 @@ enum ho_attempt_event {
 };
 
 /* Preparation and execution are each divided among three messages. */
-enum { HO_LEGS = 3 };
+enum { HO_PHASE_MESSAGES = 3 };
 
 struct ho_attempt {
     struct ho_attempt *next;
-    struct ho_ue *ue;
+    struct ho_rrc *rrc;
     struct ho_cell *source, *target;
     enum ho_kind kind;
     enum ho_attempt_state state;
     enum ho_attempt_event event;   /* the one being handled */
     enum ho_attempt_event message; /* the one on its way */
-    bool message_lost, reserved;
+    bool message_lost, reserved, pinned;
     int retransmissions; /* of the completion */
     bool unconditional;  /* a candidate that is used as soon as it is next measured */
-    struct ho_timer courier, t304, status_transfer;
-    ho_time delays[HO_LEGS];
+    struct ho_timer message_timer, t304, status_transfer;
+    ho_time delays[HO_PHASE_MESSAGES];
     ho_time started, executed; /* when T304 started, and when the UE left the source */
-    int64_t epoch;             /* of the link, once complete */
+    int64_t epoch;             /* the UE's, once complete */
     struct ho_handover_record record;
 };
 
@@ -130,24 +144,24 @@ static inline bool ho_kind_has_candidates(enum ho_kind kind)
 }
 
 /* Fills in the execution time, for the trace, if every handover will have the same. */
-void ho_handover_prepare(struct ho_world *world);
+void ho_handover_prepare(struct ho_ran *ran);
 
 /* A decision: the policy's on `report`, or the script's if there is none. It is refused while
  * another handover is under way. */
-void ho_handover_order(struct ho_ue *ue, struct ho_cell *target, const struct ho_report *report);
+void ho_handover_order(struct ho_rrc *rrc, struct ho_cell *target, const struct ho_report *report);
 
 /* Gives the event to each of the UE's attempts that it concerns. */
-void ho_handover_tell(struct ho_ue *ue, enum ho_attempt_event event);
+void ho_handover_tell(struct ho_rrc *rrc, enum ho_attempt_event event);
 
 /* The one attempt that is meant to move the UE, or NULL. */
-struct ho_attempt *ho_handover_under_way(const struct ho_ue *ue);
+struct ho_attempt *ho_handover_under_way(const struct ho_rrc *rrc);
 
 /* The prepared candidate for that cell, or NULL. */
-struct ho_attempt *ho_handover_prepared(const struct ho_ue *ue, const struct ho_cell *cell);
+struct ho_attempt *ho_handover_prepared(const struct ho_rrc *rrc, const struct ho_cell *cell);
 
 /* A candidate meets the execution condition. Returns whether the UE could act on it. */
-bool ho_handover_condition(struct ho_ue *ue, const struct ho_reading *candidate);
+bool ho_handover_condition(struct ho_rrc *rrc, const struct ho_reading *candidate);
 
 /* After a failure the UE has selected `cell`. Returns whether it hands over to it as a candidate.
  */
-bool ho_handover_recover(struct ho_ue *ue, const struct ho_cell *cell);
+bool ho_handover_recover(struct ho_rrc *rrc, const struct ho_cell *cell);

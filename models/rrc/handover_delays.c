@@ -1,7 +1,7 @@
 /* The handover section, and how its totals are divided among single messages. */
 #include "models/distribution/distribution.h"
-#include "models/network/ue.h"
 #include "models/rrc/attempt.h"
+#include "models/rrc/rrc.h"
 
 #include <string.h>
 
@@ -9,7 +9,7 @@ HO_PARAMS_OF(struct ho_handover, HO_HANDOVER_PARAMS);
 
 /* Default delays, which are also the shares of a total that is given. */
 struct budget {
-    double ms[HO_LEGS];
+    double ms[HO_PHASE_MESSAGES];
 };
 
 static const struct budget preparation = { { 20, 20, 10 } };
@@ -53,25 +53,25 @@ static struct budget execution(enum ho_kind kind, const struct ho_carrier *from,
 
 /* Parts that are set keep their delay; the others share what is left of the total. */
 static void divide(struct ho_attempt *attempt, const struct ho_delay *total,
-                   const struct ho_delay parts[HO_LEGS], struct budget budget)
+                   const struct ho_delay parts[HO_PHASE_MESSAGES], struct budget budget)
 {
-    struct ho_rng *rng = &attempt->ue->handovers.rng;
+    struct ho_rng *rng = &attempt->rrc->handovers.rng;
     ho_time fixed = 0;
     double free_ms = 0;
 
-    for (int i = 0; i < HO_LEGS; i++) {
+    for (int i = 0; i < HO_PHASE_MESSAGES; i++) {
         bool set = ho_delay_is_set(&parts[i]) && budget.ms[i] > 0;
 
         fixed += attempt->delays[i] =
-            set ? ho_delay_draw(attempt->ue->world->sim, &parts[i], rng) : 0;
+            set ? ho_delay_draw(attempt->rrc->ran->sim, &parts[i], rng) : 0;
         free_ms += budget.ms[i] = set ? 0 : budget.ms[i];
     }
 
     ho_time left = ho_delay_is_set(total)
-                       ? ho_later(ho_delay_draw(attempt->ue->world->sim, total, rng) - fixed, 0)
+                       ? ho_later(ho_delay_draw(attempt->rrc->ran->sim, total, rng) - fixed, 0)
                        : ho_ms(free_ms);
 
-    for (int i = 0; i < HO_LEGS; i++)
+    for (int i = 0; i < HO_PHASE_MESSAGES; i++)
         if (budget.ms[i] > 0) {
             attempt->delays[i] = llround((double)left * budget.ms[i] / free_ms);
             left -= attempt->delays[i];
@@ -86,16 +86,16 @@ static const struct ho_delay *either(const struct ho_delay *carriers, const stru
 
 void ho_plan_preparation(struct ho_attempt *attempt)
 {
-    const params *p = attempt->ue->world->handover;
+    const params *p = attempt->rrc->ran->handover;
 
     divide(attempt, either(&attempt->target->carrier->preparation_ms, &p->preparation_ms),
            (struct ho_delay[]){ p->request_ms, p->acknowledge_ms, p->command_ms }, preparation);
-    attempt->delays[1] += ho_ms(p->full_load_ms * attempt->target->load);
+    attempt->delays[1] += ho_ms(p->full_load_ms * ho_mac_cell(attempt->rrc->ran->mac, attempt->target)->load);
 }
 
 void ho_plan_execution(struct ho_attempt *attempt)
 {
-    const params *p = attempt->ue->world->handover;
+    const params *p = attempt->rrc->ran->handover;
     const struct ho_delay *total =
         either(&attempt->target->carrier->execution_ms, &p->execution_ms);
     struct ho_delay parts[] = { p->preamble_ms, p->response_ms, p->complete_ms };
@@ -109,10 +109,10 @@ void ho_plan_execution(struct ho_attempt *attempt)
            execution(attempt->kind, attempt->source->carrier, attempt->target->carrier));
 }
 
-void ho_handover_prepare(struct ho_world *world)
+void ho_handover_prepare(struct ho_ran *ran)
 {
-    params *p = world->handover;
-    const struct ho_carrier *first = world->cells.at[0]->carrier;
+    params *p = ran->handover;
+    const struct ho_carrier *first = ran->scenario->cells.at[0]->carrier;
     struct budget budget = execution(p->kind, first, first);
 
     /* Under LTM a script's handover is a basic one, with another budget. */
@@ -120,25 +120,25 @@ void ho_handover_prepare(struct ho_world *world)
         ho_delay_is_set(&p->preamble_ms) || ho_delay_is_set(&p->response_ms) ||
         ho_delay_is_set(&p->complete_ms))
         return;
-    HO_EACH (carrier, world->carriers)
-        if (basic_execution_ms(first, *carrier) != basic_execution_ms(first, first))
+    HO_EACH (layer, ran->scenario->layers)
+        if (basic_execution_ms(first, &(*layer)->carrier) != basic_execution_ms(first, first))
             return;
     p->execution_ms.ms = budget.ms[0] + budget.ms[1] + budget.ms[2];
 }
 
 static void check_total(struct ho_sim *sim, const params *p, const char *name,
-                        const struct ho_delay *total, const struct ho_delay parts[HO_LEGS])
+                        const struct ho_delay *total, const struct ho_delay parts[HO_PHASE_MESSAGES])
 {
     double sum_ms = 0;
     int set = 0, constant = 0;
 
-    for (int i = 0; i < HO_LEGS; i++) {
+    for (int i = 0; i < HO_PHASE_MESSAGES; i++) {
         set += ho_delay_is_set(&parts[i]);
         constant += !isnan(parts[i].ms);
         sum_ms += fmax(parts[i].ms, 0);
     }
-    if (set == HO_LEGS && ho_delay_is_set(total) &&
-        !(constant == HO_LEGS && ho_ms(sum_ms) == ho_ms(total->ms)))
+    if (set == HO_PHASE_MESSAGES && ho_delay_is_set(total) &&
+        !(constant == HO_PHASE_MESSAGES && ho_ms(sum_ms) == ho_ms(total->ms)))
         ho_refuse(sim, p, "handover.%s is not the sum of its parts, which are all given", name);
     if (sum_ms > total->ms + 1e-9)
         ho_refuse(sim, p, "handover.%s (%g) is less than the parts of it that are given (%g)", name,

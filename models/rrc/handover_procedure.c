@@ -1,10 +1,12 @@
 /* One attempt, from its decision to its outcome (TS 38.300, 9.2.3). The table at the end is the
  * whole procedure; the actions above it only send messages, run timers and keep the record. */
 #include "models/distribution/distribution.h"
-#include "models/network/ue.h"
+#include "models/rrc/admission.h"
 #include "models/rrc/attempt.h"
 #include "models/rrc/policy_host.h"
+#include "models/rrc/rrc.h"
 #include "models/rrc/speed_scaling.h"
+#include "models/traffic/vicinity.h"
 
 static const char *const state_names[] = {
     [HO_NEW] = "new",
@@ -51,28 +53,29 @@ static const char *const event_names[] = {
 
 static const struct ho_handover *settings(const struct ho_attempt *a)
 {
-    return a->ue->world->handover;
+    return a->rrc->ran->handover;
 }
 
 static ho_time now(const struct ho_attempt *a)
 {
-    return ho_now(a->ue->world);
+    return ho_rrc_now(a->rrc);
 }
 
 static ho_time draw(struct ho_attempt *a, const struct ho_delay *delay)
 {
-    return ho_delay_draw(a->ue->world->sim, delay, &a->ue->handovers.rng);
+    return ho_delay_draw(a->rrc->ran->sim, delay, &a->rrc->handovers.rng);
 }
 
 static void release_target(struct ho_attempt *a)
 {
-    a->target->admitted -= a->reserved;
+    if (a->reserved)
+        ho_release_place(a->rrc->ran, a->target);
     a->reserved = false;
 }
 
-static void stand_down(struct ho_attempt *a)
+static void release_resources(struct ho_attempt *a)
 {
-    ho_timer_stop(&a->courier);
+    ho_timer_stop(&a->message_timer);
     ho_attempt_stop_t304(a);
     release_target(a);
 }
@@ -81,16 +84,16 @@ static void publish(void *self)
 {
     struct ho_attempt *a = self;
 
-    a->record.ue = a->ue->object.id;
+    a->record.ue = a->rrc->ue->object.id;
     a->record.source = a->source->object.id;
-    a->record.target = a->target->object.id;
-    ho_publish(a->ue->world->outlets.handover, &a->record);
-    ho_controller_outcome(a->ue->world, &a->record);
+    a->record.target = ho_cell_id(a->target);
+    ho_publish(a->rrc->ran->outlets.handover, &a->record);
+    ho_policy_tell_outcome(a->rrc->ran, &a->record);
 }
 
-static void settle(struct ho_attempt *a, const char *outcome, const char *cause)
+static void set_outcome(struct ho_attempt *a, const char *outcome, const char *cause)
 {
-    stand_down(a);
+    release_resources(a);
     a->record.outcome = outcome;
     a->record.cause = cause;
 }
@@ -102,7 +105,7 @@ static void request(void *self)
     struct ho_attempt *a = self;
 
     if (!ho_kind_has_candidates(a->kind)) /* a candidate is an attempt once it is chosen */
-        ho_vicinity_mark(a->ue);
+        ho_vicinity_mark(a->rrc->user_plane);
     ho_plan_preparation(a);
     ho_attempt_send(a, HO_ON_REQUEST, a->delays[0]);
 }
@@ -111,9 +114,10 @@ static void admit(void *self)
 {
     struct ho_attempt *a = self;
 
-    a->reserved = !a->target->off && ho_cell_has_room(a->target);
-    a->target->admitted += a->reserved;
-    if (!a->reserved)
+    a->reserved = !a->target->off && ho_cell_has_room(a->rrc->ran, a->target);
+    if (a->reserved)
+        ho_reserve_place(a->rrc->ran, a->target);
+    else
         a->record.cause = a->target->off ? "cell_off" : "admission";
     ho_attempt_send(a, a->reserved ? HO_ON_ACKNOWLEDGE : HO_ON_REJECT, a->delays[1]);
 }
@@ -125,8 +129,8 @@ static void command(void *self)
 
 static void record_source(struct ho_attempt *a)
 {
-    a->record.t310_running = ho_timer_running(&a->ue->monitor.t310);
-    a->record.source_sinr_db = a->ue->link.sinr_db;
+    a->record.t310_running = ho_timer_running(&a->rrc->rlf.t310);
+    a->record.source_sinr_db = ho_pcell_link(a->rrc)->sinr_db;
 }
 
 static void receive_command(struct ho_attempt *a)
@@ -140,7 +144,7 @@ static void store_candidate(void *self)
 {
     ((struct ho_attempt *)self)->message_lost = false;
     receive_command(self);
-    ho_gaps_review(((struct ho_attempt *)self)->ue);
+    ho_gaps_review(((struct ho_attempt *)self)->rrc);
 }
 
 static void order_switch(void *self)
@@ -152,7 +156,7 @@ static void order_switch(void *self)
 
 static void start_access(struct ho_attempt *a)
 {
-    ho_handover_tell(a->ue, HO_ON_OTHER_EXECUTES);
+    ho_handover_tell(a->rrc, HO_ON_OTHER_EXECUTES);
     ho_plan_execution(a);
     a->started = now(a);
     ho_attempt_start_t304(a);
@@ -163,22 +167,22 @@ static void start_access(struct ho_attempt *a)
 static void leave_source(void *self)
 {
     struct ho_attempt *a = self;
-    struct ho_ue *ue = a->ue;
+    struct ho_rrc *rrc = a->rrc;
 
     a->executed = now(a);
     a->record.execute_ms = ho_to_ms(a->executed);
-    ho_monitor_suspend(ue);
-    if (!ue->link.cell) /* a recovery: the source is long gone */
+    ho_rlf_suspend(rrc);
+    if (!ho_pcell(rrc)) /* a recovery: the source is long gone */
         return;
 
     enum ho_forwarding forwarding =
         a->kind == HO_DAPS ? HO_FORWARD_LOSSLESS : settings(a)->forwarding;
     ho_time trip = draw(a, &settings(a)->forward_ms);
 
-    ho_bearer_detach(ue, forwarding, trip, "handover");
-    ho_link_leave(ue);
+    ho_bearer_detach(rrc->user_plane, forwarding, trip, "handover");
+    ho_rrc_leave(rrc);
     if (forwarding == HO_FORWARD_TRUE || forwarding == HO_FORWARD_LOSSLESS)
-        ho_timer_in(ho_ue_queue(ue), &a->status_transfer, trip);
+        ho_timer_in(ho_rrc_queue(rrc), &a->status_transfer, trip);
 }
 
 static void execute(void *self)
@@ -195,25 +199,25 @@ static void recover(void *self)
     execute(self);
 }
 
-static void obey(void *self)
+static void execute_command(void *self)
 {
     receive_command(self);
     execute(self);
 }
 
-static void obey_switch(void *self)
+static void execute_cell_switch(void *self)
 {
     record_source(self);
     execute(self);
 }
 
-static void obey_and_stay(void *self)
+static void access_beside_source(void *self)
 {
     struct ho_attempt *a = self;
 
     receive_command(a);
-    ho_watches_clear(a->ue);
-    ho_monitor_stop_t312(a->ue); /* T310 runs on: TS 38.331, 5.3.5.5.2 */
+    ho_meas_clear(a->rrc);
+    ho_rlf_stop_t312(a->rrc); /* T310 runs on: TS 38.331, 5.3.5.5.2 */
     start_access(a);
 }
 
@@ -237,29 +241,36 @@ static void leave_and_confirm(void *self)
     confirm(self);
 }
 
-static void join_target(void *self)
+static void record_success(struct ho_attempt *a)
 {
-    struct ho_attempt *a = self;
-    struct ho_ue *ue = a->ue;
-    struct ho_handovers *history = &ue->handovers;
+    struct ho_rrc *rrc = a->rrc;
+    struct ho_handovers *history = &rrc->handovers;
 
-    settle(a, "success", NULL);
-    ho_link_join(ue, a->target);
-    a->epoch = ue->link.epoch;
     a->record.complete_ms = ho_to_ms(now(a));
     a->record.interruption_ms = ho_to_ms(now(a) - a->executed);
-    a->record.no_data_ms = ho_to_ms(ue->link.no_data);
-    a->record.target_sinr_db = ue->link.sinr_db;
     a->record.previous = ho_cell_id(history->from);
     a->record.stay_ms = history->from ? ho_to_ms(now(a) - history->completed) : NAN;
     if (history->from != a->target)
-        ho_speed_count(ue);
+        ho_speed_count(rrc);
     history->from = a->source;
     history->started = a->started;
     history->completed = now(a);
-    ho_monitor_resume(ue);
+}
+
+static void join_target(void *self)
+{
+    struct ho_attempt *a = self;
+    struct ho_rrc *rrc = a->rrc;
+
+    set_outcome(a, "success", NULL);
+    ho_rrc_join(rrc, a->target);
+    a->epoch = rrc->epoch;
+    a->record.no_data_ms = ho_to_ms(rrc->user_plane->no_data);
+    a->record.target_sinr_db = ho_pcell_link(rrc)->sinr_db;
+    record_success(a);
+    ho_rlf_resume(rrc);
     publish(a);
-    ho_handover_tell(ue, HO_ON_OTHER_COMPLETES);
+    ho_handover_tell(rrc, HO_ON_OTHER_COMPLETES);
     ho_attempt_send(a, HO_ON_PATH_SWITCH, draw(a, &settings(a)->path_switch_ms));
 }
 
@@ -267,8 +278,8 @@ static void switch_path(void *self)
 {
     struct ho_attempt *a = self;
 
-    if (a->epoch == a->ue->link.epoch)
-        ho_bearer_switch_path(a->ue);
+    if (a->epoch == a->rrc->epoch)
+        ho_bearer_switch_path(a->rrc->user_plane);
     ho_attempt_send(a, HO_ON_PATH_SWITCHED, draw(a, &settings(a)->path_switch_ms));
 }
 
@@ -281,7 +292,7 @@ static void release_source(void *self)
 
 static void reject(void *self)
 {
-    settle(self, "rejected", ((struct ho_attempt *)self)->record.cause);
+    set_outcome(self, "rejected", ((struct ho_attempt *)self)->record.cause);
     publish(self);
 }
 
@@ -292,7 +303,7 @@ static void keep_candidate(struct ho_attempt *a)
     if (!ho_kind_has_candidates(a->kind) || !settings(a)->recovery)
         return;
 
-    struct ho_attempt *kept = ho_attempt_new(a->ue, a->target, a->kind);
+    struct ho_attempt *kept = ho_attempt_new(a->rrc, a->target, a->kind);
 
     kept->source = a->source;
     kept->reserved = a->reserved;
@@ -308,29 +319,29 @@ static void fail_access(void *self)
     struct ho_attempt *a = self;
 
     keep_candidate(a);
-    settle(a, "failed", "t304");
+    set_outcome(a, "failed", "t304");
     if (settings(a)->kind == HO_LTM && a->kind != HO_LTM) /* LTM recovers only its own switches */
-        ho_handover_tell(a->ue, HO_ON_REESTABLISH);
-    ho_monitor_access_failed(a->ue, a->source, a->target, "t304", a->executed);
+        ho_handover_tell(a->rrc, HO_ON_REESTABLISH);
+    ho_rlf_access_failed(a->rrc, a->source, a->target, "t304", a->executed);
 }
 
 static void fail_completion(void *self)
 {
     struct ho_attempt *a = self;
 
-    settle(a, "failed", "rlc");
+    set_outcome(a, "failed", "rlc");
     if (settings(a)->kind == HO_CONDITIONAL) /* random access succeeded, which ends candidates */
-        ho_handover_tell(a->ue, HO_ON_REESTABLISH);
-    ho_monitor_access_failed(a->ue, a->source, a->target, "rlc", a->executed);
+        ho_handover_tell(a->rrc, HO_ON_REESTABLISH);
+    ho_rlf_access_failed(a->rrc, a->source, a->target, "rlc", a->executed);
 }
 
 static void fall_back(void *self)
 {
     struct ho_attempt *a = self;
 
-    settle(a, "failed", "t304");
+    set_outcome(a, "failed", "t304");
     publish(a);
-    ho_monitor_fell_back(a->ue, a->target);
+    ho_rlf_fell_back(a->rrc, a->target);
 }
 
 static void fail_with_source(void *self)
@@ -338,7 +349,7 @@ static void fail_with_source(void *self)
     struct ho_attempt *a = self;
 
     keep_candidate(a);
-    settle(a, "failed", a->ue->monitor.expired);
+    set_outcome(a, "failed", a->rrc->rlf.expired);
     publish(a);
 }
 
@@ -347,15 +358,16 @@ static void publish_recovered(void *self)
     struct ho_attempt *a = self;
 
     a->record.interruption_ms = ho_to_ms(now(a) - a->executed);
-    a->record.no_data_ms = ho_to_ms(a->ue->link.no_data);
+    if (a->kind != HO_EXTERNAL)
+        a->record.no_data_ms = ho_to_ms(a->rrc->user_plane->no_data);
     publish(a);
 }
 
-static void cut_short(void *self)
+static void abandon(void *self)
 {
     struct ho_attempt *a = self;
 
-    settle(a, a->event == HO_ON_END ? "unfinished" : "cancelled", event_names[a->event]);
+    set_outcome(a, a->event == HO_ON_END ? "unfinished" : "cancelled", event_names[a->event]);
     publish(a);
 }
 
@@ -363,9 +375,9 @@ static void drop_candidate(void *self)
 {
     struct ho_attempt *a = self;
 
-    stand_down(a);
-    ho_watches_forget_candidate(a->ue, a->target);
-    ho_gaps_review(a->ue);
+    release_resources(a);
+    ho_meas_forget_candidate(a->rrc, a->target);
+    ho_gaps_review(a->rrc);
     if (a->event != HO_ON_END)
         ho_attempt_note(a, "candidate_release", event_names[a->event]);
 }
@@ -376,10 +388,41 @@ static void change_source(void *self)
     struct ho_attempt *a = self;
 
     a->unconditional = false; /* the policy wanted it in place of the old cell */
-    if (a->ue->link.cell == a->target)
+    if (ho_pcell(a->rrc) == a->target)
         ho_attempt_step(a, HO_ON_REPLACED);
     else
-        a->source = a->ue->link.cell;
+        a->source = ho_pcell(a->rrc);
+}
+
+/* Another simulator's handovers, of which only these steps are seen. */
+
+static void follow_decision(void *self)
+{
+    ((struct ho_attempt *)self)->record.t310_running = HO_NO_INTEGER;
+}
+
+static void follow_command(void *self)
+{
+    struct ho_attempt *a = self;
+
+    a->record.command_ms = a->record.execute_ms = ho_to_ms(a->executed = now(a));
+    a->record.source_sinr_db = ho_pcell_link(a->rrc)->sinr_db;
+    a->rrc->ran->external->move(a->rrc, NULL);
+}
+
+static void follow_completion(void *self)
+{
+    struct ho_attempt *a = self;
+
+    set_outcome(a, "success", NULL);
+    record_success(a);
+    a->rrc->ran->external->move(a->rrc, a->target);
+    publish(a);
+}
+
+static void follow_failure(void *self)
+{
+    set_outcome(self, "failed", "t304");
 }
 
 /* clang-format off */
@@ -388,44 +431,52 @@ static void change_source(void *self)
 #define CONDITIONAL HO_BIT(HO_CONDITIONAL)
 #define LTM         HO_BIT(HO_LTM)
 #define CANDIDATE   (CONDITIONAL | LTM)
-#define ALL         (BASIC | DAPS | CANDIDATE)
+#define OWN         (BASIC | DAPS | CANDIDATE)
+#define EXTERNAL    HO_BIT(HO_EXTERNAL)
+#define ALL         (OWN | EXTERNAL)
 
 #define IN(state)   HO_BIT(HO_##state)
-#define PREPARING   (IN(REQUESTED) | IN(ANSWERED) | IN(COMMANDED))
+#define PREPARING   HO_IN_PREPARATION
 #define UNUSED      (PREPARING | IN(PREPARED))
 #define UNDER_WAY   (PREPARING | IN(ORDERED) | IN(DUAL) | IN(EXECUTING))
 
 static const struct ho_edge edges[] = {
-    { ALL,         IN(NEW),        HO_ON_DECISION,        HO_REQUESTED,  request },
+    { OWN,         IN(NEW),        HO_ON_DECISION,        HO_REQUESTED,  request },
     { CANDIDATE,   IN(NEW),        HO_ON_KEPT,            HO_PREPARED,   NULL },
-    { ALL,         IN(REQUESTED),  HO_ON_REQUEST,         HO_ANSWERED,   admit },
-    { ALL,         IN(ANSWERED),   HO_ON_REJECT,          HO_DONE,       reject },
-    { ALL,         IN(ANSWERED),   HO_ON_ACKNOWLEDGE,     HO_COMMANDED,  command },
+    { OWN,         IN(REQUESTED),  HO_ON_REQUEST,         HO_ANSWERED,   admit },
+    { OWN,         IN(ANSWERED),   HO_ON_REJECT,          HO_DONE,       reject },
+    { OWN,         IN(ANSWERED),   HO_ON_ACKNOWLEDGE,     HO_COMMANDED,  command },
 
-    { BASIC,       IN(COMMANDED),  HO_ON_COMMAND,         HO_EXECUTING,  obey },
-    { DAPS,        IN(COMMANDED),  HO_ON_COMMAND,         HO_DUAL,       obey_and_stay },
+    { BASIC,       IN(COMMANDED),  HO_ON_COMMAND,         HO_EXECUTING,  execute_command },
+    { DAPS,        IN(COMMANDED),  HO_ON_COMMAND,         HO_DUAL,       access_beside_source },
     { CANDIDATE,   IN(COMMANDED),  HO_ON_COMMAND,         HO_PREPARED,   store_candidate },
     { CONDITIONAL, IN(PREPARED),   HO_ON_CONDITION,       HO_EXECUTING,  execute },
     { CANDIDATE,   IN(PREPARED),   HO_ON_SELECTED,        HO_EXECUTING,  recover },
     { LTM,         IN(PREPARED),   HO_ON_CONDITION,       HO_ORDERED,    order_switch },
-    { LTM,         IN(ORDERED),    HO_ON_CELL_SWITCH,     HO_EXECUTING,  obey_switch },
+    { LTM,         IN(ORDERED),    HO_ON_CELL_SWITCH,     HO_EXECUTING,  execute_cell_switch },
 
     { DAPS,        IN(DUAL),       HO_ON_PREAMBLE,        HO_DUAL,       respond },
     { DAPS,        IN(DUAL),       HO_ON_RESPONSE,        HO_EXECUTING,  leave_and_confirm },
     { DAPS,        IN(DUAL),       HO_ON_SOURCE_FAILS,    HO_EXECUTING,  leave_source },
     { DAPS,        IN(DUAL),       HO_ON_T304,            HO_DONE,       fall_back },
 
-    { ALL,         IN(EXECUTING),  HO_ON_PREAMBLE,        HO_EXECUTING,  respond },
-    { ALL,         IN(EXECUTING),  HO_ON_RESPONSE,        HO_EXECUTING,  confirm },
-    { ALL,         IN(EXECUTING),  HO_ON_GRANT,           HO_EXECUTING,  confirm },
-    { ALL,         IN(EXECUTING),  HO_ON_COMPLETE,        HO_SWITCHING,  join_target },
-    { ALL,         IN(EXECUTING),  HO_ON_T304,            HO_RECOVERING, fail_access },
-    { ALL,         IN(EXECUTING),  HO_ON_RLC_FAILURE,     HO_RECOVERING, fail_completion },
+    { OWN,         IN(EXECUTING),  HO_ON_PREAMBLE,        HO_EXECUTING,  respond },
+    { OWN,         IN(EXECUTING),  HO_ON_RESPONSE,        HO_EXECUTING,  confirm },
+    { OWN,         IN(EXECUTING),  HO_ON_GRANT,           HO_EXECUTING,  confirm },
+    { OWN,         IN(EXECUTING),  HO_ON_COMPLETE,        HO_SWITCHING,  join_target },
+    { OWN,         IN(EXECUTING),  HO_ON_T304,            HO_RECOVERING, fail_access },
+    { OWN,         IN(EXECUTING),  HO_ON_RLC_FAILURE,     HO_RECOVERING, fail_completion },
     { ALL,         IN(RECOVERING), HO_ON_RECOVERED,       HO_DONE,       publish_recovered },
 
-    { ALL,         IN(SWITCHING),  HO_ON_PATH_SWITCH,     HO_SWITCHING,  switch_path },
-    { ALL,         IN(SWITCHING),  HO_ON_PATH_SWITCHED,   HO_SWITCHING,  release_source },
-    { ALL,         IN(SWITCHING),  HO_ON_RELEASE,         HO_DONE,       NULL },
+    { OWN,         IN(SWITCHING),  HO_ON_PATH_SWITCH,     HO_SWITCHING,  switch_path },
+    { OWN,         IN(SWITCHING),  HO_ON_PATH_SWITCHED,   HO_SWITCHING,  release_source },
+    { OWN,         IN(SWITCHING),  HO_ON_RELEASE,         HO_DONE,       NULL },
+
+    { EXTERNAL,    IN(NEW),        HO_ON_DECISION,        HO_COMMANDED,  follow_decision },
+    { EXTERNAL,    IN(COMMANDED),  HO_ON_REJECT,          HO_DONE,       reject },
+    { EXTERNAL,    IN(COMMANDED),  HO_ON_COMMAND,         HO_EXECUTING,  follow_command },
+    { EXTERNAL,    IN(EXECUTING),  HO_ON_COMPLETE,        HO_DONE,       follow_completion },
+    { EXTERNAL,    IN(EXECUTING),  HO_ON_T304,            HO_RECOVERING, follow_failure },
 
     { CANDIDATE,   PREPARING,      HO_ON_SOURCE_FAILS,    HO_DONE,       drop_candidate },
     { CANDIDATE,   PREPARING,      HO_ON_OTHER_EXECUTES,  HO_DONE,       drop_candidate },
@@ -436,16 +487,22 @@ static const struct ho_edge edges[] = {
     { ALL,         PREPARING | IN(ORDERED), HO_ON_SOURCE_FAILS, HO_DONE, fail_with_source },
 
     { CANDIDATE,   UNUSED,         HO_ON_DEPARTURE,       HO_DONE,       drop_candidate },
-    { ALL,         UNDER_WAY,      HO_ON_DEPARTURE,       HO_DONE,       cut_short },
+    { ALL,         UNDER_WAY,      HO_ON_DEPARTURE,       HO_DONE,       abandon },
     { ALL,         IN(RECOVERING), HO_ON_DEPARTURE,       HO_DONE,       publish },
-    { ALL,         IN(SWITCHING),  HO_ON_DEPARTURE,       HO_DONE,       NULL },
+    { OWN,         IN(SWITCHING),  HO_ON_DEPARTURE,       HO_DONE,       NULL },
     { CANDIDATE,   UNUSED,         HO_ON_END,             HO_DONE,       drop_candidate },
-    { ALL,         UNDER_WAY,      HO_ON_END,             HO_DONE,       cut_short },
+    { ALL,         UNDER_WAY,      HO_ON_END,             HO_DONE,       abandon },
     { ALL,         IN(RECOVERING), HO_ON_END,             HO_DONE,       publish },
-    { ALL,         IN(SWITCHING),  HO_ON_END,             HO_DONE,       NULL },
+    { OWN,         IN(SWITCHING),  HO_ON_END,             HO_DONE,       NULL },
+
+    { OWN, IN(PREPARED) | IN(DUAL) | IN(EXECUTING) | IN(SWITCHING) | IN(RECOVERING), HO_ON_OTHER_EXECUTES, HO_IGNORED, NULL },
+    { OWN, PREPARING | IN(SWITCHING),      HO_ON_OTHER_COMPLETES, HO_IGNORED, NULL },
+    { OWN, IN(PREPARED) | IN(SWITCHING),   HO_ON_SOURCE_FAILS,    HO_IGNORED, NULL },
+    { OWN, IN(RECOVERING) | IN(SWITCHING), HO_ON_REESTABLISH,     HO_IGNORED, NULL },
+    { ALL, UNUSED | IN(SWITCHING),         HO_ON_RECOVERED,       HO_IGNORED, NULL },
 };
 /* clang-format on */
 
 const struct ho_machine ho_handover_machine = {
-    "handover", HO_KINDS, state_names, event_names, edges, HO_COUNT(edges),
+    "handover", HO_KINDS "|external", state_names, event_names, edges, HO_COUNT(edges),
 };

@@ -1,49 +1,91 @@
-#include "models/phy/l1_measurement.h"
+#include "models/rrc/l3_filter.h"
 
-HO_PARAMS_OF(struct ho_measurement, HO_MEASUREMENT_PARAMS);
+#include "models/rrc/rrc.h"
 
-enum { USUAL_SAMPLE_MS = 40, USUAL_PERIOD_MS = 200, GAPS_HYSTERESIS_DB = 5 };
-
-/* The coefficient refers to one intra-frequency measurement period (TS 38.331, 5.5.3.2), which in
- * FR2 is 24 SSB periods of 20 ms (TS 38.133, 9.2.5.2). */
-float ho_filter_weight(const struct ho_measurement *measurement, bool fr2, ho_time interval)
+void ho_l3_lay_out(struct ho_rrc *rrc, struct ho_slab *slab)
 {
-    double kept = 1 - pow(2, -measurement->filter_k / 4), period_ms = measurement->filter_period_ms;
-
-    if (isnan(period_ms))
-        period_ms = fr2 ? 480 : 200;
-    return (float)(1 - pow(kept, ho_to_ms(interval) / period_ms));
+    for (int q = 0; q < HO_QUANTITIES; q++)
+        rrc->l3.filtered[q] = ho_carve(slab, ho_padded_count(rrc->ran->radio), sizeof(float));
 }
 
-static void make(struct ho_sim *sim, void *self)
+void ho_l3_forget(struct ho_rrc *rrc, int index)
 {
-    params *p = self;
-
-    if (isnan(p->period_ms))
-        p->period_ms = fmax(USUAL_PERIOD_MS, p->sample_ms);
-    if (isnan(p->sample_ms))
-        p->sample_ms = fmin(USUAL_SAMPLE_MS, p->period_ms);
-    if (p->sample_ms > p->period_ms)
-        ho_refuse(sim, p, "measurement.sample_ms (%g) cannot be longer than period_ms (%g)",
-                  p->sample_ms, p->period_ms);
-    if (p->gap_length_ms >= p->gap_period_ms)
-        ho_refuse(sim, p, "measurement.gap_length_ms (%g) must be shorter than gap_period_ms (%g)",
-                  p->gap_length_ms, p->gap_period_ms);
-    if (p->beams_to_average > 1 && isnan(p->beam_threshold_dbm))
-        ho_refuse(sim, p, "measurement.beams_to_average needs beam_threshold_dbm");
-    if (isnan(p->gaps_close_dbm))
-        p->gaps_close_dbm = p->gaps_open_dbm + GAPS_HYSTERESIS_DB;
-    if (p->gaps_close_dbm < p->gaps_open_dbm)
-        ho_refuse(sim, p, "measurement.gaps_close_dbm (%g) is below gaps_open_dbm (%g)",
-                  p->gaps_close_dbm, p->gaps_open_dbm);
-    p->instant = ho_ms(p->sample_ms) == ho_ms(p->period_ms);
-    for (int fr2 = 0; fr2 < 2; fr2++)
-        p->filter_weight[fr2] = ho_filter_weight(p, fr2, ho_ms(p->period_ms));
+    rrc->phy->l1.raw_dbm[index] = NAN;
+    for (int q = 0; q < HO_QUANTITIES; q++)
+        rrc->l3.filtered[q][index] = NAN;
 }
 
-HO_MODULE(ho_module, measurement_module) = {
-    HO_NAMED("measurement", NULL),
-    .doc = "How UEs sample, average and filter the cells that they hear.",
-    .role = HO_SECTION,
-    .make = make,
-};
+/* The first value seeds the filter, and so does the first after the signal was lost. */
+HO_INLINE void filter(float *filtered, const ho_lanes value, float weight, int count)
+{
+    HO_EACH_LANE (i) {
+        float old = filtered[i], blend = old + weight * (value[i] - old);
+        float next = ((old > -INFINITY) & (weight < 1)) ? blend : value[i];
+
+        filtered[i] = i < count ? next : old;
+    }
+}
+
+HO_INLINE void measure(struct ho_rrc *rrc, const struct ho_freq_layer *layer, float weight, int thread)
+{
+    float *const *values = ho_l1_measure(rrc->phy, layer, thread);
+    int end = layer->first_tracked + layer->tracked_count;
+
+    for (int s = layer->first_tracked; s < end; s += HO_LANES)
+        for (int q = 0; q < HO_QUANTITIES; q++) {
+            _Alignas(64) ho_lanes value;
+
+            HO_EACH_LANE (i)
+                value[i] = values[q][s + i];
+            filter(rrc->l3.filtered[q] + s, value, weight, end - s);
+        }
+}
+
+static void apply_s_measure(struct ho_rrc *rrc)
+{
+    int serving = ho_pcell_link(rrc)->index;
+
+    rrc->l3.above_s_measure = ho_pcell(rrc) && rrc->l3.filtered[HO_RSRP][serving] >= rrc->ran->measurement->s_measure_dbm;
+    for (int s = 0; rrc->l3.above_s_measure && s < rrc->ran->radio->tracked_count; s++)
+        if (s != serving)
+            ho_l3_forget(rrc, s);
+}
+
+HO_VECTOR void ho_l3_tick(struct ho_rrc *rrc, int thread)
+{
+    const struct ho_measurement *measurement = rrc->ran->measurement;
+    struct ho_gaps *gaps = &rrc->gaps;
+
+    if (!ho_l1_tick(rrc->phy, thread))
+        return;
+    HO_EACH (layer, rrc->ran->scenario->layers) {
+        const struct ho_carrier *carrier = &(*layer)->carrier;
+        int first = (*layer)->first_tracked, end = first + (*layer)->tracked_count;
+
+        if (!measurement->gaps || carrier == gaps->home || !gaps->home)
+            measure(rrc, *layer, measurement->filter_weight[carrier->fr2], thread);
+        else if (ho_pcell(rrc) ? !(gaps->open && ho_meas_covers(rrc, carrier)) : ho_gaps_lapsed(rrc, carrier))
+            for (int s = first; s < end; s++)
+                ho_l3_forget(rrc, s);
+        else if (gaps->open && ho_gaps_next_result(rrc, carrier) <= ho_rrc_now(rrc))
+            measure(rrc, *layer, ho_filter_weight(measurement, carrier->fr2, ho_gaps_interval(rrc, carrier)), thread);
+        else
+            for (int s = first; s < end; s++)
+                rrc->phy->l1.raw_dbm[s] = NAN;
+    }
+    if (gaps->open)
+        gaps->served_until = ho_rrc_now(rrc);
+    apply_s_measure(rrc);
+}
+
+void ho_l3_publish(const struct ho_rrc *rrc)
+{
+    const struct ho_phy *phy = rrc->phy;
+
+    if (!phy->l1.fresh || !ho_heard(rrc->ran->outlets.measurement))
+        return;
+    for (int s = 0; s < phy->radio->tracked_count; s++)
+        if (!isnan(phy->l1.raw_dbm[s]))
+            ho_publish(rrc->ran->outlets.measurement,
+                       &(struct ho_measurement_record){ ho_to_ms(ho_rrc_now(rrc)), phy->ue, phy->tracked.ids[s], phy->l1.raw_dbm[s], rrc->l3.filtered[HO_RSRP][s] });
+}

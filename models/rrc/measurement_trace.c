@@ -1,15 +1,15 @@
 #include "models/rrc/measurement_trace.h"
 
-#include "models/network/ue.h"
+#include "models/rrc/rrc.h"
 
-void ho_survey_trigger(struct ho_world *world, int ue, int number, const struct ho_trigger *trigger)
+void ho_publish_trigger(struct ho_ran *ran, int ue, int number, const struct ho_trigger *trigger)
 {
-    struct ho_trigger_record record = { .t_ms = ho_to_ms(ho_now(world)),
+    struct ho_trigger_record record = { .t_ms = ho_to_ms(ho_now(ran->scenario)),
                                         .ue = ue,
                                         .configuration = number,
                                         .threshold = NAN,
                                         .threshold2 = NAN,
-                                        .s_measure_dbm = world->measurement->s_measure_dbm };
+                                        .s_measure_dbm = ran->measurement->s_measure_dbm };
 
     if (trigger) {
         record.event = ho_event_name(trigger->event);
@@ -22,99 +22,114 @@ void ho_survey_trigger(struct ho_world *world, int ue, int number, const struct 
         record.carrier = trigger->carrier ? trigger->carrier->object.id : 0;
         record.triggering_cells = trigger->triggering_cells;
         record.unfiltered = trigger->unfiltered;
+        record.threshold = ho_trigger_threshold(trigger);
+        record.threshold2 = ho_trigger_threshold2(trigger);
     }
-    if (trigger && trigger->event != HO_PERIODIC && trigger->event != HO_A3) {
-        bool power = trigger->quantity == HO_RSRP;
-        double level = power ? trigger->threshold_dbm : trigger->threshold_db;
-
-        record.threshold = trigger->event >= HO_H1 ? trigger->threshold_m : level;
-        if (trigger->event == HO_A5 || trigger->event == HO_B2)
-            record.threshold2 = power ? trigger->threshold2_dbm : trigger->threshold2_db;
-    }
-    ho_publish(ho_outlet(&world->sim->bus, &ho_trigger_topic), &record);
+    ho_publish(ho_outlet(&ran->sim->bus, &ho_trigger_topic), &record);
 }
 
-static const struct ho_trigger *first_trigger(const struct ho_ue *ue)
+static const struct ho_trigger *first_trigger(const struct ho_rrc *rrc)
 {
-    for (int id = 1; id < ue->watches.end; id++)
-        if (ue->watches.by_id[id] && ue->watches.by_id[id]->active)
-            return &ue->watches.by_id[id]->trigger;
+    for (int id = 1; id < rrc->meas_config.end; id++)
+        if (rrc->meas_config.by_id[id] && rrc->meas_config.by_id[id]->active)
+            return &rrc->meas_config.by_id[id]->trigger;
     return NULL;
 }
 
 /* Whether this period brought no value, and an older one does not show the cell as stronger. */
-static bool overlooked(const struct ho_ue *ue, int slot)
+static bool overlooked(const struct ho_rrc *rrc, int index)
 {
-    const float *dbm = ue->meter.filtered[HO_RSRP];
+    const float *dbm = rrc->l3.filtered[HO_RSRP];
 
-    return isnan(ue->meter.raw_dbm[slot]) && !(dbm[slot] > dbm[ue->link.slot]);
+    return isnan(rrc->phy->l1.raw_dbm[index]) && !(dbm[index] > dbm[ho_pcell_link(rrc)->index]);
 }
 
-static void publish_unmeasured(const struct ho_ue *ue, int slot, double t_ms)
+static void publish_unmeasured(const struct ho_rrc *rrc, int index, double t_ms)
 {
-    const struct ho_cell *cell = ue->view.cells[slot];
+    const struct ho_cell *cell = rrc->phy->tracked.cells[index];
     struct ho_unmeasured_record record = {
-        t_ms, ue->object.id, cell->object.id, ho_view_dbm(ue)[slot], "new", NAN,
+        t_ms, rrc->ue->object.id, cell->object.id, ho_tracked_dbm(rrc->phy)[index], "new", NAN,
     };
 
-    if (!ho_watches_cover(ue, cell->carrier))
-        record.reason = ho_watches_could_cover(ue, cell->carrier, true) ? "gaps_closed" : "carrier";
-    else if (ue->meter.idle)
+    if (!ho_meas_covers(rrc, cell->carrier))
+        record.reason = ho_meas_could_cover(rrc, cell->carrier, true) ? "gaps_closed" : "carrier";
+    else if (rrc->l3.above_s_measure)
         record.reason = "s_measure";
-    else if (ue->gaps.open) {
+    else if (rrc->gaps.open) {
         record.reason = "gap";
-        record.due_ms = ho_to_ms(ho_gaps_next_result(ue, cell->carrier));
+        record.due_ms = ho_to_ms(ho_gaps_next_result(rrc, cell->carrier));
     }
-    ho_publish(ho_outlet(&ue->world->sim->bus, &ho_unmeasured_topic), &record);
+    ho_publish(ho_outlet(&rrc->ran->sim->bus, &ho_unmeasured_topic), &record);
 }
 
-/* The best slot so far. Where it lies cannot be predicted, so it is kept without a branch. */
+/* The best index so far. Where it lies cannot be predicted, so it is kept without a branch. */
 struct best {
-    int slot;
+    int index;
     float rank;
 };
 
-static struct best best_of(const struct ho_ue *ue, const struct ho_carrier *carrier,
+static struct best best_of(const struct ho_rrc *rrc, const struct ho_freq_layer *layer,
                            const float *levels, struct best best)
 {
-    for (int s = carrier->first_slot; s < carrier->first_slot + carrier->slot_count; s++) {
-        float rank = levels[s] + (float)(ue->view.cells[s]->cio_db + carrier->offset_db);
+    for (int s = layer->first_tracked; s < layer->first_tracked + layer->tracked_count; s++) {
+        float rank = levels[s] + (float)ho_cell_offset_db(rrc->phy->tracked.cells[s]);
 
-        rank = s == ue->link.slot ? -INFINITY : rank;
-        best.slot = rank > best.rank ? s : best.slot;
+        rank = s == ho_pcell_link(rrc)->index ? -INFINITY : rank;
+        best.index = rank > best.rank ? s : best.index;
         best.rank = rank > best.rank ? rank : best.rank;
     }
     return best;
 }
 
-void ho_survey_cells(const struct ho_ue *ue, struct ho_sample_record *sample)
+static void add_levels(const struct ho_rrc *rrc, struct ho_sample_record *sample)
 {
     sample->level = sample->neighbour_level = NAN;
-    if (!ue->link.cell || !ue->meter.fresh)
+    if (!ho_pcell(rrc) || !rrc->phy->l1.fresh)
         return;
 
-    const struct ho_trigger *trigger = first_trigger(ue);
-    const float *levels = ue->meter.filtered[trigger ? trigger->quantity : HO_RSRP];
-    int serving = ue->link.slot, missed = serving;
+    const struct ho_trigger *trigger = first_trigger(rrc);
+    const float *levels = rrc->l3.filtered[trigger ? trigger->quantity : HO_RSRP];
+    int serving = ho_pcell_link(rrc)->index, missed = serving;
     struct best best = { serving, -INFINITY };
 
-    HO_EACH (each, ue->world->carriers) {
-        const struct ho_carrier *carrier = *each;
-        bool covered = !trigger || ho_watches_cover(ue, carrier);
+    HO_EACH (each, rrc->ran->scenario->layers) {
+        const struct ho_freq_layer *layer = *each;
+        bool covered = !trigger || ho_meas_covers(rrc, &layer->carrier);
 
         if (covered)
-            best = best_of(ue, carrier, levels, best);
-        if (covered && carrier == ue->gaps.home && !ue->meter.idle)
+            best = best_of(rrc, layer, levels, best);
+        if (covered && &layer->carrier == rrc->gaps.home && !rrc->l3.above_s_measure)
             continue; /* it is measured in every period */
-        for (int s = carrier->first_slot; s < carrier->first_slot + carrier->slot_count; s++)
-            if ((!covered || overlooked(ue, s)) && ho_view_dbm(ue)[s] > ho_view_dbm(ue)[missed])
+        for (int s = layer->first_tracked; s < layer->first_tracked + layer->tracked_count; s++)
+            if ((!covered || overlooked(rrc, s)) && ho_tracked_dbm(rrc->phy)[s] > ho_tracked_dbm(rrc->phy)[missed])
                 missed = s;
     }
     sample->level = levels[serving];
-    if (best.slot != serving) {
-        sample->neighbour = ue->view.cells[best.slot]->object.id;
-        sample->neighbour_level = levels[best.slot];
+    if (best.index != serving) {
+        sample->neighbour = rrc->phy->tracked.cells[best.index]->object.id;
+        sample->neighbour_level = levels[best.index];
     }
     if (trigger && missed != serving)
-        publish_unmeasured(ue, missed, sample->t_ms);
+        publish_unmeasured(rrc, missed, sample->t_ms);
+}
+
+void ho_publish_sample(struct ho_rrc *rrc)
+{
+    const struct ho_link *link = ho_pcell_link(rrc);
+    struct ho_vector at = ho_rrc_position(rrc);
+    struct ho_sample_record sample = {
+        .t_ms = ho_to_ms(ho_rrc_now(rrc)),
+        .ue = rrc->ue->object.id,
+        .x_m = at.x,
+        .y_m = at.y,
+        .z_m = at.z,
+        .cell = ho_cell_id(link->cell),
+        .beam = link->cell && !link->beam ? 1 : link->beam,
+        .rsrp_dbm = link->cell ? ho_tracked_dbm(rrc->phy)[link->index] : NAN,
+        .sinr_db = link->cell ? link->sinr_db : NAN,
+        .rate_mbps = rrc->mcg.primary->claim.mbps,
+    };
+
+    add_levels(rrc, &sample);
+    ho_publish(rrc->ran->outlets.sample, &sample);
 }

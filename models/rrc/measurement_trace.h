@@ -3,13 +3,11 @@
 #pragma once
 
 #include "models/policy/trigger.h"
-#include "models/topics.h"
-
-struct ho_world;
+#include "models/rrc/ran.h"
 
 /* With `ue` 0 it is every UE's, and with no `trigger` that number is removed. */
-void ho_survey_trigger(struct ho_world *world, int ue, int number,
+void ho_publish_trigger(struct ho_ran *ran, int ue, int number,
                        const struct ho_trigger *trigger);
 
-/* Fills in the sample's measured levels, and publishes a stronger cell that they leave out. */
-void ho_survey_cells(const struct ho_ue *ue, struct ho_sample_record *sample);
+/* Publishes the serving link and the measured levels, and a stronger cell that they leave out. */
+void ho_publish_sample(struct ho_rrc *rrc);

@@ -1,87 +1,79 @@
 #include "models/rrc/policy_host.h"
 
 #include "models/distribution/distribution.h"
-#include "models/network/ue.h"
-#include "models/phy/rate/rate.h"
+#include "models/rrc/admission.h"
 #include "models/rrc/measurement_trace.h"
-#include "models/run/ns3/mirror.h"
+#include "models/rrc/rrc.h"
 
-/* A report on its way. */
-struct letter {
+struct report_in_transit {
     struct ho_timer timer;
-    struct ho_ue *ue;
+    struct ho_rrc *rrc;
     int64_t epoch;
     struct ho_report report;
-    struct letter *next_spare;
+    struct report_in_transit *next_spare;
 };
 
-struct ho_controller {
+struct ho_policy_host {
     struct ho_host host;
-    struct ho_world *world;
+    struct ho_ran *ran;
     void *policy;
     const struct ho_policy_model *model;
     struct ho_trigger triggers[HO_MAX_TRIGGERS];
     int trigger_count;
 
-    struct letter *spare_letters;
+    struct report_in_transit *spare_transits;
     struct ho_timer decider;
     HO_LIST(struct ho_report) inbox; /* of this instant */
     HO_LIST(int) targets;
 };
 
-static struct ho_world *world_of(struct ho_host *host)
+static struct ho_ran *ran_of(struct ho_host *host)
 {
-    return HO_OWNER(host, struct ho_controller, host)->world;
+    return HO_OWNER(host, struct ho_policy_host, host)->ran;
 }
 
-/* Policies in C are users' code too, and their commonest slip is to count from 0. */
+/* Policies in C are users' code too, and their commonest mistake is to count from 0. */
 static void check_id(struct ho_host *host, const char *what, int id, int count)
 {
-    const void *policy = world_of(host)->controller->policy;
+    const void *policy = ran_of(host)->policy_host->policy;
 
     if (id < 1 || id > count)
         ho_refuse(host->sim, policy, "%s named %s %d, but they count from 1 to %d",
                   ho_module_path(ho_module_of(policy)).text, what, id, count);
 }
 
-static struct ho_ue *ue_of(struct ho_host *host, int id)
+static struct ho_rrc *ue_of(struct ho_host *host, int id)
 {
-    check_id(host, "UE", id, world_of(host)->ues.count);
-    return world_of(host)->ues.at[id - 1];
+    check_id(host, "UE", id, ran_of(host)->scenario->ues.count);
+    return ran_of(host)->ues[id - 1];
 }
 
 static struct ho_cell *cell_of(struct ho_host *host, int id)
 {
-    check_id(host, "cell", id, world_of(host)->cells.count);
-    return ho_cell_by_id(world_of(host), id);
+    check_id(host, "cell", id, ran_of(host)->scenario->cells.count);
+    return ho_cell_by_id(ran_of(host)->scenario, id);
 }
 
 /* Whether all that its event reads is a number. */
 static bool has_numbers(const struct ho_trigger *t)
 {
-    bool power = t->quantity == HO_RSRP;
     double sum = t->ttt_ms + t->report_interval_ms;
 
-    if (t->event >= HO_H1)
-        sum += t->hysteresis_m + t->threshold_m;
-    else if (t->event == HO_A3)
-        sum += t->hysteresis_db + t->offset_db;
-    else if (t->event != HO_PERIODIC)
-        sum += t->hysteresis_db + (power ? t->threshold_dbm : t->threshold_db);
-    if (t->event == HO_A5 || t->event == HO_B2)
-        return !isnan(sum) && !isnan(power ? t->threshold2_dbm : t->threshold2_db);
-    return !isnan(sum);
+    if (t->event != HO_PERIODIC)
+        sum += (ho_event_is_on_height(t->event) ? t->hysteresis_m : t->hysteresis_db) +
+               (t->event == HO_A3 ? t->offset_db : ho_trigger_threshold(t));
+    return !isnan(t->event == HO_A5 || t->event == HO_B2 ? sum + ho_trigger_threshold2(t) : sum);
 }
 
-static void check_trigger(const struct ho_controller *c, const struct ho_trigger *trigger)
+static void check_trigger(const struct ho_policy_host *c, const struct ho_trigger *trigger)
 {
     if (trigger && !has_numbers(trigger))
         ho_refuse(
-            c->world->sim, c->policy,
+            c->ran->sim, c->policy,
             "%s set a trigger with a time, threshold, offset or hysteresis that is not a number",
             ho_module_path(ho_module_of(c->policy)).text);
     if (trigger && (trigger->ttt_ms < 0 || trigger->report_interval_ms < 0))
-        ho_refuse(c->world->sim, c->policy,
+        ho_refuse(c->ran->sim, c->policy,
                   "%s set a trigger whose ttt_ms or report_interval_ms is negative",
                   ho_module_path(ho_module_of(c->policy)).text);
 }
@@ -89,8 +81,8 @@ static void check_trigger(const struct ho_controller *c, const struct ho_trigger
 static void configure(struct ho_host *host, int ue, int number, const struct ho_trigger *trigger)
 {
     check_id(host, "trigger", number, HO_MAX_TRIGGERS);
-    check_trigger(world_of(host)->controller, trigger);
-    ho_trigger_configure(ue_of(host, ue), number, trigger);
+    check_trigger(ran_of(host)->policy_host, trigger);
+    ho_meas_configure(ue_of(host, ue), number, trigger);
 }
 
 static struct ho_cell_facts cell_facts(struct ho_host *host, int id)
@@ -102,21 +94,21 @@ static struct ho_cell_facts cell_facts(struct ho_host *host, int id)
         .freq_mhz = cell->carrier->freq_mhz,
         .bandwidth_mhz = cell->carrier->bandwidth_mhz,
         .power_dbm = cell->power_dbm,
-        .load = cell->load,
+        .load = ho_mac_cell(ran_of(host)->mac, cell)->load,
         .noise_dbm = ho_to_db(cell->carrier->noise_mw),
         .position_m = { cell->x_m, cell->y_m, cell->z_m },
-        .served = cell->served.count,
+        .served = ho_cell_context(ran_of(host), cell)->served,
     };
 }
 
 static enum ho_traffic_class traffic_class(struct ho_host *host, int ue)
 {
-    return ue_of(host, ue)->traffic_class;
+    return ue_of(host, ue)->ue->traffic_class;
 }
 
 static bool is_greedy(struct ho_host *host, int ue)
 {
-    return isinf(ue_of(host, ue)->bearer.offered_mbps);
+    return isinf(ue_of(host, ue)->mcg.primary->claim.offered_mbps);
 }
 
 static double rate_mbps(struct ho_host *host, int id, double sinr_db)
@@ -135,54 +127,54 @@ static double rate_mbps(struct ho_host *host, int id, double sinr_db)
 
 static ho_time first_result(struct ho_host *host, int ue, const struct ho_trigger *trigger)
 {
-    ho_guest_forbid(world_of(host), "needs measurement gaps");
+    ho_require_own_network(ran_of(host)->scenario, "needs measurement gaps");
     return ho_gaps_first_result(ue_of(host, ue), trigger);
 }
 
 static bool above_s_measure(struct ho_host *host, int ue)
 {
-    return ue_of(host, ue)->meter.idle;
+    return ue_of(host, ue)->l3.above_s_measure;
 }
 
 static bool route(struct ho_host *host, int id, struct ho_vector *places_m, int count)
 {
-    const struct ho_world *world = world_of(host);
-    const struct ho_ue *ue = ue_of(host, id);
-    struct ho_leg leg = ue->leg;
+    const struct ho_ran *ran = ran_of(host);
+    const struct ho_rrc *rrc = ue_of(host, id);
+    struct ho_leg leg = *rrc->leg;
 
-    for (int i = 0; ue->files_route && i < count; i++)
-        places_m[i] = ho_leg_seek(&leg, ho_to_seconds(ho_now(world) + i * world->period));
-    return ue->files_route;
+    for (int i = 0; rrc->ue->files_route && i < count; i++)
+        places_m[i] = ho_leg_seek(&leg, ho_to_seconds(ho_now(ran->scenario) + i * ran->scenario->period));
+    return rrc->ue->files_route;
 }
 
 static void *memory(struct ho_host *host, int id)
 {
-    struct ho_world *world = world_of(host);
-    struct ho_ue *ue = ue_of(host, id);
+    struct ho_ran *ran = ran_of(host);
+    struct ho_rrc *rrc = ue_of(host, id);
 
-    if (!world->controller->model->ue_size)
-        ho_refuse(host->sim, world->controller->policy,
+    if (!ran->policy_host->model->ue_size)
+        ho_refuse(host->sim, ran->policy_host->policy,
                   "%s asks for a UE's memory, but has no `ue_size`",
-                  ho_module_path(ho_module_of(world->controller->policy)).text);
-    if (!ue->policy_memory)
-        ue->policy_memory = ho_alloc(&host->sim->scope, world->controller->model->ue_size);
-    return ue->policy_memory;
+                  ho_module_path(ho_module_of(ran->policy_host->policy)).text);
+    if (!rrc->policy_memory)
+        rrc->policy_memory = ho_alloc(&host->sim->scope, ran->policy_host->model->ue_size);
+    return rrc->policy_memory;
 }
 
-static void carry_out(struct ho_controller *controller, const struct ho_report *report, int target)
+static void carry_out(struct ho_policy_host *policy_host, const struct ho_report *report, int target)
 {
-    struct ho_world *world = controller->world;
+    struct ho_ran *ran = policy_host->ran;
 
-    if (target < 0 || target > world->cells.count)
-        ho_refuse(world->sim, controller->policy, "%s chose cell %d, which does not exist",
-                  ho_module_path(&controller->model->module).text, target);
+    if (target < 0 || target > ran->scenario->cells.count)
+        ho_refuse(ran->sim, policy_host->policy, "%s chose cell %d, which does not exist",
+                  ho_module_path(&policy_host->model->module).text, target);
     if (target != HO_STAY)
-        ho_handover_order(world->ues.at[report->ue - 1], ho_cell_by_id(world, target), report);
+        ho_handover_order(ran->ues[report->ue - 1], ho_cell_by_id(ran->scenario, target), report);
 }
 
 static void decide(struct ho_timer *timer)
 {
-    struct ho_controller *c = HO_OWNER(timer, struct ho_controller, decider);
+    struct ho_policy_host *c = HO_OWNER(timer, struct ho_policy_host, decider);
 
     if (c->model->decide_all)
         c->model->decide_all(c->policy, &c->host, c->inbox.at, c->targets.at, c->inbox.count);
@@ -196,53 +188,53 @@ static void decide(struct ho_timer *timer)
 
 static void receive(struct ho_timer *timer)
 {
-    struct letter *letter = HO_OWNER(timer, struct letter, timer);
-    struct ho_ue *ue = letter->ue;
-    struct ho_world *world = ue->world;
-    struct ho_controller *controller = world->controller;
+    struct report_in_transit *transit = HO_OWNER(timer, struct report_in_transit, timer);
+    struct ho_rrc *rrc = transit->rrc;
+    struct ho_ran *ran = rrc->ran;
+    struct ho_policy_host *policy_host = ran->policy_host;
 
-    letter->next_spare = controller->spare_letters;
-    controller->spare_letters = letter;
+    transit->next_spare = policy_host->spare_transits;
+    policy_host->spare_transits = transit;
 
-    const struct ho_report *report = &letter->report;
-    bool in_time = letter->epoch == ue->link.epoch;
+    const struct ho_report *report = &transit->report;
+    bool in_time = transit->epoch == rrc->epoch;
 
     if (in_time) {
-        HO_PUSH(&world->sim->scope, controller->inbox, *report);
-        HO_PUSH(&world->sim->scope, controller->targets, HO_STAY);
-        if (!ho_timer_running(&controller->decider))
-            ho_timer_at(&world->sim->queue, &controller->decider, ho_now(world), HO_PHASE_LAST);
+        HO_PUSH(&ran->sim->scope, policy_host->inbox, *report);
+        HO_PUSH(&ran->sim->scope, policy_host->targets, HO_STAY);
+        if (!ho_timer_running(&policy_host->decider))
+            ho_timer_at(&ran->sim->queue, &policy_host->decider, ho_now(ran->scenario), HO_PHASE_LAST);
     }
-    if (ue->present && report->event != HO_PERIODIC) /* those would repeat the reports table */
-        ho_ue_event(ue, in_time ? "measurement_report" : "report_too_late",
-                    ho_cell_by_id(world, report->serving.cell),
-                    ho_cell_by_id(world, report->neighbours[0].cell), ho_event_name(report->event));
+    if (rrc->present && report->event != HO_PERIODIC) /* those would repeat the reports table */
+        ho_rrc_event(rrc, in_time ? "measurement_report" : "report_too_late",
+                    ho_cell_by_id(ran->scenario, report->serving.cell),
+                    ho_cell_by_id(ran->scenario, report->neighbours[0].cell), ho_event_name(report->event));
 }
 
-void ho_controller_post(struct ho_ue *ue, const struct ho_report *report)
+void ho_policy_post_report(struct ho_rrc *rrc, const struct ho_report *report)
 {
-    struct ho_world *world = ue->world;
-    struct letter *letter = world->controller->spare_letters;
+    struct ho_ran *ran = rrc->ran;
+    struct report_in_transit *transit = ran->policy_host->spare_transits;
 
-    if (!letter)
-        letter = ho_alloc(&world->sim->scope, sizeof *letter);
-    world->controller->spare_letters = letter->next_spare;
-    *letter = (struct letter){ { .fire = receive }, ue, ue->link.epoch, *report, NULL };
-    ho_timer_in(ho_ue_queue(ue), &letter->timer,
-                ho_delay_draw(world->sim, &world->handover->report_delay_ms, &ue->handovers.rng));
+    if (!transit)
+        transit = ho_alloc(&ran->sim->scope, sizeof *transit);
+    ran->policy_host->spare_transits = transit->next_spare;
+    *transit = (struct report_in_transit){ { .fire = receive }, rrc, rrc->epoch, *report, NULL };
+    ho_timer_in(ho_rrc_queue(rrc), &transit->timer,
+                ho_delay_draw(ran->sim, &ran->handover->report_delay_ms, &rrc->handovers.rng));
 }
 
-void ho_controller_prepare(struct ho_world *world)
+void ho_policy_prepare(struct ho_ran *ran, struct ho_stand_in agent)
 {
-    struct ho_controller *c = world->controller = ho_alloc(&world->sim->scope, sizeof *c);
+    struct ho_policy_host *c = ran->policy_host = ho_alloc(&ran->sim->scope, sizeof *c);
 
     c->host = (struct ho_host){
-        .sim = world->sim,
-        .cell_count = world->cells.count,
-        .ue_count = world->ues.count,
-        .threads = world->threads,
-        .period = world->period,
-        .qout_db = world->link_failure->enabled ? world->link_failure->qout_db : -INFINITY,
+        .sim = ran->sim,
+        .cell_count = ran->scenario->cells.count,
+        .ue_count = ran->scenario->ues.count,
+        .threads = ran->scenario->threads.count,
+        .period = ran->scenario->period,
+        .qout_db = ran->link_failure->enabled ? ran->link_failure->qout_db : -INFINITY,
         .route = route,
         .configure = configure,
         .cell = cell_facts,
@@ -253,81 +245,81 @@ void ho_controller_prepare(struct ho_world *world)
         .memory = memory,
         .above_s_measure = above_s_measure,
     };
-    c->world = world;
-    c->policy = world->agent.self ? world->agent.self : world->simulation->policy;
-    c->model = world->agent.self ? world->agent.model : ho_module_of(c->policy);
+    c->ran = ran;
+    c->policy = agent.self ? agent.self : ran->scenario->simulation->policy;
+    c->model = agent.self ? agent.model : ho_module_of(c->policy);
     c->decider.fire = decide;
-    if (world->agent.self || !c->model->load)
-        ho_controller_start(world);
+    if (agent.self || !c->model->load)
+        ho_policy_start(ran);
 }
 
-void ho_controller_start(struct ho_world *world)
+void ho_policy_start(struct ho_ran *ran)
 {
-    struct ho_controller *c = world->controller;
+    struct ho_policy_host *c = ran->policy_host;
 
     if (c->model->start)
         c->model->start(c->policy, &c->host);
     if (c->model->triggers)
         c->trigger_count = c->model->triggers(c->policy, c->triggers);
     if (c->trigger_count < 0 || c->trigger_count > HO_MAX_TRIGGERS)
-        ho_refuse(world->sim, c->policy,
+        ho_refuse(ran->sim, c->policy,
                   "%s: `triggers` must return their number, up to %d, not %d",
                   ho_module_path(ho_module_of(c->policy)).text, HO_MAX_TRIGGERS, c->trigger_count);
     for (int i = 0; i < c->trigger_count; i++)
         check_trigger(c, &c->triggers[i]);
 }
 
-void ho_controller_publish(struct ho_world *world)
+void ho_policy_publish_triggers(struct ho_ran *ran)
 {
-    const struct ho_controller *c = world->controller;
+    const struct ho_policy_host *c = ran->policy_host;
 
-    if (ho_kind_has_candidates(world->handover->kind))
-        ho_survey_trigger(world, 0, 0, &world->handover->execution);
+    if (ho_kind_has_candidates(ran->handover->kind))
+        ho_publish_trigger(ran, 0, 0, &ran->handover->execution);
     for (int i = 0; i < c->trigger_count; i++)
-        ho_survey_trigger(world, 0, i + 1, &c->triggers[i]);
+        ho_publish_trigger(ran, 0, i + 1, &c->triggers[i]);
 }
 
-struct ho_host *ho_controller_host(struct ho_world *world)
+struct ho_host *ho_policy_interface(struct ho_ran *ran)
 {
-    return &world->controller->host;
+    return &ran->policy_host->host;
 }
 
-void ho_controller_welcome(struct ho_ue *ue)
+void ho_policy_configure_ue(struct ho_rrc *rrc)
 {
-    const struct ho_controller *controller = ue->world->controller;
+    const struct ho_policy_host *policy_host = rrc->ran->policy_host;
 
-    ue->handovers.rng = ho_run_rng(ue->world->sim, "delays", ue->object.id, 0);
-    for (int i = 0; i < controller->trigger_count; i++)
-        ho_trigger_configure(ue, i + 1, &controller->triggers[i]);
+    rrc->handovers.rng = ho_run_rng(rrc->ran->sim, "delays", rrc->ue->object.id, 0);
+    for (int i = 0; i < policy_host->trigger_count; i++)
+        ho_meas_configure(rrc, i + 1, &policy_host->triggers[i]);
 }
 
-void ho_controller_connect(struct ho_ue *ue)
+void ho_policy_tell_connection(struct ho_rrc *rrc)
 {
-    struct ho_controller *c = ue->world->controller;
+    struct ho_policy_host *c = rrc->ran->policy_host;
 
     if (c->model->connect)
-        c->model->connect(c->policy, &c->host, ue->object.id, ue->link.cell->object.id);
+        c->model->connect(c->policy, &c->host, rrc->ue->object.id, ho_pcell(rrc)->object.id);
 }
 
-void ho_controller_outcome(struct ho_world *world, const struct ho_handover_record *handover)
+void ho_policy_tell_outcome(struct ho_ran *ran, const struct ho_handover_record *handover)
 {
-    struct ho_controller *c = world->controller;
+    struct ho_policy_host *c = ran->policy_host;
 
     if (c->model->outcome)
         c->model->outcome(c->policy, &c->host, handover);
 }
 
-void ho_controller_failure(struct ho_world *world, const struct ho_failure_record *failure)
+void ho_policy_tell_failure(struct ho_ran *ran, const struct ho_failure_record *failure)
 {
-    struct ho_controller *c = world->controller;
+    struct ho_policy_host *c = ran->policy_host;
 
     if (c->model->failure)
         c->model->failure(c->policy, &c->host, failure);
 }
 
-void ho_controller_finish(struct ho_world *world)
+void ho_policy_finish(struct ho_ran *ran)
 {
-    struct ho_controller *c = world->controller;
+    struct ho_policy_host *c = ran->policy_host;
 
     if (c->model->finish)
         c->model->finish(c->policy, &c->host);

@@ -2,23 +2,30 @@
 #pragma once
 
 #include "models/policy/policy.h"
+#include "models/rrc/ran.h"
 
-void ho_controller_prepare(struct ho_world *world);
+/* Stands in for the scenario's policy while one trains. */
+struct ho_stand_in {
+    const struct ho_policy_model *model;
+    void *self;
+};
+
+void ho_policy_prepare(struct ho_ran *ran, struct ho_stand_in agent);
 
 /* That starts the policy too, unless it is a learned one: its model may yet change its settings. */
-void ho_controller_start(struct ho_world *world);
+void ho_policy_start(struct ho_ran *ran);
 
 /* Publishes the triggers that every UE starts with. */
-void ho_controller_publish(struct ho_world *world);
-void ho_controller_finish(struct ho_world *world);
-struct ho_host *ho_controller_host(struct ho_world *world);
+void ho_policy_publish_triggers(struct ho_ran *ran);
+void ho_policy_finish(struct ho_ran *ran);
+struct ho_host *ho_policy_interface(struct ho_ran *ran);
 
 /* Gives a UE that arrives the policy's triggers. */
-void ho_controller_welcome(struct ho_ue *ue);
+void ho_policy_configure_ue(struct ho_rrc *rrc);
 
 /* The report reaches the policy after the report delay, unless the UE has left its cell. */
-void ho_controller_post(struct ho_ue *ue, const struct ho_report *report);
+void ho_policy_post_report(struct ho_rrc *rrc, const struct ho_report *report);
 
-void ho_controller_connect(struct ho_ue *ue);
-void ho_controller_outcome(struct ho_world *world, const struct ho_handover_record *handover);
-void ho_controller_failure(struct ho_world *world, const struct ho_failure_record *failure);
+void ho_policy_tell_connection(struct ho_rrc *rrc);
+void ho_policy_tell_outcome(struct ho_ran *ran, const struct ho_handover_record *handover);
+void ho_policy_tell_failure(struct ho_ran *ran, const struct ho_failure_record *failure);

@@ -1,8 +1,7 @@
 #include "models/rrc/report.h"
 
-#include "models/network/ue.h"
-#include "models/phy/radio.h"
 #include "models/rrc/policy_host.h"
+#include "models/rrc/rrc.h"
 
 /* TS 36.133, 9.1, and TS 38.133, 10.1: the least value, the step, and the greatest index. */
 static const struct scale {
@@ -12,38 +11,38 @@ static const struct scale {
     { { -157, 1, 126 }, { -43.5F, 0.5F, 127 }, { -23.5F, 0.5F, 127 } },
 };
 
-static void read_slot(const struct ho_watch *watch, int slot, struct ho_reading *reading)
+static void read_cell(const struct ho_meas_id *meas, int index, struct ho_reading *reading)
 {
-    const struct ho_ue *ue = watch->ue;
-    const struct ho_cell *cell = ue->view.cells[slot];
-    const struct ho_mark *mark = &watch->marks[slot];
+    const struct ho_rrc *rrc = meas->rrc;
+    const struct ho_cell *cell = rrc->phy->tracked.cells[index];
+    const struct ho_cell_entry *entry = &meas->entries[index];
 
-    reading->cell = ue->view.ids[slot];
-    reading->load = cell->load;
-    reading->entered = watch->marked && mark->cell == cell ? mark->entered : HO_NEVER;
+    reading->cell = rrc->phy->tracked.ids[index];
+    reading->load = ho_mac_cell(rrc->ran->mac, cell)->load;
+    reading->entered = meas->entry_count && entry->cell == cell ? entry->entered : HO_NEVER;
     for (int q = 0; q < HO_QUANTITIES; q++) {
-        float value = reading->value[q] = ue->meter.filtered[q][slot];
+        float value = reading->value[q] = rrc->l3.filtered[q][index];
 
-        if (ue->world->measurement->quantise && isfinite(value)) {
+        if (rrc->ran->measurement->quantise && isfinite(value)) {
             const struct scale *scale = &scales[cell->carrier->rat != HO_LTE][q];
-            float index = floorf((value - scale->least) / scale->step);
+            float step = floorf((value - scale->least) / scale->step);
 
-            reading->value[q] = scale->least + scale->step * fminf(fmaxf(index, 0), scale->last);
+            reading->value[q] = scale->least + scale->step * fminf(fmaxf(step, 0), scale->last);
         }
     }
 }
 
-static bool belongs(const struct ho_watch *watch, const float *values, int slot)
+static bool belongs(const struct ho_meas_id *meas, const float *values, int index)
 {
-    const struct ho_ue *ue = watch->ue;
-    const struct ho_mark *mark = &watch->marks[slot];
+    const struct ho_rrc *rrc = meas->rrc;
+    const struct ho_cell_entry *entry = &meas->entries[index];
 
-    if (slot == ue->link.slot || !isfinite(values[slot]))
+    if (index == ho_pcell_link(rrc)->index || !isfinite(values[index]))
         return false;
-    if (!ho_event_has_neighbours(watch->trigger.event))
+    if (!ho_event_has_neighbours(meas->trigger.event))
         return true;
-    return mark->listed && mark->cell == ue->view.cells[slot] &&
-           (watch->id || ho_handover_prepared(ue, mark->cell));
+    return entry->listed && entry->cell == rrc->phy->tracked.cells[index] &&
+           (meas->id || ho_handover_prepared(rrc, entry->cell));
 }
 
 /* Greater for a stronger cell, or for an equal one with a lower id. Never 0. */
@@ -54,13 +53,13 @@ static uint64_t key_of(float value, int id)
     return (uint64_t)(bits ^ (bits >> 31 ? UINT32_MAX : 1U << 31)) << 32 | ~(uint32_t)id;
 }
 
-static int slot_of(const struct ho_ue *ue, uint64_t key)
+static int index_of(const struct ho_rrc *rrc, uint64_t key)
 {
-    int id = (int)~(uint32_t)key, slot = 0;
+    int id = (int)~(uint32_t)key, index = 0;
 
-    for (int s = 0; s < ue->world->radio->slot_count; s++)
-        slot |= ue->view.ids[s] == id ? s : 0;
-    return slot;
+    for (int s = 0; s < rrc->ran->radio->tracked_count; s++)
+        index |= rrc->phy->tracked.ids[s] == id ? s : 0;
+    return index;
 }
 
 /* Keys, the greatest first, and then zeros. */
@@ -80,53 +79,53 @@ static void rank(struct ranking *ranking, uint64_t key)
     }
 }
 
-static void list_neighbours(const struct ho_watch *watch, struct ho_report *report)
+static void list_neighbours(const struct ho_meas_id *meas, struct ho_report *report)
 {
-    const struct ho_ue *ue = watch->ue;
-    const float *values = ho_watch_values(watch);
+    const struct ho_rrc *rrc = meas->rrc;
+    const float *values = ho_meas_values(meas);
     struct ranking sure = { 0 }, others = { 0 };
 
-    HO_EACH (each, ue->world->carriers) {
-        const struct ho_carrier *carrier = *each;
+    HO_EACH (each, rrc->ran->scenario->layers) {
+        const struct ho_freq_layer *layer = *each;
         uint64_t best = 0;
 
-        if (watch->trigger.event == HO_PERIODIC &&
-            !ho_trigger_covers(&watch->trigger, ue->link.cell->carrier, carrier))
+        if (meas->trigger.event == HO_PERIODIC &&
+            !ho_trigger_covers(&meas->trigger, ho_pcell(rrc)->carrier, &layer->carrier))
             continue;
-        for (int s = carrier->first_slot; s < carrier->first_slot + carrier->slot_count; s++)
-            if (belongs(watch, values, s)) {
-                uint64_t key = key_of(values[s], ue->view.ids[s]);
+        for (int s = layer->first_tracked; s < layer->first_tracked + layer->tracked_count; s++)
+            if (belongs(meas, values, s)) {
+                uint64_t key = key_of(values[s], rrc->phy->tracked.ids[s]);
 
                 rank(&others, key > best ? best : key);
                 best = key > best ? key : best;
             }
-        rank(watch->trigger.each_carrier ? &sure : &others, best);
+        rank(meas->trigger.each_carrier ? &sure : &others, best);
     }
     for (int i = 0; !sure.keys[HO_MAX_NEIGHBOURS - 1] && i < HO_MAX_NEIGHBOURS; i++)
         rank(&sure, others.keys[i]);
     for (; report->count < HO_MAX_NEIGHBOURS && sure.keys[report->count]; report->count++)
-        read_slot(watch, slot_of(ue, sure.keys[report->count]), &report->neighbours[report->count]);
+        read_cell(meas, index_of(rrc, sure.keys[report->count]), &report->neighbours[report->count]);
 }
 
 /* The same error for all of a UE's reports in one period. */
-static struct ho_vector reported_position(struct ho_ue *ue)
+static struct ho_vector reported_position(struct ho_rrc *rrc)
 {
-    struct ho_vector at = ho_ue_position(ue);
-    double sigma_m = ue->world->measurement->position_error_m;
+    struct ho_vector at = ho_rrc_position(rrc);
+    double sigma_m = rrc->ran->measurement->position_error_m;
 
     if (sigma_m > 0) {
-        struct ho_rng rng = ho_run_rng(ue->world->sim, "position error", ue->object.id, 0);
+        struct ho_rng rng = ho_run_rng(rrc->ran->sim, "position error", rrc->ue->object.id, 0);
 
-        rng.index = 2 * (uint64_t)(ho_now(ue->world) / ue->world->period);
+        rng.index = 2 * (uint64_t)(ho_rrc_now(rrc) / rrc->ran->scenario->period);
         at.x += sigma_m * ho_normal(&rng);
         at.y += sigma_m * ho_normal(&rng);
     }
     return at;
 }
 
-void ho_report_publish(const struct ho_world *world, const struct ho_report *report)
+void ho_report_publish(const struct ho_ran *ran, const struct ho_report *report)
 {
-    ho_publish(world->outlets.report,
+    ho_publish(ran->outlets.report,
                &(struct ho_report_record){
                    .t_ms = ho_to_ms(report->sent),
                    .ue = report->ue,
@@ -140,37 +139,37 @@ void ho_report_publish(const struct ho_world *world, const struct ho_report *rep
                });
 }
 
-bool ho_report_send(struct ho_watch *watch, enum ho_reason reason)
+bool ho_report_send(struct ho_meas_id *meas, enum ho_reason reason)
 {
-    struct ho_ue *ue = watch->ue;
-    bool lost = watch->id && !ho_monitor_reaches_source(ue);
+    struct ho_rrc *rrc = meas->rrc;
+    bool lost = meas->id && !ho_reaches_source(rrc);
 
-    if (lost && watch->unsent) /* its loss is told once, however often it is tried again */
+    if (lost && meas->unsent) /* its loss is told once, however often it is tried again */
         return false;
 
     struct ho_report report = {
-        .sent = ho_now(ue->world),
-        .ue = ue->object.id,
-        .trigger = watch->id,
-        .event = watch->trigger.event,
+        .sent = ho_rrc_now(rrc),
+        .ue = rrc->ue->object.id,
+        .trigger = meas->id,
+        .event = meas->trigger.event,
         .reason = reason,
-        .position_m = reported_position(ue),
+        .position_m = reported_position(rrc),
     };
 
-    report.velocity_mps = ue->leg.velocity_mps;
-    read_slot(watch, ue->link.slot, &report.serving);
-    list_neighbours(watch, &report);
-    if (!watch->id)
-        return !report.count || ho_handover_condition(ue, &report.neighbours[0]);
+    report.velocity_mps = rrc->leg->velocity_mps;
+    read_cell(meas, ho_pcell_link(rrc)->index, &report.serving);
+    list_neighbours(meas, &report);
+    if (!meas->id)
+        return !report.count || ho_handover_condition(rrc, &report.neighbours[0]);
     if (lost) {
-        ho_ue_event(ue, "report_lost", ue->link.cell,
-                    ho_cell_by_id(ue->world, report.neighbours[0].cell),
+        ho_rrc_event(rrc, "report_lost", ho_pcell(rrc),
+                    ho_cell_by_id(rrc->ran->scenario, report.neighbours[0].cell),
                     ho_event_name(report.event));
         return false;
     }
-    for (int i = 0; watch->trigger.triggering_cells && i < report.count; i++)
-        watch->marks[slot_of(ue, key_of(0, report.neighbours[i].cell))].reported = true;
-    ho_report_publish(ue->world, &report);
-    ho_controller_post(ue, &report);
+    for (int i = 0; meas->trigger.triggering_cells && i < report.count; i++)
+        meas->entries[index_of(rrc, key_of(0, report.neighbours[i].cell))].reported = true;
+    ho_report_publish(rrc->ran, &report);
+    ho_policy_post_report(rrc, &report);
     return true;
 }

@@ -4,7 +4,6 @@
 #include "models/rrc/meas_id.h"
 
 /* Returns false if the report did not get through, and so is still owed. */
-bool ho_report_send(struct ho_watch *watch, enum ho_reason reason);
+bool ho_report_send(struct ho_meas_id *meas, enum ho_reason reason);
 
-struct ho_report;
-void ho_report_publish(const struct ho_world *world, const struct ho_report *report);
+void ho_report_publish(const struct ho_ran *ran, const struct ho_report *report);

@@ -1,77 +1,92 @@
 #include "models/rrc/rlf.h"
 
 #include "models/distribution/distribution.h"
-#include "models/network/ue.h"
-#include "models/phy/radio.h"
+#include "models/rrc/admission.h"
 #include "models/rrc/policy_host.h"
+#include "models/rrc/rrc.h"
+#include "models/traffic/vicinity.h"
 
-static const struct ho_link_failure *settings(const struct ho_ue *ue)
+enum ho_link_event {
+    HO_LINK_N310,
+    HO_LINK_N311,
+    HO_LINK_EXPIRY,
+    HO_LINK_LEAVE,
+    HO_LINK_JOIN,
+    HO_LINK_ACCESS_FAILS,
+    HO_LINK_NO_CELL,
+    HO_LINK_CELL_FOUND,
+    HO_LINK_T311,
+};
+
+static void step(struct ho_rrc *rrc, enum ho_link_event event);
+
+static const struct ho_link_failure *settings(const struct ho_rrc *rrc)
 {
-    return ue->world->link_failure;
+    return rrc->ran->link_failure;
 }
 
-static void note(struct ho_ue *ue, const char *kind)
+static void note(struct ho_rrc *rrc, const char *kind)
 {
-    ho_ue_event(ue, kind, ue->link.cell, ue->monitor.selected, NULL);
+    ho_rrc_event(rrc, kind, ho_pcell(rrc), rrc->rlf.selected, NULL);
 }
 
-static void start(struct ho_ue *ue, struct ho_timer *timer, double ms, const char *kind)
+static void start(struct ho_rrc *rrc, struct ho_timer *timer, double ms, const char *kind)
 {
-    ho_timer_in(ho_ue_queue(ue), timer, ho_ms(ms));
-    note(ue, kind);
+    ho_timer_in(ho_rrc_queue(rrc), timer, ho_ms(ms));
+    note(rrc, kind);
 }
 
-static void stop(struct ho_ue *ue, struct ho_timer *timer, const char *kind)
+static void stop(struct ho_rrc *rrc, struct ho_timer *timer, const char *kind)
 {
     if (ho_timer_stop(timer))
-        note(ue, kind);
+        note(rrc, kind);
 }
 
 static void start_t310(void *self)
 {
-    struct ho_ue *ue = self;
+    struct ho_rrc *rrc = self;
 
-    start(ue, &ue->monitor.t310, settings(ue)->t310_ms, "t310_start");
+    start(rrc, &rrc->rlf.t310, settings(rrc)->t310_ms, "t310_start");
 }
 
-void ho_monitor_stop_t312(struct ho_ue *ue)
+void ho_rlf_stop_t312(struct ho_rrc *rrc)
 {
-    stop(ue, &ue->monitor.t312, "t312_stop");
+    stop(rrc, &rrc->rlf.t312, "t312_stop");
 }
 
 static void stop_t310(void *self)
 {
-    struct ho_ue *ue = self;
+    struct ho_rrc *rrc = self;
 
-    stop(ue, &ue->monitor.t310, "t310_stop");
-    ho_monitor_stop_t312(ue);
+    stop(rrc, &rrc->rlf.t310, "t310_stop");
+    ho_rlf_stop_t312(rrc);
 }
 
-static void stop_watching(void *self)
+static void stop_timers(void *self)
 {
-    struct ho_ue *ue = self;
+    struct ho_rrc *rrc = self;
 
-    stop_t310(ue);
-    stop(ue, &ue->monitor.t311, "t311_stop");
-    ho_timer_stop(&ue->monitor.indication);
+    stop_t310(rrc);
+    stop(rrc, &rrc->rlf.t311, "t311_stop");
+    ho_rlm_stop(&rrc->mcg.primary->rlm);
 }
 
 /* The strongest cell with room whose SINR is at least `floor_db`. */
-static struct ho_cell *best_cell(struct ho_ue *ue, double floor_db)
+static struct ho_cell *best_cell(struct ho_rrc *rrc, double floor_db, int thread)
 {
     struct ho_cell *best = NULL;
-    const float *most_db = ho_view_most_sinr_db(ue);
+    const float *most_db = ho_most_sinr_db(rrc->phy, thread);
     float best_dbm = -INFINITY;
 
-    for (int s = 0; s < ue->world->radio->slot_count; s++) {
-        struct ho_cell *cell = ue->view.cells[s];
-        float dbm = ho_view_dbm(ue)[s];
+    for (int s = 0; s < rrc->ran->radio->tracked_count; s++) {
+        struct ho_cell *cell = rrc->phy->tracked.cells[s];
+        float dbm = ho_tracked_dbm(rrc->phy)[s];
         bool better =
             dbm > best_dbm || (best && dbm == best_dbm && cell->object.id < best->object.id);
 
-        if (better && (ho_cell_has_room(cell) || ho_handover_prepared(ue, cell)) &&
+        if (better && (ho_cell_has_room(rrc->ran, cell) || ho_handover_prepared(rrc, cell)) &&
             (floor_db == -INFINITY ||
-             (most_db[s] >= floor_db && ho_link_sinr_db(ue, cell) >= floor_db))) {
+             (most_db[s] >= floor_db && ho_cell_sinr_db(rrc->phy, cell) >= floor_db))) {
             best = cell;
             best_dbm = dbm;
         }
@@ -79,61 +94,62 @@ static struct ho_cell *best_cell(struct ho_ue *ue, double floor_db)
     return best;
 }
 
-static double usable_db(const struct ho_ue *ue)
+static double usable_db(const struct ho_rrc *rrc)
 {
-    return settings(ue)->enabled ? settings(ue)->qout_db : -INFINITY;
+    return settings(rrc)->enabled ? settings(rrc)->qout_db : -INFINITY;
 }
 
-struct ho_cell *ho_monitor_scan(struct ho_ue *ue)
+struct ho_cell *ho_find_cell(struct ho_rrc *rrc, int thread)
 {
-    struct ho_monitor *monitor = &ue->monitor;
+    struct ho_rlf *rlf = &rrc->rlf;
 
-    if (monitor->state != HO_SEARCHING && monitor->state != HO_IDLE)
+    if (rlf->state != HO_SEARCHING && rlf->state != HO_IDLE)
         return NULL;
 
-    struct ho_cell *cell = best_cell(ue, usable_db(ue));
+    struct ho_cell *cell = best_cell(rrc, usable_db(rrc), thread);
 
-    monitor->in_hole |=
-        !cell && ho_to_ms(ho_now(ue->world)) - monitor->failure.t_ms >= settings(ue)->hole_ms;
+    rlf->in_hole |=
+        !cell && ho_to_ms(ho_rrc_now(rrc)) - rlf->failure.t_ms >= settings(rrc)->hole_ms;
     return cell;
 }
 
-void ho_monitor_search(struct ho_ue *ue)
+void ho_select_cell(struct ho_rrc *rrc)
 {
-    struct ho_cell *cell = ho_monitor_scan(ue);
+    struct ho_cell *cell = ho_find_cell(rrc, 0);
 
     if (!cell)
         return;
-    if (!ue->monitor.failure.tried_cell)
-        ue->monitor.failure.tried_cell = cell->object.id;
-    if (ho_handover_recover(ue, cell))
+    if (!rrc->rlf.failure.tried_cell)
+        rrc->rlf.failure.tried_cell = cell->object.id;
+    if (ho_handover_recover(rrc, cell))
         return;
-    ue->monitor.selected = cell;
-    cell->admitted++;
-    ho_monitor_step(ue, HO_LINK_CELL_FOUND);
+    rrc->rlf.selected = cell;
+    ho_reserve_place(rrc->ran, cell);
+    ho_pin_cell(rrc->phy, cell);
+    step(rrc, HO_LINK_CELL_FOUND);
 }
 
 static void start_search(void *self)
 {
-    struct ho_ue *ue = self;
+    struct ho_rrc *rrc = self;
 
-    ue->link.lost = true;
-    ue->handovers.from = NULL;
-    start(ue, &ue->monitor.t311, settings(ue)->t311_ms, "t311_start");
-    ho_monitor_search(ue);
+    rrc->user_plane->lost = true;
+    rrc->handovers.from = NULL;
+    start(rrc, &rrc->rlf.t311, settings(rrc)->t311_ms, "t311_start");
+    ho_select_cell(rrc);
 }
 
-static void open_failure(struct ho_ue *ue, const struct ho_cell *cell, const char *cause,
+static void open_failure(struct ho_rrc *rrc, const struct ho_cell *cell, const char *cause,
                          ho_time lost, int state)
 {
-    ho_vicinity_mark(ue);
-    ue->monitor.failed = true;
-    ue->monitor.in_hole = false;
-    ue->monitor.failure = (struct ho_failure_record){
-        .ue = ue->object.id,
-        .t_ms = ho_to_ms(ho_now(ue->world)),
+    ho_vicinity_mark(rrc->user_plane);
+    rrc->rlf.failed = true;
+    rrc->rlf.in_hole = false;
+    rrc->rlf.failure = (struct ho_failure_record){
+        .ue = rrc->ue->object.id,
+        .t_ms = ho_to_ms(ho_rrc_now(rrc)),
         .cell = cell->object.id,
-        .source = ho_cell_id(ue->bearer.cell),
+        .source = ho_cell_id(rrc->user_plane->bearer.cell),
         .cause = cause,
         .recovered_ms = NAN,
         .lost_ms = ho_to_ms(lost),
@@ -143,15 +159,15 @@ static void open_failure(struct ho_ue *ue, const struct ho_cell *cell, const cha
 
 static void fail_link(void *self)
 {
-    struct ho_ue *ue = self;
-    const struct ho_handovers *history = &ue->handovers;
-    bool recent = ho_now(ue->world) - history->started <= ho_ms(settings(ue)->recent_ms);
+    struct ho_rrc *rrc = self;
+    const struct ho_handovers *history = &rrc->handovers;
+    bool recent = ho_rrc_now(rrc) - history->started <= ho_ms(settings(rrc)->recent_ms);
 
-    ue->monitor.failure.blamed_source = recent ? ho_cell_id(history->from) : 0;
-    stop_watching(ue);
-    ho_bearer_detach(ue, ue->world->handover->forwarding, 0, "link_failure");
-    ho_link_leave(ue);
-    start_search(ue);
+    rrc->rlf.failure.blamed_source = recent ? ho_cell_id(history->from) : 0;
+    stop_timers(rrc);
+    ho_bearer_detach(rrc->user_plane, rrc->ran->handover->forwarding, 0, "link_failure");
+    ho_rrc_leave(rrc);
+    start_search(rrc);
 }
 
 /* TS 38.300, 15.5.2, which has no class for coming back to the cell that failed. If that was a
@@ -167,40 +183,40 @@ static const char *classify(const struct ho_failure_record *failure)
     return failure->tried_cell == failure->blamed_source ? "too_early" : "wrong_cell";
 }
 
-static void close_failure(struct ho_ue *ue, const struct ho_cell *cell, ho_time no_data)
+static void close_failure(struct ho_rrc *rrc, const struct ho_cell *cell, ho_time no_data)
 {
-    struct ho_monitor *monitor = &ue->monitor;
-    struct ho_failure_record *failure = &monitor->failure;
+    struct ho_rlf *rlf = &rrc->rlf;
+    struct ho_failure_record *failure = &rlf->failure;
 
-    if (!monitor->failed)
+    if (!rlf->failed)
         return;
-    monitor->failed = false;
-    failure->recovered_ms = cell ? ho_to_ms(ho_now(ue->world)) : NAN;
+    rlf->failed = false;
+    failure->recovered_ms = cell ? ho_to_ms(ho_rrc_now(rrc)) : NAN;
     failure->recovered_cell = ho_cell_id(cell);
     failure->no_data_ms = ho_to_ms(no_data);
-    failure->class = monitor->in_hole ? "coverage" : classify(failure);
-    ho_publish(ue->world->outlets.failure, failure);
-    ho_controller_failure(ue->world, failure);
+    failure->class = rlf->in_hole ? "coverage" : classify(failure);
+    ho_publish(rrc->ran->outlets.failure, failure);
+    ho_policy_tell_failure(rrc->ran, failure);
 }
 
-static void begin_watching(void *self)
+static void begin_service(void *self)
 {
-    struct ho_ue *ue = self;
+    struct ho_rrc *rrc = self;
 
-    ho_sync_restart(ue);
-    ho_controller_connect(ue);
-    close_failure(ue, ue->link.cell, ue->link.no_data);
-    ho_handover_tell(ue, HO_ON_RECOVERED);
-    ue->link.no_data = 0;
+    ho_rlm_start(&rrc->mcg.primary->rlm);
+    ho_policy_tell_connection(rrc);
+    close_failure(rrc, ho_pcell(rrc), rrc->user_plane->no_data);
+    ho_handover_tell(rrc, HO_ON_RECOVERED);
+    rrc->user_plane->no_data = 0;
 }
 
-static void request_access(struct ho_ue *ue, const struct ho_delay *delay, const char *kind)
+static void request_access(struct ho_rrc *rrc, const struct ho_delay *delay, const char *kind)
 {
-    stop_watching(ue);
-    ho_handover_tell(ue, HO_ON_REESTABLISH);
-    note(ue, kind);
-    ho_timer_in(ho_ue_queue(ue), &ue->monitor.access,
-                ho_delay_draw(ue->world->sim, delay, &ue->handovers.rng));
+    stop_timers(rrc);
+    ho_handover_tell(rrc, HO_ON_REESTABLISH);
+    note(rrc, kind);
+    ho_timer_in(ho_rrc_queue(rrc), &rrc->rlf.access,
+                ho_delay_draw(rrc->ran->sim, delay, &rrc->handovers.rng));
 }
 
 static void reestablish(void *self)
@@ -215,12 +231,12 @@ static void connect(void *self)
 
 static void go_idle(void *self)
 {
-    struct ho_ue *ue = self;
+    struct ho_rrc *rrc = self;
 
-    ue->link.lost = true;
-    ho_handover_tell(ue, HO_ON_REESTABLISH);
-    ho_bearer_detach(ue, HO_FORWARD_NONE, 0, "idle");
-    note(ue, "idle");
+    rrc->user_plane->lost = true;
+    ho_handover_tell(rrc, HO_ON_REESTABLISH);
+    ho_bearer_detach(rrc->user_plane, HO_FORWARD_NONE, 0, "idle");
+    note(rrc, "idle");
 }
 
 /* clang-format off */
@@ -229,17 +245,17 @@ static void go_idle(void *self)
 #define ACCESSING (IN(REESTABLISHING) | IN(CONNECTING))
 
 static const struct ho_edge edges[] = {
-    { 1, IN(ABSENT),             HO_LINK_JOIN,         HO_IN_SYNC,        begin_watching },
+    { 1, IN(ABSENT),             HO_LINK_JOIN,         HO_IN_SYNC,        begin_service },
     { 1, IN(IN_SYNC),            HO_LINK_N310,         HO_OUT_OF_SYNC,    start_t310 },
     { 1, IN(OUT_OF_SYNC),        HO_LINK_N311,         HO_IN_SYNC,        stop_t310 },
     { 1, IN(OUT_OF_SYNC),        HO_LINK_EXPIRY,       HO_SEARCHING,      fail_link },
-    { 1, SERVED | IN(SEARCHING), HO_LINK_LEAVE,        HO_HANDING_OVER,   stop_watching },
-    { 1, IN(HANDING_OVER),       HO_LINK_JOIN,         HO_IN_SYNC,        begin_watching },
+    { 1, SERVED | IN(SEARCHING), HO_LINK_LEAVE,        HO_HANDING_OVER,   stop_timers },
+    { 1, IN(HANDING_OVER),       HO_LINK_JOIN,         HO_IN_SYNC,        begin_service },
     { 1, IN(HANDING_OVER),       HO_LINK_ACCESS_FAILS, HO_SEARCHING,      start_search },
     { 1, IN(SEARCHING),          HO_LINK_CELL_FOUND,   HO_REESTABLISHING, reestablish },
     { 1, IN(SEARCHING),          HO_LINK_T311,         HO_IDLE,           go_idle },
     { 1, IN(IDLE),               HO_LINK_CELL_FOUND,   HO_CONNECTING,     connect },
-    { 1, ACCESSING,              HO_LINK_JOIN,         HO_IN_SYNC,        begin_watching },
+    { 1, ACCESSING,              HO_LINK_JOIN,         HO_IN_SYNC,        begin_service },
     { 1, ACCESSING | IN(ABSENT), HO_LINK_NO_CELL,      HO_IDLE,           go_idle },
 };
 
@@ -253,169 +269,194 @@ const struct ho_machine ho_link_machine = {
 };
 /* clang-format on */
 
-void ho_monitor_step(struct ho_ue *ue, enum ho_link_event event)
+static void step(struct ho_rrc *rrc, enum ho_link_event event)
 {
-    const struct ho_edge *edge = ho_machine_edge(&ho_link_machine, 0, ue->monitor.state, event);
+    const struct ho_edge *edge = ho_machine_edge(&ho_link_machine, 0, rrc->rlf.state, event);
 
     if (edge) {
-        ue->monitor.state = edge->next;
-        edge->act(ue);
+        rrc->rlf.state = edge->next;
+        rrc->user_plane->in_sync = edge->next == HO_IN_SYNC;
+        edge->act(rrc);
     }
 }
 
 /* TR 36.839's entering condition, tested only as the link fails. No trigger has a part in it, so
  * other carriers, which are measured only if the policy asks, are judged by their true levels. */
-static bool meets_reference_a3(const struct ho_ue *ue)
+static bool meets_reference_a3(const struct ho_rrc *rrc)
 {
-    const struct ho_cell *serving = ue->link.cell;
-    const float *filtered = ue->meter.filtered[HO_RSRP];
-    double bar_db = settings(ue)->reference_a3_db + serving->cio_db + serving->carrier->offset_db;
+    const struct ho_cell *serving = ho_pcell(rrc);
+    const float *filtered = rrc->l3.filtered[HO_RSRP];
+    double bar_db = settings(rrc)->reference_a3_db + ho_cell_offset_db(serving);
 
-    for (int s = 0; s < ue->world->radio->slot_count; s++) {
-        const struct ho_cell *cell = ue->view.cells[s];
+    for (int s = 0; s < rrc->ran->radio->tracked_count; s++) {
+        const struct ho_cell *cell = rrc->phy->tracked.cells[s];
 
         if (!cell || cell == serving)
             continue;
 
         const float *dbm =
-            cell->carrier == serving->carrier && !isnan(filtered[s]) ? filtered : ho_view_dbm(ue);
+            cell->carrier == serving->carrier && !isnan(filtered[s]) ? filtered : ho_tracked_dbm(rrc->phy);
 
-        if (dbm[s] - dbm[ue->link.slot] + cell->cio_db + cell->carrier->offset_db > bar_db)
+        if (dbm[s] - dbm[ho_pcell_link(rrc)->index] + ho_cell_offset_db(cell) > bar_db)
             return true;
     }
     return false;
 }
 
-static void lose_source(struct ho_ue *ue, const char *timer, const char *kind)
+static void lose_source(struct ho_rrc *rrc, const char *timer, const char *kind)
 {
-    const struct ho_cell *cell = ue->link.cell;
-    int state = ho_handover_under_way(ue) || meets_reference_a3(ue) ? 2 : 1;
+    const struct ho_cell *cell = ho_pcell(rrc);
+    int state = ho_handover_under_way(rrc) || meets_reference_a3(rrc) ? 2 : 1;
 
-    note(ue, kind);
-    ue->monitor.expired = timer;
-    ho_handover_tell(ue, HO_ON_SOURCE_FAILS);
-    if (!ue->link.cell) /* a DAPS handover goes on without its source */
+    note(rrc, kind);
+    rrc->rlf.expired = timer;
+    ho_handover_tell(rrc, HO_ON_SOURCE_FAILS);
+    if (!ho_pcell(rrc)) /* a DAPS handover goes on without its source */
         return;
-    open_failure(ue, cell, timer, ho_now(ue->world), state);
-    ho_monitor_step(ue, HO_LINK_EXPIRY);
+    open_failure(rrc, cell, timer, ho_rrc_now(rrc), state);
+    step(rrc, HO_LINK_EXPIRY);
 }
 
 static void expire_t310(struct ho_timer *timer)
 {
-    lose_source(HO_OWNER(timer, struct ho_ue, monitor.t310), "t310", "t310_expiry");
+    lose_source(HO_OWNER(timer, struct ho_rrc, rlf.t310), "t310", "t310_expiry");
 }
 
 static void expire_t312(struct ho_timer *timer)
 {
-    lose_source(HO_OWNER(timer, struct ho_ue, monitor.t312), "t312", "t312_expiry");
+    lose_source(HO_OWNER(timer, struct ho_rrc, rlf.t312), "t312", "t312_expiry");
 }
 
-/* A T312 of 0 goes to the back of its instant, behind the report that started it. */
+/* A T312 of 0 expires only after the report that started it has been sent. */
 static void yield_t312(struct ho_timer *timer)
 {
     timer->fire = expire_t312;
-    ho_timer_in(ho_ue_queue(HO_OWNER(timer, struct ho_ue, monitor.t312)), timer, 0);
+    ho_timer_in(ho_rrc_queue(HO_OWNER(timer, struct ho_rrc, rlf.t312)), timer, 0);
 }
 
 static void expire_t311(struct ho_timer *timer)
 {
-    struct ho_ue *ue = HO_OWNER(timer, struct ho_ue, monitor.t311);
+    struct ho_rrc *rrc = HO_OWNER(timer, struct ho_rrc, rlf.t311);
 
-    note(ue, "t311_expiry");
-    ho_monitor_step(ue, HO_LINK_T311);
+    note(rrc, "t311_expiry");
+    step(rrc, HO_LINK_T311);
 }
 
-static void join(struct ho_ue *ue, struct ho_cell *cell, const char *kind)
+static void join(struct ho_rrc *rrc, struct ho_cell *cell, const char *kind)
 {
     if (cell) {
-        ho_link_join(ue, cell);
-        ho_bearer_switch_path(ue);
-        note(ue, kind);
+        ho_rrc_join(rrc, cell);
+        ho_bearer_switch_path(rrc->user_plane);
+        note(rrc, kind);
     }
-    ho_monitor_step(ue, cell ? HO_LINK_JOIN : HO_LINK_NO_CELL);
+    step(rrc, cell ? HO_LINK_JOIN : HO_LINK_NO_CELL);
 }
 
-static struct ho_cell *unselect(struct ho_ue *ue)
+static struct ho_cell *unselect(struct ho_rrc *rrc)
 {
-    struct ho_cell *cell = ue->monitor.selected;
+    struct ho_cell *cell = rrc->rlf.selected;
 
-    if (cell)
-        cell->admitted--;
-    ue->monitor.selected = NULL;
+    if (cell) {
+        ho_release_place(rrc->ran, cell);
+        ho_unpin_cell(rrc->phy, cell);
+    }
+    rrc->rlf.selected = NULL;
     return cell;
 }
 
 static void finish_access(struct ho_timer *timer)
 {
-    struct ho_ue *ue = HO_OWNER(timer, struct ho_ue, monitor.access);
-    struct ho_cell *cell = unselect(ue);
-    bool usable = !cell->off && ho_link_sinr_db(ue, cell) >= usable_db(ue);
+    struct ho_rrc *rrc = HO_OWNER(timer, struct ho_rrc, rlf.access);
+    struct ho_cell *cell = unselect(rrc);
+    bool usable = !cell->off && ho_cell_sinr_db(rrc->phy, cell) >= usable_db(rrc);
 
-    join(ue, usable ? cell : NULL,
-         ue->monitor.state == HO_CONNECTING ? "setup_complete" : "reestablishment_complete");
+    join(rrc, usable ? cell : NULL,
+         rrc->rlf.state == HO_CONNECTING ? "setup_complete" : "reestablishment_complete");
 }
 
-void ho_monitor_open(struct ho_ue *ue)
+void ho_rlf_open(struct ho_rrc *rrc)
 {
-    struct ho_monitor *monitor = &ue->monitor;
+    struct ho_rlf *rlf = &rrc->rlf;
 
-    monitor->t310.fire = expire_t310;
-    monitor->t311.fire = expire_t311;
-    monitor->access.fire = finish_access;
-    join(ue, ue->cell ? ue->cell : best_cell(ue, -INFINITY), "attach");
+    rlf->t310.fire = expire_t310;
+    rlf->t311.fire = expire_t311;
+    rlf->access.fire = finish_access;
+    join(rrc, rrc->ue->cell ? rrc->ue->cell : best_cell(rrc, -INFINITY, 0), "attach");
 }
 
-void ho_monitor_close(struct ho_ue *ue)
+void ho_rlf_close(struct ho_rrc *rrc)
 {
-    stop_watching(ue);
-    ho_timer_stop(&ue->monitor.access);
-    unselect(ue);
-    close_failure(ue, NULL, ue->link.no_data);
-    ue->monitor.state = HO_ABSENT;
+    stop_timers(rrc);
+    ho_timer_stop(&rrc->rlf.access);
+    unselect(rrc);
+    close_failure(rrc, NULL, rrc->user_plane->no_data);
+    rrc->rlf.state = HO_ABSENT;
+    rrc->user_plane->in_sync = false;
 }
 
-void ho_monitor_suspend(struct ho_ue *ue)
+void ho_rlf_sync(struct ho_rrc *rrc, bool in_sync)
 {
-    ho_link_settle(ue);
-    ho_monitor_step(ue, HO_LINK_LEAVE);
+    step(rrc, in_sync ? HO_LINK_N311 : HO_LINK_N310);
 }
 
-void ho_monitor_resume(struct ho_ue *ue)
+void ho_rlf_suspend(struct ho_rrc *rrc)
 {
-    ho_monitor_step(ue, HO_LINK_JOIN);
+    ho_user_plane_settle(rrc->user_plane);
+    step(rrc, HO_LINK_LEAVE);
 }
 
-void ho_monitor_access_failed(struct ho_ue *ue, const struct ho_cell *source,
+void ho_rlf_resume(struct ho_rrc *rrc)
+{
+    step(rrc, HO_LINK_JOIN);
+}
+
+void ho_rlf_access_failed(struct ho_rrc *rrc, const struct ho_cell *source,
                               const struct ho_cell *target, const char *cause, ho_time left)
 {
-    ho_link_settle(ue);
-    if (ue->monitor.failed) /* it was a recovery, which is tried only once */
-        ho_handover_tell(ue, HO_ON_REESTABLISH);
+    ho_user_plane_settle(rrc->user_plane);
+    if (rrc->rlf.failed) /* it was a recovery, which is tried only once */
+        ho_handover_tell(rrc, HO_ON_REESTABLISH);
     else {
-        open_failure(ue, target, cause, left, 3);
-        ue->monitor.failure.blamed_source = source->object.id;
-        ue->link.totals.outage += ho_now(ue->world) - ho_later(left, ue->counted_from);
+        open_failure(rrc, target, cause, left, 3);
+        rrc->rlf.failure.blamed_source = source->object.id;
+        rrc->user_plane->totals.outage += ho_rrc_now(rrc) - ho_later(left, rrc->user_plane->counted_from);
     }
-    ho_monitor_step(ue, HO_LINK_ACCESS_FAILS);
+    step(rrc, HO_LINK_ACCESS_FAILS);
 }
 
 /* It is too early by TS 38.300, 15.5.2.2.2, though service never stopped. */
-void ho_monitor_fell_back(struct ho_ue *ue, const struct ho_cell *target)
+void ho_rlf_fell_back(struct ho_rrc *rrc, const struct ho_cell *target)
 {
-    struct ho_failure_record *failure = &ue->monitor.failure;
+    struct ho_failure_record *failure = &rrc->rlf.failure;
 
-    open_failure(ue, target, "t304", ho_now(ue->world), 3);
-    failure->tried_cell = failure->blamed_source = ue->link.cell->object.id;
-    close_failure(ue, ue->link.cell, 0);
+    open_failure(rrc, target, "t304", ho_rrc_now(rrc), 3);
+    failure->tried_cell = failure->blamed_source = ho_pcell(rrc)->object.id;
+    close_failure(rrc, ho_pcell(rrc), 0);
 }
 
-void ho_monitor_report_triggered(struct ho_ue *ue)
+void ho_rlf_report_triggered(struct ho_rrc *rrc)
 {
-    struct ho_monitor *monitor = &ue->monitor;
-    double t312_ms = settings(ue)->t312_ms;
+    struct ho_rlf *rlf = &rrc->rlf;
+    double t312_ms = settings(rrc)->t312_ms;
 
-    if (!ho_timer_running(&monitor->t310) || ho_timer_running(&monitor->t312) || isnan(t312_ms))
+    if (!ho_timer_running(&rlf->t310) || ho_timer_running(&rlf->t312) || isnan(t312_ms))
         return;
-    monitor->t312.fire = ho_ms(t312_ms) ? expire_t312 : yield_t312;
-    start(ue, &monitor->t312, t312_ms, "t312_start");
+    rlf->t312.fire = ho_ms(t312_ms) ? expire_t312 : yield_t312;
+    start(rrc, &rlf->t312, t312_ms, "t312_start");
+}
+
+bool ho_reaches_source(const struct ho_rrc *rrc)
+{
+    const struct ho_link_failure *p = rrc->ran->link_failure;
+
+    return !p->enabled || !p->lose_signalling || ho_pcell_link(rrc)->sinr_db >= p->qout_db;
+}
+
+bool ho_reaches_target(struct ho_rrc *rrc, const struct ho_cell *target)
+{
+    const struct ho_link_failure *p = rrc->ran->link_failure;
+
+    if (!p->enabled || target->off)
+        return !target->off;
+    return (p->lose_signalling ? ho_cell_sinr_db : ho_cell_snr_db)(rrc->phy, target) >= p->qout_db;
 }

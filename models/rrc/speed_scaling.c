@@ -1,6 +1,6 @@
 #include "models/rrc/speed_scaling.h"
 
-#include "models/network/ue.h"
+#include "models/rrc/rrc.h"
 
 #include <string.h>
 
@@ -23,17 +23,17 @@ static void make(struct ho_sim *sim, void *self)
         ho_refuse(sim, p, "speed_scaling.high_handovers is less than medium_handovers");
 }
 
-void ho_speed_count(struct ho_ue *ue)
+void ho_speed_count(struct ho_rrc *rrc)
 {
-    if (!ue->world->measurement->speed_scaling)
+    if (!rrc->ran->measurement->speed_scaling)
         return;
-    if (!ue->handovers.recent)
-        ue->handovers.recent = ho_alloc(&ue->world->sim->scope, sizeof *ue->handovers.recent);
+    if (!rrc->handovers.recent)
+        rrc->handovers.recent = ho_alloc(&rrc->ran->sim->scope, sizeof *rrc->handovers.recent);
 
-    struct ho_recent_handovers *recent = ue->handovers.recent;
+    struct ho_recent_handovers *recent = rrc->handovers.recent;
 
     memmove(recent->at + 1, recent->at, sizeof recent->at - sizeof *recent->at);
-    recent->at[0] = ho_now(ue->world);
+    recent->at[0] = ho_rrc_now(rrc);
     recent->count += recent->count < HO_COUNTED_HANDOVERS;
 }
 
@@ -46,15 +46,15 @@ static ho_time exceeded_until(const struct ho_recent_handovers *recent, int limi
     return -HO_NEVER;
 }
 
-double ho_speed_scale(const struct ho_ue *ue)
+double ho_speed_scale(const struct ho_rrc *rrc)
 {
-    const params *p = (const params *)ue->world->measurement->speed_scaling;
-    const struct ho_recent_handovers *recent = ue->handovers.recent;
+    const params *p = (const params *)rrc->ran->measurement->speed_scaling;
+    const struct ho_recent_handovers *recent = rrc->handovers.recent;
 
     if (!recent)
         return 1;
 
-    ho_time now = ho_now(ue->world), window = ho_seconds(p->window_s);
+    ho_time now = ho_rrc_now(rrc), window = ho_seconds(p->window_s);
     ho_time high = exceeded_until(recent, p->high_handovers, window);
     ho_time medium = exceeded_until(recent, p->medium_handovers, window);
 

@@ -1,7 +1,7 @@
 /* Mobility states, found by counting handovers (TS 36.331, 5.5.6.2; TS 36.304, 5.2.4.3). */
 #pragma once
 
-#include "models/network/world.h"
+#include "models/rrc/ran.h"
 
 enum { HO_COUNTED_HANDOVERS = 17 };
 
@@ -10,7 +10,7 @@ struct ho_recent_handovers {
     int count;
 };
 
-void ho_speed_count(struct ho_ue *ue);
+void ho_speed_count(struct ho_rrc *rrc);
 
 /* The factor on the UE's time-to-trigger now. */
-double ho_speed_scale(const struct ho_ue *ue);
+double ho_speed_scale(const struct ho_rrc *rrc);

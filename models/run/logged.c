@@ -1,13 +1,13 @@
 /* What the real network did. Each change is ordered ahead, to complete at its logged time. */
 #include "models/channel/replay/replay.h"
-#include "models/network/ue.h"
+#include "models/network/network.h"
 #include "models/policy/truth.h"
 
 #define PARAMS(X)
 
 struct logged {
     HO_MEMBERS(PARAMS)
-    struct ho_world *world;
+    struct ho_network *network;
     struct ho_truth *truth; /* for the procedure's latency alone */
     struct ho_timer opening;
 };
@@ -15,7 +15,7 @@ HO_PARAMS_OF(struct logged, PARAMS);
 
 struct follower {
     struct ho_timer timer;
-    struct ho_ue *ue;
+    struct ho_rrc *rrc;
     const struct ho_stay *next;
 };
 
@@ -23,22 +23,22 @@ static void change(struct ho_timer *timer)
 {
     struct follower *follower = HO_OWNER(timer, struct follower, timer);
 
-    ho_handover_order(follower->ue, follower->ue->world->replay->cells[follower->next++->cell],
+    ho_handover_order(follower->rrc, follower->rrc->ran->scenario->replay->cells[follower->next++->cell],
                       NULL);
 }
 
 static void connect(void *self, struct ho_host *host, int ue, int cell)
 {
     const params *p = self;
-    const struct ho_replay *replay = p->world->replay;
+    const struct ho_replay *replay = host->sim->scenario->replay;
     const struct ho_journey *journey = replay ? ho_journey_of(replay, ue) : NULL;
     struct follower *follower = host->memory(host, ue);
 
     if (!journey)
         return;
-    if (!follower->ue)
+    if (!follower->rrc)
         *follower =
-            (struct follower){ { .fire = change }, p->world->ues.at[ue - 1], journey->changes };
+            (struct follower){ { .fire = change }, p->network->ran.ues[ue - 1], journey->changes };
     while (follower->next != journey->changes_end &&
            replay->cells[follower->next->cell]->object.id == cell)
         follower->next++;
@@ -49,7 +49,7 @@ static void connect(void *self, struct ho_host *host, int ue, int cell)
         ho_truth_latency(p->truth, cell, replay->cells[follower->next->cell]->object.id);
     ho_time due = follower->next->from - latency.preparation - latency.interruption;
 
-    ho_timer_at(&host->sim->queue, &follower->timer, ho_later(due, ho_now(p->world)),
+    ho_timer_at(&host->sim->queue, &follower->timer, ho_later(due, host->sim->queue.now),
                 HO_PHASE_LAST);
 }
 
@@ -57,15 +57,15 @@ static void connect(void *self, struct ho_host *host, int ue, int cell)
  * to start, so that it still counts as the same world as other policies' runs. */
 static void stop_monitoring(struct ho_timer *timer)
 {
-    HO_OWNER(timer, params, opening)->world->link_failure->enabled = false;
+    HO_OWNER(timer, params, opening)->network->ran.link_failure->enabled = false;
 }
 
 static void start(void *self, struct ho_host *host)
 {
     params *p = self;
 
-    p->world = host->sim->world;
-    if (!p->world->replay || !p->world->replay->has_serving)
+    p->network = ho_network_of(host->sim);
+    if (!host->sim->scenario->replay || !host->sim->scenario->replay->has_serving)
         ho_refuse(host->sim, NULL, "policy.logged needs a replay of a log that has serving cells");
     ho_note(host->sim,
             "logged cannot fail; link_failure.enabled=false puts other policies on the same terms");

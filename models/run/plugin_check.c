@@ -6,6 +6,7 @@
 #include "models/channel/shadowing/shadowing.h"
 #include "models/distribution/distribution.h"
 #include "models/geometry/area/area.h"
+#include "models/geometry/mobility/mobility.h"
 #include "models/phy/rate/rate.h"
 #include "models/policy/policy.h"
 #include "models/traffic/traffic.h"

@@ -2,10 +2,6 @@
 
 #include "core/lua/script.h"
 #include "models/channel/replay/replay.h"
-#include "models/config/carrier.h"
-#include "models/network/memory_limit.h"
-#include "models/rrc/policy_host.h"
-#include "models/run/ns3/mirror.h"
 #include "models/run/run_key.h"
 #include "models/run/trained_settings.h"
 #include "models/run/training.h"
@@ -15,6 +11,8 @@
 #include <unistd.h>
 
 enum { EVENTS_AN_INSTANT_LIMIT = 50 * HO_MAX_UES };
+
+static const struct ho_backend native = { ho_network_prepare, ho_network_start, ho_network_finish };
 
 /* The arguments of a call, for ho_try. */
 struct job {
@@ -65,7 +63,7 @@ static void choose_policy(struct ho_sim *sim, struct ho_simulation *simulation, 
 
 static bool seeds_agree(const struct ho_run *run)
 {
-    const struct ho_simulation *simulation = run->world.simulation;
+    const struct ho_simulation *simulation = run->sim.scenario->simulation;
 
     return simulation->seed == run->sim.seed && simulation->map_seed == run->sim.map_seed;
 }
@@ -81,15 +79,12 @@ static void load(void *argument)
     struct ho_sim *sim = &run->sim;
 
     ho_sim_init(sim, options->registry ? options->registry : &ho_builtin_registry);
-    sim->world = &run->world;
+    sim->scenario = &run->network.scenario;
     sim->stop = options->stop;
     sim->seed = job->seed;
     sim->map_seed = job->map_seed;
-    run->world.sim = sim;
-    run->world.agent = options->agent;
-    run->world.guest = options->guest;
-    run->world.lender = options->lender;
-    run->world.threads = options->threads > 0 ? options->threads : 1;
+    *sim->scenario = (struct ho_scenario){ .sim = sim, .lender = options->lender, .threads = { .scope = &sim->scope, .count = options->threads > 0 ? options->threads : 1 } };
+    run->backend = options->backend ? options->backend : &native;
     for (int i = 0; i < options->override_count; i++)
         HO_PUSH(&sim->scope, sim->overrides,
                 (struct ho_override){
@@ -102,14 +97,14 @@ static void load(void *argument)
         ho_subscribe(&sim->bus, keeper->topic, keep_early, keeper);
     }
     ho_script_load(sim, options->path, options->text);
-    run->world.simulation = ho_script_section(sim, &ho_simulation_module);
+    run->sim.scenario->simulation = ho_script_section(sim, &ho_simulation_module);
 }
 
 /* Things that the script made or asked for, and that would quietly do nothing. */
 static void check_for_oversights(struct ho_run *run, bool policy_chosen)
 {
     struct ho_sim *sim = &run->sim;
-    bool policy_named = policy_chosen || run->world.simulation->policies.count ||
+    bool policy_named = policy_chosen || run->sim.scenario->simulation->policies.count ||
                         ho_override_find(sim, "simulation.policy") ||
                         ho_script_section_names(sim, &ho_simulation_module, "policy");
 
@@ -119,31 +114,31 @@ static void check_for_oversights(struct ho_run *run, bool policy_chosen)
                 ho_refuse(sim, *made,
                           "this policy is never used; write simulation { policy = %s { ... } }",
                           ho_module_path(instances->module).text);
-    HO_EACH (carrier, run->world.carriers)
-        if (!(*carrier)->cells.count && !run->world.carriers.at[0]->object.called)
-            ho_refuse(sim, *carrier,
+    HO_EACH (layer, run->sim.scenario->layers)
+        if (!(*layer)->cells.count && !run->sim.scenario->layers.at[0]->carrier.object.called)
+            ho_refuse(sim, *layer,
                       "this carrier comes after the cells, which have taken the default one; make "
                       "it first");
-    if (sim->script->last_at_s > run->world.simulation->duration_s)
+    if (sim->script->last_at_s > run->sim.scenario->simulation->duration_s)
         ho_note(sim, ho_format(&sim->scope, "%s: at(%g) is after the run's end at %g s",
                                sim->script->last_at_where, sim->script->last_at_s,
-                               run->world.simulation->duration_s));
+                               run->sim.scenario->simulation->duration_s));
 }
 
 static const struct ho_policy_model *policy_of(const struct ho_run *run)
 {
-    return ho_module_of(run->world.simulation->policy);
+    return ho_module_of(run->sim.scenario->simulation->policy);
 }
 
 /* A log of the serving cell alone shows each cell only once the real network has chosen it. */
 static void check_for_neighbours(struct ho_run *run, bool policy_chosen)
 {
-    const struct ho_replay *replay = run->world.replay;
+    const struct ho_replay *replay = run->sim.scenario->replay;
     const char *policy = policy_of(run)->module.name;
 
     if (!replay || !replay->serving_only || !strcmp(policy, "logged"))
         return;
-    HO_EACH (cell, run->world.cells)
+    HO_EACH (cell, run->sim.scenario->cells)
         if (!(*cell)->logged)
             return;
     ho_raise(&run->sim.scope, HO_BAD_INPUT,
@@ -159,21 +154,19 @@ static void prepare(void *argument)
     struct ho_sim *sim = &run->sim;
 
     if (!seeds_agree(run))
-        ho_refuse(sim, run->world.simulation, "the seeds cannot themselves be random");
+        ho_refuse(sim, run->sim.scenario->simulation, "the seeds cannot themselves be random");
     if (job->options->policy)
-        choose_policy(sim, run->world.simulation, job->options->policy);
-    (run->world.guest ? ho_guest_prepare : ho_world_prepare)(&run->world);
-    if (!run->world.guest)
-        ho_check_crowd(&run->world);
+        choose_policy(sim, run->sim.scenario->simulation, job->options->policy);
+    run->backend->prepare(&run->network, job->options->agent);
     check_for_neighbours(run, job->options->policy != NULL);
     run->untaught = !job->options->agent.self && policy_of(run)->load;
     check_for_oversights(run, job->options->policy != NULL);
-    run->key = ho_inventory(sim);
-    if ((policy_of(run)->is_outside || run->world.guest) && getentropy(&run->key, sizeof run->key))
+    run->key = ho_run_key(sim);
+    if ((policy_of(run)->is_outside || run->backend != &native) && getentropy(&run->key, sizeof run->key))
         ho_raise(&sim->scope, HO_FAILED, "the system has no random bytes for the run's key");
-    run->setting = ho_hash(ho_inventory_overrides(sim, HO_SEED_NAME), policy_of(run)->module.name,
+    run->setting = ho_hash(ho_overrides_key(sim, HO_SEED_NAME), policy_of(run)->module.name,
                            strlen(policy_of(run)->module.name));
-    run->world_key = ho_inventory_world(sim, HO_SEED_NAME);
+    run->world_key = ho_world_key(sim, HO_SEED_NAME);
     HO_EACH (override, sim->overrides)
         if (!job->options->allow_unread && !ho_override_find(sim, override->name)->read)
             ho_refuse_unread(sim, override);
@@ -196,8 +189,8 @@ struct ho_run *ho_run_open(const struct ho_run_options *options, struct ho_error
     }
     /* A script may draw before it names its seeds. Then it is run again, with them known. */
     if (attempt(run, load, job) && !seeds_agree(run)) {
-        job.seed = run->world.simulation->seed;
-        job.map_seed = run->world.simulation->map_seed;
+        job.seed = run->sim.scenario->simulation->seed;
+        job.map_seed = run->sim.scenario->simulation->map_seed;
         ho_scope_close(&run->sim.scope);
         memset(run, 0, sizeof *run);
         attempt(run, load, job);
@@ -238,13 +231,13 @@ static void teach(void *argument)
         ho_raise(&sim->scope, HO_BAD_INPUT, "%s: a model for policy.%s, not policy.%s",
                  knowledge->source, knowledge->policy, policy->module.name);
     if (sim->seed >= HO_FIRST_TRAINING_SEED)
-        ho_refuse(sim, sim->world->simulation, "seeds from %d up are kept for training",
+        ho_refuse(sim, sim->scenario->simulation, "seeds from %d up are kept for training",
                   HO_FIRST_TRAINING_SEED);
-    if (((const struct ho_learned *)sim->world->simulation->policy)->model)
+    if (((const struct ho_learned *)sim->scenario->simulation->policy)->model)
         ho_adopt_settings(job->run, knowledge);
     ho_inherit_files(job->run, knowledge);
-    ho_controller_start(sim->world);
-    policy->load(sim->world->simulation->policy, ho_controller_host(sim->world), knowledge);
+    ho_policy_start(&job->run->network.ran);
+    policy->load(sim->scenario->simulation->policy, ho_policy_interface(&job->run->network.ran), knowledge);
     HO_EACH (figure, knowledge->figures)
         if (isnan(figure->step)) {
             char *name = ho_format(&sim->scope, "%s", figure->name);
@@ -273,7 +266,7 @@ static void advance(void *argument)
                  policy_of(job->run)->module.name);
     if (!sim->started) {
         sim->started = true;
-        (sim->world->guest ? ho_guest_start : ho_world_start)(sim->world);
+        job->run->backend->start(&job->run->network);
     }
     while (!(sim->stop && *sim->stop) && ho_queue_step(&sim->queue, job->until)) {
         events = sim->queue.now == instant ? events + 1 : 0;
@@ -286,14 +279,14 @@ static void advance(void *argument)
 
 bool ho_run_until(struct ho_run *run, ho_time until)
 {
-    return attempt(run, advance, (struct job){ .until = ho_earlier(until, run->world.end) });
+    return attempt(run, advance, (struct job){ .until = ho_earlier(until, run->sim.scenario->end) });
 }
 
 static void finish(void *argument)
 {
-    struct ho_world *world = &((struct job *)argument)->run->world;
+    struct ho_run *run = ((struct job *)argument)->run;
 
-    (world->guest ? ho_guest_finish : ho_world_finish)(world);
+    run->backend->finish(&run->network);
 }
 
 bool ho_run_finish(struct ho_run *run)

@@ -1,4 +1,4 @@
-/* One run of a scenario, from its script to its last event: the library's front door.
+/* One run of a scenario, from its script to its last event: where the library starts.
  *
  *     struct ho_run *run = ho_run_open(&(struct ho_run_options){ .path = "city.lua" }, &error);
  *     ho_run_listen(run, &ho_handover_topic, on_handover, NULL);
@@ -8,7 +8,7 @@
  * Runs share nothing, so each may have a thread of its own. */
 #pragma once
 
-#include "models/network/world.h"
+#include "models/network/network.h"
 
 #define HO_SEED_NAME "simulation.seed"
 
@@ -17,6 +17,13 @@ enum { HO_FIRST_TRAINING_SEED = 2000000000 };
 
 /* Every module and topic of the library. */
 extern const struct ho_registry ho_builtin_registry;
+
+/* What has the network: hosim's own models, or ns-3. */
+struct ho_backend {
+    void (*prepare)(struct ho_network *network, struct ho_stand_in agent);
+    void (*start)(struct ho_network *network);
+    void (*finish)(struct ho_network *network);
+};
 
 struct ho_run_options {
     const char *path; /* of the scenario */
@@ -28,7 +35,7 @@ struct ho_run_options {
     const atomic_int *stop;         /* ho_run_until returns early once this is not 0 */
     bool allow_unread;              /* leave it to the caller to check sim.overrides */
     struct ho_stand_in agent;       /* for training */
-    struct ho_guest *guest;         /* for traces/study/ns3.h */
+    const struct ho_backend *backend; /* NULL for hosim's own */
     const struct ho_replay *lender; /* of an open run of the same scenario and settings, whose log
                                        is then not read again */
     const struct ho_registry *registry; /* NULL for the built-in one */
@@ -36,7 +43,8 @@ struct ho_run_options {
 
 struct ho_run {
     struct ho_sim sim;
-    struct ho_world world;
+    struct ho_network network;
+    const struct ho_backend *backend;
     uint64_t key;       /* equal for runs that give the same results */
     uint64_t setting;   /* equal for runs that differ only in their seed */
     uint64_t world_key; /* equal for runs that differ only in their policy */

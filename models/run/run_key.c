@@ -215,7 +215,7 @@ static void list_plugin(struct inventory *inventory, const struct ho_plugin *plu
     inventory->hash = ho_hash(inventory->hash, &plugin->hash, sizeof plugin->hash);
 }
 
-uint64_t ho_inventory(struct ho_sim *sim)
+uint64_t ho_run_key(struct ho_sim *sim)
 {
     struct inventory inventory = {
         .sim = sim,
@@ -262,7 +262,7 @@ static uint64_t hash_change(const struct ho_override *override)
     return override->changes ? ho_random_bits(&(struct ho_rng){ .index = one.hash }) : 0;
 }
 
-uint64_t ho_inventory_overrides(struct ho_sim *sim, const char *ignored)
+uint64_t ho_overrides_key(struct ho_sim *sim, const char *ignored)
 {
     uint64_t sum = ho_hash(sim->script->setting_hash, HO_VERSION, sizeof HO_VERSION);
 
@@ -281,7 +281,7 @@ static bool is_of_policy(const char *name)
            !strcmp(name, "simulation.policies");
 }
 
-uint64_t ho_inventory_world(struct ho_sim *sim, const char *ignored)
+uint64_t ho_world_key(struct ho_sim *sim, const char *ignored)
 {
     const int seeds[] = { sim->seed, sim->map_seed };
     uint64_t sum = ho_hash(sim->world_input_hash, HO_VERSION, sizeof HO_VERSION);
@@ -301,7 +301,7 @@ static _Noreturn void refuse_unused(struct ho_sim *sim, const struct ho_override
         ho_raise(&sim->scope, HO_BAD_INPUT, "%s=%s: it has no effect %s", override->name,
                  override->value, why);
     ho_raise(&sim->scope, HO_BAD_INPUT, "%s=%s: this run of %s does not use %s", override->name,
-             override->value, sim->script->path, ho_module_path(module).text);
+             override->value, sim->path, ho_module_path(module).text);
 }
 
 void ho_refuse_unread(struct ho_sim *sim, const struct ho_override *override)
@@ -321,6 +321,6 @@ void ho_refuse_unread(struct ho_sim *sim, const struct ho_override *override)
                 ho_suggest(&suggestion, name);
         }
     ho_raise(&sim->scope, HO_BAD_INPUT, "%s=%s: %s has no parameter \"%s\"%s", override->name,
-             override->value, sim->script->path, override->name,
+             override->value, sim->path, override->name,
              ho_suggestion_hint(&suggestion).text);
 }

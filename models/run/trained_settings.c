@@ -59,7 +59,7 @@ static void adopt(struct ho_run *run, const struct ho_knowledge *knowledge,
         ho_raise(&sim->scope, HO_BAD_INPUT,
                  "%s=%s: %s was trained with it %s%s; to change it, train again", override->name,
                  override->value, knowledge->source, text ? "at " : "unset", text ? text : "");
-    if (!assign(param, (char *)run->world.simulation->policy + param->offset, value))
+    if (!assign(param, (char *)run->sim.scenario->simulation->policy + param->offset, value))
         ho_raise(&sim->scope, HO_BAD_INPUT, "%s: the model has no sound value of %s",
                  knowledge->source, record->name);
     record->value = value;
@@ -68,7 +68,7 @@ static void adopt(struct ho_run *run, const struct ho_knowledge *knowledge,
 void ho_adopt_settings(struct ho_run *run, const struct ho_knowledge *knowledge)
 {
     struct ho_scope *scope = &run->sim.scope;
-    const struct ho_policy_model *policy = ho_module_of(run->world.simulation->policy);
+    const struct ho_policy_model *policy = ho_module_of(run->sim.scenario->simulation->policy);
     const char *prefix = ho_format(scope, "policy.%s.", policy->module.name);
     const char *map_seed = fact(knowledge, "map_seed");
 

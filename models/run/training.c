@@ -92,7 +92,7 @@ static void play(struct ho_trainer *trainer, const struct ho_episode *episode)
 {
     struct training *training = HO_OWNER(trainer, struct training, trainer);
     struct ho_sim *sim = &training->teacher->sim;
-    void *policy = sim->world->simulation->policy;
+    void *policy = sim->scenario->simulation->policy;
 
     if (training->episodes == SEEDS_A_SET)
         ho_refuse(sim, policy, "more than the limit of %d training runs", SEEDS_A_SET);
@@ -102,7 +102,7 @@ static void play(struct ho_trainer *trainer, const struct ho_episode *episode)
     for (int i = 0; i < episode->override_count; i++)
         if (!ho_override_find(&training->episode->sim, episode->overrides[i].name)->read)
             ho_refuse(sim, policy, "training is to set \"%s\", which %s does not read",
-                      episode->overrides[i].name, sim->script->path);
+                      episode->overrides[i].name, sim->path);
     if (!ho_run_until(training->episode, ho_seconds(episode->duration_s)))
         ho_pass_on(&sim->scope, ho_run_error(training->episode));
     ho_heed_stop(&sim->scope, sim->stop);
@@ -114,7 +114,7 @@ static void play(struct ho_trainer *trainer, const struct ho_episode *episode)
 static void episode(struct ho_trainer *trainer, const struct ho_policy_model *agent,
                     double duration_s)
 {
-    void *policy = trainer->host->sim->world->simulation->policy;
+    void *policy = trainer->host->sim->scenario->simulation->policy;
 
     play(trainer, &(struct ho_episode){ agent, policy, .duration_s = duration_s });
 }
@@ -122,22 +122,22 @@ static void episode(struct ho_trainer *trainer, const struct ho_policy_model *ag
 static void call_policy(void *argument)
 {
     struct training *training = argument;
-    struct ho_world *world = &training->teacher->world;
-    struct ho_learned *policy = (struct ho_learned *)world->simulation->policy;
+    struct ho_ran *ran = &training->teacher->network.ran;
+    struct ho_learned *policy = (struct ho_learned *)ran->scenario->simulation->policy;
     const struct ho_policy_model *model = ho_module_of(policy);
 
     if (!model->train)
-        ho_raise(&world->sim->scope, HO_BAD_INPUT,
+        ho_raise(&ran->sim->scope, HO_BAD_INPUT,
                  "policy.%s learns nothing; choose a learned policy with --policy",
                  model->module.name);
     if (policy->model)
-        ho_refuse(world->sim, policy,
+        ho_refuse(ran->sim, policy,
                   "training starts from nothing, so policy.%s.model must be unset",
                   model->module.name);
-    ho_controller_start(world);
+    ho_policy_start(ran);
     policy->training_seed = 1 + (policy->training_seed - 1 + training->shift) % HO_TRAINING_SETS;
     training->first_seed = HO_FIRST_TRAINING_SEED + (policy->training_seed - 1) * SEEDS_A_SET;
-    training->trainer.host = ho_controller_host(world);
+    training->trainer.host = ho_policy_interface(ran);
     if (training->job)
         training->job->run(policy, &training->trainer, training->job->context);
     else
@@ -165,7 +165,7 @@ static void note_provenance(const struct training *training)
     struct ho_knowledge *knowledge = training->trainer.knowledge;
     struct ho_scope *scope = &knowledge->scope;
     const struct ho_sim *sim = &training->teacher->sim;
-    const char *path = sim->script->path, *slash = strrchr(path, '/');
+    const char *path = sim->path, *slash = strrchr(path, '/');
 
     ho_know_fact(knowledge, "version", HO_VERSION);
     ho_know_fact(knowledge, "scenario", slash ? slash + 1 : path);
@@ -192,7 +192,7 @@ static void train(void *argument)
     training->teacher =
         open_run(training, &knowledge->scope, HO_FIRST_TRAINING_SEED, &(struct ho_episode){ 0 });
     knowledge->policy =
-        ((const struct ho_module *)ho_module_of(training->teacher->world.simulation->policy))->name;
+        ((const struct ho_module *)ho_module_of(training->teacher->sim.scenario->simulation->policy))->name;
     knowledge->source = "the model just trained";
     if (!ho_try(&training->teacher->sim.scope, call_policy, training))
         ho_pass_on(&knowledge->scope, ho_run_error(training->teacher));

@@ -2,8 +2,7 @@
 
 #include "core/module/plugin.h"
 #include "models/config/finite.h"
-#include "models/l2/mac/airtime.h"
-#include "models/network/ue.h"
+#include "models/traffic/user_plane.h"
 
 #include <fenv.h>
 
@@ -63,35 +62,35 @@ static ho_time expiry(const params *p, const struct ho_packet *packet)
 }
 
 /* Refreshes what the rest of the simulator reads without calling in. */
-static void take_stock(struct ho_ue *ue)
+static void take_stock(struct ho_user_plane *plane)
 {
-    struct ho_bearer *bearer = &ue->bearer;
-    const params *p = ue->world->downlink;
+    struct ho_bearer *bearer = &plane->bearer;
+    const params *p = plane->core->downlink;
     const struct ho_packet *head = bearer->count ? packet_at(bearer, 0) : NULL;
     double bits = 0;
 
     bearer->busy_from = head ? ho_earlier(head->ready, expiry(p, head)) : HO_NEVER;
-    if (head && head->ready < ho_now(ue->world))
+    if (head && head->ready < ho_plane_now(plane))
         bits = fmax(bearer->queued_bits - bearer->head_sent_bits -
-                        bearer->offered_mbps * (double)(p->core + p->processing) / 1e3,
+                        plane->claim->offered_mbps * (double)(p->core + p->processing) / 1e3,
                     0);
     for (int i = 0; bearer->fluid_count && i < bearer->flow_count; i++) {
         bits += bearer->flows[i].waiting_bits;
         bearer->busy_from = 0;
     }
-    bearer->backlog_bits = (float)bits;
+    plane->claim->backlog_bits = (float)bits;
 }
 
 /* Returns the airtime that it used. */
-static ho_time serve_packets(struct ho_ue *ue, ho_time t, double bits_per_ns)
+static ho_time serve_packets(struct ho_user_plane *plane, ho_time t, double bits_per_ns)
 {
-    struct ho_bearer *bearer = &ue->bearer;
-    ho_time now = ho_now(ue->world), used = 0;
+    struct ho_bearer *bearer = &plane->bearer;
+    ho_time now = ho_plane_now(plane), used = 0;
 
     while (bearer->count) {
         const struct ho_packet *head = packet_at(bearer, 0);
         ho_time start = bits_per_ns > 0 ? ho_later(t, head->ready) : HO_NEVER;
-        ho_time expires = expiry(ue->world->downlink, head);
+        ho_time expires = expiry(plane->core->downlink, head);
 
         if (expires <= now && expires < start &&
             (bearer->head_sent_bits == 0 || start == HO_NEVER)) {
@@ -138,7 +137,7 @@ static double drain(struct ho_flow *flow, double bits)
 static void take_in(struct ho_flow *flow, double bits, bool greedy)
 {
     flow->totals.sent += bits;
-    if (flow->ue->bearer.detoured && flow->ue->bearer.lost_as && !greedy)
+    if (flow->plane->bearer.detoured && flow->plane->bearer.lost_as && !greedy)
         flow->totals.dropped += bits;
     else
         flow->waiting_bits += bits;
@@ -147,7 +146,7 @@ static void take_in(struct ho_flow *flow, double bits, bool greedy)
 /* Returns the bits that it used. */
 static double serve_fluid(struct ho_flow *flow, ho_time from, double room_bits)
 {
-    ho_time now = ho_now(flow->ue->world);
+    ho_time now = ho_plane_now(flow->plane);
     bool greedy = isinf(flow->offered_mbps);
     double offered_bits = greedy ? room_bits : flow->offered_mbps * (double)(now - from) / 1e3;
 
@@ -186,21 +185,21 @@ static void serve_fluids(struct ho_bearer *bearer, ho_time from, double room_bit
             serve_fluid(flow, from, room_bits / greedy);
 }
 
-void ho_bearer_serve(struct ho_ue *ue, ho_time from, double mbps)
+void ho_bearer_serve(struct ho_user_plane *plane, ho_time from, double mbps)
 {
-    ho_time used = serve_packets(ue, from, mbps / 1e3);
+    ho_time used = serve_packets(plane, from, mbps / 1e3);
 
-    if (ue->bearer.fluid_count)
-        serve_fluids(&ue->bearer, from, (double)(ho_now(ue->world) - from - used) * mbps / 1e3);
-    take_stock(ue);
+    if (plane->bearer.fluid_count)
+        serve_fluids(&plane->bearer, from, (double)(ho_plane_now(plane) - from - used) * mbps / 1e3);
+    take_stock(plane);
 }
 
-static ho_time next_slot(const struct ho_ue *ue, ho_time t)
+static ho_time next_slot(const struct ho_user_plane *plane, ho_time t)
 {
-    if (!ue->world->downlink->slot_alignment || !ue->bearer.cell)
+    if (!plane->core->downlink->slot_alignment || !plane->bearer.cell)
         return t;
 
-    ho_time slot = ue->bearer.cell->carrier->slot;
+    ho_time slot = plane->bearer.cell->carrier->slot;
 
     return (t + slot - 1) / slot * slot;
 }
@@ -217,38 +216,36 @@ static void count_offer(struct ho_bearer *bearer, double mbps, int sign)
 
 static void offer(struct ho_flow *flow, double mbps)
 {
-    struct ho_bearer *bearer = &flow->ue->bearer;
-    const struct ho_link *link = &flow->ue->link;
-    float before_mbps = bearer->offered_mbps;
+    struct ho_bearer *bearer = &flow->plane->bearer;
+    struct ho_claim *claim = flow->plane->claim;
+    const struct ho_link *link = claim->link;
+    float before_mbps = claim->offered_mbps;
     bool more = mbps > flow->offered_mbps;
 
     if (mbps == flow->offered_mbps)
         return;
     count_offer(bearer, flow->offered_mbps, -1);
     count_offer(bearer, flow->offered_mbps = mbps, 1);
-    bearer->offered_mbps = bearer->greedy_count ? INFINITY : (float)bearer->steady_mbps;
+    claim->offered_mbps = bearer->greedy_count ? INFINITY : (float)bearer->steady_mbps;
     if (more && link->cell) { /* others may hold that airtime */
         float taken_mbps =
-            ho_minf(bearer->offered_mbps, link->mbps) - ho_minf(before_mbps, link->mbps);
+            ho_minf(claim->offered_mbps, claim->mbps) - ho_minf(before_mbps, claim->mbps);
 
-        ho_share_after(link->cell, link->alone_mbps > 0 ? taken_mbps / link->alone_mbps : 0,
+        ho_share_after(claim->cell, link->alone_mbps > 0 ? taken_mbps / link->alone_mbps : 0,
                        bearer->flow_count > MANY_FLOWS);
     }
 }
 
 static void check_number(const struct ho_flow *flow, const char *what, double value)
 {
-    const struct ho_world *world = flow->ue->world;
-
     if (isnan(value))
-        ho_refuse_value(world, (struct ho_bad_value){ flow->traffic, what, flow->ue->object.id,
-                                                      ho_now(world) });
+        ho_refuse_value(flow->plane->core->scenario, flow->traffic, what, flow->plane->ue->object.id, ho_plane_now(flow->plane));
 }
 
 static void await_packet(struct ho_flow *flow)
 {
-    bool plugged_in = ho_has_plugins(flow->ue->world) &&
-                      ho_is_plugged_in(flow->ue->world->sim->registry, &flow->model->module);
+    bool plugged_in = ho_has_plugins(flow->plane->core->scenario) &&
+                      ho_is_plugged_in(flow->plane->core->scenario->sim->registry, &flow->model->module);
 
     /* A time is an integer, in which NaN looks like "never". Only the processor's flag tells. */
     if (plugged_in)
@@ -257,7 +254,7 @@ static void await_packet(struct ho_flow *flow)
     check_number(flow, "a rate", flow->source.mbps);
     check_number(flow, "a time", plugged_in && fetestexcept(FE_INVALID) ? NAN : 0);
     if (flow->source.at < flow->stop)
-        ho_timer_at(ho_ue_queue(flow->ue), &flow->timer, flow->source.at, HO_PHASE_TIMER);
+        ho_timer_at(&flow->plane->core->scenario->sim->queue, &flow->timer, flow->source.at, HO_PHASE_TIMER);
     if (flow->source.count)
         offer(flow, flow->source.at < flow->stop ? flow->source.mbps : 0);
 }
@@ -265,22 +262,22 @@ static void await_packet(struct ho_flow *flow)
 static void send_packet(struct ho_timer *timer)
 {
     struct ho_flow *flow = HO_OWNER(timer, struct ho_flow, timer);
-    struct ho_ue *ue = flow->ue;
-    struct ho_bearer *bearer = &ue->bearer;
-    const params *p = ue->world->downlink;
-    ho_time now = ho_now(ue->world), detour = bearer->detoured ? bearer->detour : 0;
-    ho_time ready = next_slot(ue, now + p->core + detour + p->processing);
+    struct ho_user_plane *plane = flow->plane;
+    struct ho_bearer *bearer = &plane->bearer;
+    const params *p = plane->core->downlink;
+    ho_time now = ho_plane_now(plane), detour = bearer->detoured ? bearer->detour : 0;
+    ho_time ready = next_slot(plane, now + p->core + detour + p->processing);
     int64_t seq = ++flow->source.count;
     const char *fate = bearer->detoured ? bearer->lost_as : NULL;
 
-    flow->totals.sent += now >= ue->world->warmup;
+    flow->totals.sent += now >= plane->core->scenario->warmup;
     if (bearer->count == p->queue_packets || (bearer->count == bearer->room && bearer->count))
-        ho_link_settle(ue); /* some may have left by now */
+        ho_user_plane_settle(plane); /* some may have left by now */
     if (fate || bearer->count == p->queue_packets)
         ho_flow_drop(&(struct ho_packet){ flow, seq, now, ready }, fate ? fate : "overflow");
     else {
         if (bearer->count == bearer->room)
-            grow(&ue->world->sim->scope, bearer);
+            grow(&plane->core->scenario->sim->scope, bearer);
         *packet_at(bearer, bearer->count++) = (struct ho_packet){ flow, seq, now, ready };
         bearer->queued_bits += 8.0 * flow->bytes;
         bearer->transfer.forwarded += bearer->detoured;
@@ -293,32 +290,32 @@ static void send_packet(struct ho_timer *timer)
 static void toggle_fluid(struct ho_timer *timer)
 {
     struct ho_flow *flow = HO_OWNER(timer, struct ho_flow, timer);
-    struct ho_ue *ue = flow->ue;
-    bool starting = ho_now(ue->world) < flow->stop;
+    struct ho_user_plane *plane = flow->plane;
+    bool starting = ho_plane_now(plane) < flow->stop;
     double mbps = starting ? flow->fluid.mbps : 0;
 
     /* The next settlement takes the new rate to have held since the last, so make up for that. */
-    if (ue->bearer.flow_count > MANY_FLOWS && isfinite(flow->fluid.mbps))
+    if (plane->bearer.flow_count > MANY_FLOWS && isfinite(flow->fluid.mbps))
         take_in(flow,
-                (flow->offered_mbps - mbps) * (double)(ho_now(ue->world) - ue->link.settled) / 1e3,
+                (flow->offered_mbps - mbps) * (double)(ho_plane_now(plane) - plane->settled) / 1e3,
                 false);
-    else if (ue->bearer.greedy_count <= MANY_FLOWS)
-        ho_link_settle(ue);
+    else if (plane->bearer.greedy_count <= MANY_FLOWS)
+        ho_user_plane_settle(plane);
     offer(flow, mbps);
     if (starting)
-        ho_timer_at(ho_ue_queue(flow->ue), timer, flow->stop, HO_PHASE_ARRIVAL);
+        ho_timer_at(&flow->plane->core->scenario->sim->queue, timer, flow->stop, HO_PHASE_ARRIVAL);
 }
 
-static void open_flow(struct ho_ue *ue, struct ho_flow *flow, const struct ho_traffic *traffic)
+static void open_flow(struct ho_user_plane *plane, struct ho_flow *flow, const struct ho_traffic *traffic)
 {
     const struct ho_packet_traffic *packets = (const struct ho_packet_traffic *)traffic;
-    ho_time start = ho_later(ho_seconds(traffic->start_s), ho_now(ue->world));
+    ho_time start = ho_later(ho_seconds(traffic->start_s), ho_plane_now(plane));
 
     *flow = (struct ho_flow){
-        .ue = ue,
+        .plane = plane,
         .traffic = traffic,
         .model = ho_module_of(traffic),
-        .id = (int)(flow - ue->bearer.flows) + 1,
+        .id = (int)(flow - plane->bearer.flows) + 1,
         .stop = ho_seconds(traffic->stop_s),
         .last_delivery = HO_NEVER,
         .totals = { .least_delay = HO_NEVER, .longest_gap = -1 },
@@ -328,8 +325,8 @@ static void open_flow(struct ho_ue *ue, struct ho_flow *flow, const struct ho_tr
         check_number(flow, "a rate", flow->fluid.mbps);
         check_number(flow, "a buffer", flow->fluid.buffer_ms);
         flow->timer.fire = toggle_fluid;
-        ue->bearer.fluid_count++;
-        ho_timer_at(ho_ue_queue(ue), &flow->timer, start, HO_PHASE_ARRIVAL);
+        plane->bearer.fluid_count++;
+        ho_timer_at(&plane->core->scenario->sim->queue, &flow->timer, start, HO_PHASE_ARRIVAL);
         return;
     }
     flow->bytes = packets->bytes;
@@ -337,21 +334,21 @@ static void open_flow(struct ho_ue *ue, struct ho_flow *flow, const struct ho_tr
     flow->timer.fire = send_packet;
     flow->source =
         (struct ho_source){ .at = start,
-                            .rng = ho_run_rng(ue->world->sim, "traffic", ue->object.id, flow->id) };
+                            .rng = ho_run_rng(plane->core->scenario->sim, "traffic", plane->ue->object.id, flow->id) };
     await_packet(flow);
 }
 
-void ho_bearer_open(struct ho_ue *ue)
+void ho_bearer_open(struct ho_user_plane *plane)
 {
-    struct ho_bearer *bearer = &ue->bearer;
+    struct ho_bearer *bearer = &plane->bearer;
 
-    bearer->flow_count = ue->traffic.count;
+    bearer->flow_count = plane->ue->traffic.count;
     if (bearer->flow_count)
         bearer->flows =
-            ho_alloc(&ue->world->sim->scope, bearer->flow_count * sizeof *bearer->flows);
+            ho_alloc(&plane->core->scenario->sim->scope, bearer->flow_count * sizeof *bearer->flows);
     for (int i = 0; i < bearer->flow_count; i++)
-        open_flow(ue, &bearer->flows[i], ue->traffic.at[i]);
-    take_stock(ue);
+        open_flow(plane, &bearer->flows[i], plane->ue->traffic.at[i]);
+    take_stock(plane);
 }
 
 static void drop_all(struct ho_bearer *bearer, const char *fate)
@@ -363,15 +360,15 @@ static void drop_all(struct ho_bearer *bearer, const char *fate)
         flow->totals.dropped += drain(flow, flow->waiting_bits);
 }
 
-static void publish_transfer(struct ho_ue *ue)
+static void publish_transfer(struct ho_user_plane *plane)
 {
-    if (ue->bearer.transfer.ue && ue->bearer.flow_count > ue->bearer.fluid_count)
-        ho_publish(ho_outlet(&ue->world->sim->bus, &ho_transfer_topic), &ue->bearer.transfer);
+    if (plane->bearer.transfer.ue && plane->bearer.flow_count > plane->bearer.fluid_count)
+        ho_publish(ho_outlet(&plane->core->scenario->sim->bus, &ho_transfer_topic), &plane->bearer.transfer);
 }
 
-void ho_bearer_close(struct ho_ue *ue, bool departed)
+void ho_bearer_close(struct ho_user_plane *plane, bool departed)
 {
-    struct ho_bearer *bearer = &ue->bearer;
+    struct ho_bearer *bearer = &plane->bearer;
 
     if (departed)
         drop_all(bearer, "departure");
@@ -382,77 +379,71 @@ void ho_bearer_close(struct ho_ue *ue, bool departed)
     }
     for (int i = 0; i < bearer->flow_count; i++)
         ho_timer_stop(&bearer->flows[i].timer);
-    publish_transfer(ue);
+    publish_transfer(plane);
     bearer->fluid_count = 0;
     bearer->busy_from = HO_NEVER;
 }
 
 /* In flight: on the air, or already being processed for it. */
-static void drop_in_flight(struct ho_ue *ue, const char *fate)
+static void drop_in_flight(struct ho_user_plane *plane, const char *fate)
 {
-    struct ho_bearer *bearer = &ue->bearer;
-    ho_time t = ho_now(ue->world), horizon = t + ue->world->downlink->processing;
+    struct ho_bearer *bearer = &plane->bearer;
+    ho_time t = ho_plane_now(plane), horizon = t + plane->core->downlink->processing;
 
     while (bearer->count) {
         const struct ho_packet *head = packet_at(bearer, 0);
 
         t = ho_later(t, head->ready);
-        if (bearer->head_sent_bits == 0 && (t >= horizon || ue->link.mbps == 0))
+        if (bearer->head_sent_bits == 0 && (t >= horizon || plane->claim->mbps == 0))
             break;
-        t += ho_ms(8e-3 * head->flow->bytes / ue->link.mbps);
+        t += ho_ms(8e-3 * head->flow->bytes / plane->claim->mbps);
         drop_head(bearer, fate);
     }
 }
 
-void ho_bearer_detach(struct ho_ue *ue, enum ho_forwarding forwarding, ho_time trip,
+void ho_bearer_detach(struct ho_user_plane *plane, enum ho_forwarding forwarding, ho_time trip,
                       const char *fate)
 {
-    struct ho_bearer *bearer = &ue->bearer;
+    struct ho_bearer *bearer = &plane->bearer;
 
-    ho_link_settle(ue);
-    if (ue->link.cell) {
-        publish_transfer(ue);
-        bearer->transfer = (struct ho_transfer_record){ .ue = ue->object.id,
-                                                        .left_ms = ho_to_ms(ho_now(ue->world)),
+    ho_user_plane_settle(plane);
+    if (plane->claim->link->cell) {
+        publish_transfer(plane);
+        bearer->transfer = (struct ho_transfer_record){ .ue = plane->ue->object.id,
+                                                        .left_ms = ho_to_ms(ho_plane_now(plane)),
                                                         .first_packet_ms = NAN };
     }
     bearer->detoured = true;
     if (forwarding == HO_FORWARD_NONE)
         drop_all(bearer, fate);
     else if (forwarding == HO_FORWARD_SEAMLESS)
-        drop_in_flight(ue, fate);
+        drop_in_flight(plane, fate);
     bearer->head_sent_bits = 0; /* the next cell starts the packet again */
-    if (ue->link.cell)
+    if (plane->claim->link->cell)
         bearer->transfer.forwarded = bearer->count;
     bearer->detour = trip;
     bearer->lost_as = forwarding == HO_FORWARD_NONE ? fate : NULL;
     for (int i = 0; trip && i < bearer->count; i++)
         packet_at(bearer, i)->ready =
-            ho_later(packet_at(bearer, i)->ready, ho_now(ue->world)) + trip;
-    take_stock(ue);
+            ho_later(packet_at(bearer, i)->ready, ho_plane_now(plane)) + trip;
+    take_stock(plane);
 }
 
-void ho_bearer_attach(struct ho_ue *ue)
+void ho_bearer_attach(struct ho_user_plane *plane)
 {
-    ue->bearer.cell = ue->link.cell;
+    plane->bearer.cell = plane->claim->link->cell;
 }
 
-void ho_bearer_switch_path(struct ho_ue *ue)
+void ho_bearer_switch_path(struct ho_user_plane *plane)
 {
-    ho_link_settle(ue);
-    ue->bearer.detoured = false;
+    ho_user_plane_settle(plane);
+    plane->bearer.detoured = false;
 }
 
-void ho_bearer_restart_totals(struct ho_ue *ue)
+void ho_bearer_publish(struct ho_user_plane *plane, ho_time span)
 {
-    for (int i = 0; i < ue->bearer.flow_count; i++)
-        ho_flow_restart_totals(&ue->bearer.flows[i]);
-}
-
-void ho_bearer_publish(struct ho_ue *ue, ho_time span)
-{
-    for (int i = 0; i < ue->bearer.flow_count; i++)
-        ho_flow_publish(&ue->bearer.flows[i], span);
+    for (int i = 0; i < plane->bearer.flow_count; i++)
+        ho_flow_publish(&plane->bearer.flows[i], span);
 }
 
 HO_MODULE(ho_module, downlink_module) = {

@@ -3,9 +3,8 @@
  * then, to the nanosecond, rather than scheduled. */
 #pragma once
 
-#include "models/rrc/handover.h"
-#include "models/topics.h"
 #include "models/traffic/flow.h"
+#include "models/traffic/topics.h"
 
 /* clang-format off */
 #define HO_DOWNLINK_PARAMS(X) \
@@ -23,10 +22,10 @@ struct ho_downlink {
 
 extern const struct ho_module ho_downlink_module;
 
+enum ho_forwarding { HO_FORWARD_NONE, HO_FORWARD_TRUE, HO_FORWARD_LOSSLESS, HO_FORWARD_SEAMLESS };
+
 struct ho_bearer {
     ho_time busy_from;  /* when there is next anything to serve */
-    float offered_mbps; /* by all flows; infinite with a full buffer */
-    float backlog_bits; /* beyond what is normally in transit */
 
     struct ho_packet *ring;
     int head, count, room;
@@ -43,25 +42,19 @@ struct ho_bearer {
     struct ho_transfer_record transfer; /* since the UE last left a cell; no `ue` before that */
 };
 
-static inline bool ho_bearer_busy(const struct ho_bearer *bearer, ho_time now)
-{
-    return now >= bearer->busy_from;
-}
-
 /* Starts and ends the UE's flows. */
-void ho_bearer_open(struct ho_ue *ue);
-void ho_bearer_close(struct ho_ue *ue, bool departed);
+void ho_bearer_open(struct ho_user_plane *plane);
+void ho_bearer_close(struct ho_user_plane *plane, bool departed);
 
 /* Sends what a constant rate allows between `from` and now. */
-void ho_bearer_serve(struct ho_ue *ue, ho_time from, double mbps);
+void ho_bearer_serve(struct ho_user_plane *plane, ho_time from, double mbps);
 
 /* The UE is about to leave its cell. Packets that are not forwarded are dropped with `fate`. */
-void ho_bearer_detach(struct ho_ue *ue, enum ho_forwarding forwarding, ho_time trip,
+void ho_bearer_detach(struct ho_user_plane *plane, enum ho_forwarding forwarding, ho_time trip,
                       const char *fate);
-void ho_bearer_attach(struct ho_ue *ue);
+void ho_bearer_attach(struct ho_user_plane *plane);
 
 /* From now on the core network sends to the serving cell. */
-void ho_bearer_switch_path(struct ho_ue *ue);
+void ho_bearer_switch_path(struct ho_user_plane *plane);
 
-void ho_bearer_restart_totals(struct ho_ue *ue);
-void ho_bearer_publish(struct ho_ue *ue, ho_time span);
+void ho_bearer_publish(struct ho_user_plane *plane, ho_time span);

@@ -1,23 +1,23 @@
 #include "models/traffic/flow.h"
 
-#include "models/network/ue.h"
+#include "models/traffic/user_plane.h"
 
 enum { BIN_BITS = 6, FLUID_PACKET_BITS = 1500 * 8 };
 
 static bool counts(const struct ho_packet *packet)
 {
-    return packet->sent >= packet->flow->ue->world->warmup;
+    return packet->sent >= packet->flow->plane->core->scenario->warmup;
 }
 
 static void publish(const struct ho_packet *packet, ho_time delivered, const char *fate)
 {
-    const struct ho_ue *ue = packet->flow->ue;
+    const struct ho_user_plane *plane = packet->flow->plane;
 
-    if (ho_heard(ue->world->outlets.packet))
-        ho_publish(ue->world->outlets.packet,
-                   &(struct ho_packet_record){ ue->object.id, packet->flow->id, packet->seq,
+    if (ho_heard(plane->core->packets))
+        ho_publish(plane->core->packets,
+                   &(struct ho_packet_record){ plane->ue->object.id, packet->flow->id, packet->seq,
                                                packet->flow->bytes, ho_to_ms(packet->sent),
-                                               ho_to_ms(delivered), ho_cell_id(ue->bearer.cell),
+                                               ho_to_ms(delivered), ho_cell_id(plane->bearer.cell),
                                                fate });
 }
 
@@ -30,7 +30,7 @@ static void count_delay(struct ho_flow *flow, ho_time delay)
         octave = HO_DELAY_OCTAVES - 1;
     if (!flow->delay_bins[octave])
         flow->delay_bins[octave] =
-            ho_alloc(&flow->ue->world->sim->scope, HO_DELAY_BINS * sizeof(uint32_t));
+            ho_alloc(&flow->plane->core->scenario->sim->scope, HO_DELAY_BINS * sizeof(uint32_t));
     flow->delay_bins[octave][(scaled >> octave) % HO_DELAY_BINS]++;
 }
 
@@ -70,11 +70,11 @@ void ho_flow_deliver(const struct ho_packet *packet, ho_time at)
 
 void ho_flow_drop(const struct ho_packet *packet, const char *fate)
 {
-    struct ho_bearer *bearer = &packet->flow->ue->bearer;
+    struct ho_bearer *bearer = &packet->flow->plane->bearer;
 
     if (counts(packet)) {
         packet->flow->totals.dropped++;
-        count_backlog(packet, ho_now(packet->flow->ue->world));
+        count_backlog(packet, ho_plane_now(packet->flow->plane));
         ho_flow_note_wait(packet->flow, packet->sent, packet->sent);
     }
     bearer->transfer.dropped += bearer->detoured;
@@ -85,17 +85,17 @@ void ho_flow_leave_pending(const struct ho_packet *packet)
 {
     if (counts(packet)) {
         count_backlog(packet, HO_NEVER);
-        ho_flow_note_wait(packet->flow, packet->sent, ho_now(packet->flow->ue->world));
+        ho_flow_note_wait(packet->flow, packet->sent, ho_plane_now(packet->flow->plane));
     }
     publish(packet, HO_NEVER, "pending");
 }
 
 void ho_flow_restart_totals(struct ho_flow *flow)
 {
-    const struct ho_ue *ue = flow->ue;
-    ho_time end = ho_earlier(ue->world->end, ho_seconds(ue->stop_s));
+    const struct ho_user_plane *plane = flow->plane;
+    ho_time end = ho_earlier(plane->core->scenario->end, ho_seconds(plane->ue->stop_s));
 
-    flow->backlog_at = end - (end - ho_later(ue->counted_from, ue->world->warmup)) / 10;
+    flow->backlog_at = end - (end - ho_later(plane->counted_from, plane->core->scenario->warmup)) / 10;
     if (flow->model->next) /* packets are counted by the time they were sent */
         return;
     flow->totals = (struct ho_flow_totals){ .longest_gap = -1 };
@@ -126,12 +126,12 @@ void ho_flow_publish(const struct ho_flow *flow, ho_time span)
     int64_t delivered = llround(totals->delivered / unit);
     int64_t settled = llround((totals->delivered + totals->dropped) / unit);
     int64_t sent = ho_later(llround(totals->sent / unit), settled);
-    bool backlog_known = !fluid && ho_now(flow->ue->world) > flow->backlog_at;
+    bool backlog_known = !fluid && ho_plane_now(flow->plane) > flow->backlog_at;
 
     ho_publish(
-        ho_outlet(&flow->ue->world->sim->bus, &ho_flow_topic),
+        ho_outlet(&flow->plane->core->scenario->sim->bus, &ho_flow_topic),
         &(struct ho_flow_record){
-            .ue = flow->ue->object.id,
+            .ue = flow->plane->ue->object.id,
             .flow = flow->id,
             .sent = sent,
             .delivered = delivered,

@@ -15,7 +15,7 @@ struct ho_flow_totals {
 };
 
 struct ho_flow {
-    struct ho_ue *ue;
+    struct ho_user_plane *plane;
     const struct ho_traffic_model *model;
     double offered_mbps;
     struct ho_fluid fluid;

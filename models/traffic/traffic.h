@@ -1,7 +1,8 @@
 /* Downlink traffic: sources of packets, and fluids, which have a rate but no packets. */
 #pragma once
 
-#include "models/network/world.h"
+#include "core/module/sim.h"
+#include "models/config/limits.h"
 
 /* clang-format off */
 #define HO_TRAFFIC_PARAMS(X) \

@@ -2,7 +2,6 @@
  * time then counts as the difference between two of them. */
 #include "models/traffic/vicinity.h"
 
-#include "models/network/ue.h"
 
 struct tally {
     double ns, mbps_ns, delivered_bits, dropped_bits;
@@ -15,33 +14,33 @@ struct ho_vicinity {
     struct tally sum, tallies[];
 };
 
-static ho_time reach(const struct ho_world *world)
+static ho_time reach(const struct ho_scenario *scenario)
 {
-    return ho_ms(world->simulation->vicinity_ms);
+    return ho_ms(scenario->simulation->vicinity_ms);
 }
 
-static int tally_count(const struct ho_world *world)
+static int tally_count(const struct ho_scenario *scenario)
 {
     int count = 2;
 
-    while (count < reach(world) / world->sample_interval + 3)
+    while (count < reach(scenario) / scenario->sample_interval + 3)
         count *= 2;
     return count;
 }
 
-void ho_vicinity_lay_out(struct ho_ue *ue, struct ho_slab *slab)
+void ho_vicinity_lay_out(struct ho_user_plane *plane, struct ho_slab *slab)
 {
-    if (!isnan(ue->world->simulation->vicinity_ms))
-        ue->vicinity =
-            ho_carve(slab, 1, sizeof *ue->vicinity + tally_count(ue->world) * sizeof(struct tally));
+    if (!isnan(plane->core->scenario->simulation->vicinity_ms))
+        plane->vicinity =
+            ho_carve(slab, 1, sizeof *plane->vicinity + tally_count(plane->core->scenario) * sizeof(struct tally));
 }
 
-static struct tally tally_of(const struct ho_ue *ue)
+static struct tally tally_of(const struct ho_user_plane *plane)
 {
-    struct tally tally = { .ns = (double)ho_now(ue->world), .mbps_ns = ue->link.totals.mbps_ns };
+    struct tally tally = { .ns = (double)ho_plane_now(plane), .mbps_ns = plane->totals.mbps_ns };
 
-    for (int i = 0; i < ue->bearer.flow_count; i++) {
-        const struct ho_flow *flow = &ue->bearer.flows[i];
+    for (int i = 0; i < plane->bearer.flow_count; i++) {
+        const struct ho_flow *flow = &plane->bearer.flows[i];
         double bits = flow->model->fluid ? 1 : 8.0 * flow->bytes;
 
         tally.delivered_bits += bits * flow->totals.delivered;
@@ -50,17 +49,17 @@ static struct tally tally_of(const struct ho_ue *ue)
     return tally;
 }
 
-void ho_vicinity_restart(struct ho_ue *ue)
+void ho_vicinity_restart(struct ho_user_plane *plane)
 {
-    struct ho_vicinity *v = ue->vicinity;
+    struct ho_vicinity *v = plane->vicinity;
 
     if (!v)
         return;
-    v->latest = ue->world->samples_taken - 1;
-    v->mask = tally_count(ue->world) - 1;
+    v->latest = plane->core->scenario->samples_taken - 1;
+    v->mask = tally_count(plane->core->scenario) - 1;
     v->sum = (struct tally){ 0 };
     for (int i = 0; i <= v->mask; i++)
-        v->tallies[i] = tally_of(ue);
+        v->tallies[i] = tally_of(plane);
 }
 
 static void catch_up(struct ho_vicinity *v)
@@ -79,41 +78,41 @@ static void catch_up(struct ho_vicinity *v)
     v->from = end;
 }
 
-void ho_vicinity_sample(struct ho_ue *ue)
+void ho_vicinity_sample(struct ho_user_plane *plane)
 {
-    struct ho_vicinity *v = ue->vicinity;
+    struct ho_vicinity *v = plane->vicinity;
 
     if (!v)
         return;
-    v->tallies[++v->latest & v->mask] = tally_of(ue);
+    v->tallies[++v->latest & v->mask] = tally_of(plane);
     catch_up(v);
 }
 
-void ho_vicinity_mark(struct ho_ue *ue)
+void ho_vicinity_mark(struct ho_user_plane *plane)
 {
-    struct ho_vicinity *v = ue->vicinity;
+    struct ho_vicinity *v = plane->vicinity;
 
     if (!v)
         return;
 
-    ho_time step = ue->world->sample_interval, now = ho_now(ue->world) + step / 2;
-    int64_t from = (now - reach(ue->world)) / step;
+    ho_time step = plane->core->scenario->sample_interval, now = ho_plane_now(plane) + step / 2;
+    int64_t from = (now - reach(plane->core->scenario)) / step;
 
     if (from > v->until)
         v->from = from;
-    v->until = (now + reach(ue->world)) / step;
+    v->until = (now + reach(plane->core->scenario)) / step;
     catch_up(v);
 }
 
-void ho_vicinity_publish(struct ho_ue *ue)
+void ho_vicinity_publish(struct ho_user_plane *plane)
 {
-    const struct ho_vicinity *v = ue->vicinity;
+    const struct ho_vicinity *v = plane->vicinity;
 
     if (!v)
         return;
-    ho_vicinity_sample(ue); /* what there has been of the last */
-    ho_publish(ho_outlet(&ue->world->sim->bus, &ho_vicinity_topic),
-               &(struct ho_vicinity_record){ .ue = ue->object.id,
+    ho_vicinity_sample(plane); /* what there has been of the last */
+    ho_publish(ho_outlet(&plane->core->scenario->sim->bus, &ho_vicinity_topic),
+               &(struct ho_vicinity_record){ .ue = plane->ue->object.id,
                                              .span_ms = v->sum.ns / 1e6,
                                              .mean_rate_mbps = v->sum.mbps_ns / v->sum.ns,
                                              .delivered_bits = v->sum.delivered_bits,

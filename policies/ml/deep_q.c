@@ -1,6 +1,6 @@
 #include "policies/ml/deep_q.h"
 
-#include "policies/ml/network/optimiser.h"
+#include "policies/ml/neural/optimiser.h"
 
 #include <assert.h>
 #include <string.h>
@@ -15,7 +15,7 @@ struct memory {
 
 struct ho_deep_q {
     struct ho_deep_q_settings settings;
-    struct ho_network *network;
+    struct ho_neural *network;
     struct ho_descent adam;
     struct ho_rng rng;
     int inputs, actions;
@@ -31,7 +31,7 @@ struct ho_deep_q {
     float *in, *targets;
 };
 
-struct ho_deep_q *ho_deep_q(struct ho_network *network, struct ho_deep_q_settings settings,
+struct ho_deep_q *ho_deep_q(struct ho_neural *network, struct ho_deep_q_settings settings,
                             struct ho_rng rng)
 {
     struct ho_scope *scope = network->scope;
@@ -85,7 +85,7 @@ static float best_allowed(const float *values, int count, uint32_t allowed)
 /* A goal holds until the next copy, so the target network sees only the steps that lack one. */
 static void judge_drawn(struct ho_deep_q *q, int64_t copy)
 {
-    struct ho_network target = *q->network; /* borrows its working memory */
+    struct ho_neural target = *q->network; /* borrows its working memory */
     int count = 0;
 
     for (int i = 0; i < q->settings.batch; i++) {
@@ -101,7 +101,7 @@ static void judge_drawn(struct ho_deep_q *q, int64_t copy)
         return;
     target.weights = q->target_weights;
 
-    const float *values = ho_network_predict(&target, q->in, count);
+    const float *values = ho_neural_predict(&target, q->in, count);
 
     for (int i = 0; i < count; i++, values += q->actions) {
         struct memory *memory = &q->memories[q->stale[i]];
@@ -113,7 +113,7 @@ static void judge_drawn(struct ho_deep_q *q, int64_t copy)
 
 double ho_deep_q_update(struct ho_deep_q *q)
 {
-    struct ho_network *network = q->network;
+    struct ho_neural *network = q->network;
     int batch = q->settings.batch;
     uint64_t held = q->remembered < q->settings.replay ? q->remembered : q->settings.replay;
 
@@ -135,7 +135,7 @@ double ho_deep_q_update(struct ho_deep_q *q)
         q->targets[i * q->actions + memory->action] = memory->goal;
     }
 
-    double loss = ho_network_gradient(network, q->in, batch, ho_squared_error, q->targets, &q->rng);
+    double loss = ho_neural_gradient(network, q->in, batch, ho_squared_error, q->targets, &q->rng);
 
     ho_optimise(&q->adam, network->own_weights, network->gradient);
     return loss;

@@ -2,7 +2,7 @@
  * action's value from random batches of remembered steps, against an older copy of itself. */
 #pragma once
 
-#include "policies/ml/network/network.h"
+#include "policies/ml/neural/network.h"
 
 struct ho_deep_q_settings {
     int replay;     /* how many of the latest steps are remembered; at least `batch` */
@@ -22,7 +22,7 @@ struct ho_transition {
 struct ho_deep_q;
 
 /* Trains `network`, which is initialised, takes a batch, and gives a value for each action. */
-struct ho_deep_q *ho_deep_q(struct ho_network *network, struct ho_deep_q_settings settings,
+struct ho_deep_q *ho_deep_q(struct ho_neural *network, struct ho_deep_q_settings settings,
                             struct ho_rng rng);
 
 void ho_deep_q_remember(struct ho_deep_q *q, struct ho_transition step);

@@ -1,4 +1,5 @@
 /* Works out each UE's best handovers from the true channel, and then makes them. */
+#include "models/network/topics.h"
 #include "policies/rate/optimum.h"
 
 #define PARAMS(X)                     \

@@ -27,8 +27,8 @@ static inline struct desk open_desk(const char *policy)
                              ho_run_open(&(struct ho_run_options){ .path = "desk.lua" }, &error) };
 
     ck_assert_msg(desk.run, "%s", error.message);
-    desk.host = ho_controller_host(&desk.run->world);
-    desk.policy = desk.run->world.simulation->policy;
+    desk.host = ho_policy_interface(&desk.run->network.ran);
+    desk.policy = desk.run->sim.scenario->simulation->policy;
     desk.model = ho_module_of(desk.policy);
     ho_window_connect(desk.policy, desk.host, 1, 1);
     return desk;

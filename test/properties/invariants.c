@@ -1,6 +1,7 @@
 /* What must hold in any scenario, tried on random ones. SCENARIOS=N sets how many, and
  * FIRST_SEED=N where they start. */
-#include "models/network/ue.h"
+#include "models/network/topics.h"
+#include "models/rrc/admission.h"
 #include "test/harness.h"
 
 #include <stdio.h>
@@ -34,7 +35,7 @@ struct ue_ledger {
 
 struct ledger {
     const char *script, *manual;
-    struct ho_world *world;
+    struct ho_network *network;
     double last_event_ms;
     struct ue_ledger ues[MOST_UES];
 };
@@ -47,7 +48,7 @@ struct ledger {
 
 static double now_ms(const struct ledger *ledger)
 {
-    return ho_to_ms(ho_now(ledger->world));
+    return ho_to_ms(ho_now(&ledger->network->scenario));
 }
 
 static bool is(const char *text, const char *other)
@@ -63,7 +64,7 @@ static bool near(double a_ms, double b_ms)
 /* An interruption that never ended lasts until now. The warm-up does not count. */
 static double counted_ms(const struct ledger *ledger, double from_ms, double to_ms)
 {
-    return fmax(fmin(to_ms, now_ms(ledger)) - fmax(from_ms, ho_to_ms(ledger->world->warmup)), 0);
+    return fmax(fmin(to_ms, now_ms(ledger)) - fmax(from_ms, ho_to_ms(ledger->network->scenario.warmup)), 0);
 }
 
 static bool is_in_manual(const struct ledger *ledger, const char *kind)
@@ -87,7 +88,7 @@ static void hear_event(void *context, const void *record)
 
     struct ue_ledger *ue = &ledger->ues[event->ue - 1];
 
-    HOLDS(ledger->world->ues.at[event->ue - 1]->present || is(event->kind, "handover_refused"));
+    HOLDS(ledger->network->ran.ues[event->ue - 1]->present || is(event->kind, "handover_refused"));
     for (int i = 0; i < HO_COUNT(timers); i++) {
         size_t length = strlen(timers[i]);
 
@@ -158,7 +159,7 @@ static void hear_packet(void *context, const void *record)
         flow->delivered_seq = packet->seq;
         flow->delivered_ms = packet->delivered_ms;
     }
-    if (packet->sent_ms >= ho_to_ms(ledger->world->warmup))
+    if (packet->sent_ms >= ho_to_ms(ledger->network->scenario.warmup))
         ++*(delivered ? &flow->delivered : (pending ? &flow->pending : &flow->dropped));
 }
 
@@ -168,7 +169,7 @@ static void hear_flow(void *context, const void *record)
     const struct ho_flow_record *total = record;
     const struct flow_ledger *flow = &ledger->ues[total->ue - 1].flows[total->flow - 1];
     const struct ho_flow *own =
-        &ledger->world->ues.at[total->ue - 1]->bearer.flows[total->flow - 1];
+        &ledger->network->stacks[total->ue - 1].user_plane.bearer.flows[total->flow - 1];
 
     HOLDS(total->delivered >= 0 && total->dropped >= 0 && total->pending >= 0);
     HOLDS(total->sent == total->delivered + total->dropped + total->pending);
@@ -183,7 +184,7 @@ static void hear_ue(void *context, const void *record)
 {
     struct ledger *ledger = context;
     const struct ho_ue_record *total = record;
-    const struct ho_ue *own = ledger->world->ues.at[total->ue - 1];
+    const struct ho_ue *own = ledger->network->scenario.ues.at[total->ue - 1];
     const struct ue_ledger *ue = &ledger->ues[total->ue - 1];
     double waiting_ms =
         counted_ms(ledger, own->start_s * 1e3, ue->arrivals ? ue->first_served_ms : NAN);
@@ -198,101 +199,101 @@ static void hear_ue(void *context, const void *record)
 }
 
 /* The timers that run as the run ends, in the order of `timers`: the log has no end for them. */
-static void count_outlasting(const struct ho_ue *ue, int *counts)
+static void count_outlasting(const struct ho_rrc *ue, int *counts)
 {
     for (const struct ho_attempt *a = ue->handovers.first; a; a = a->next)
         counts[0] += ho_timer_running(&a->t304);
-    counts[1] = ho_timer_running(&ue->monitor.t310);
-    counts[2] = ho_timer_running(&ue->monitor.t311);
-    counts[3] = ho_timer_running(&ue->monitor.t312);
+    counts[1] = ho_timer_running(&ue->rlf.t310);
+    counts[2] = ho_timer_running(&ue->rlf.t311);
+    counts[3] = ho_timer_running(&ue->rlf.t312);
     for (int id = 0; id <= HO_MAX_TRIGGERS; id++) {
-        const struct ho_watch *watch = ue->watches.by_id[id];
+        const struct ho_meas_id *meas = ue->meas_config.by_id[id];
 
-        for (int s = 0, seen = 0; watch && seen < watch->marked; s++) {
-            const struct ho_mark *mark = &watch->marks[s];
+        for (int s = 0, seen = 0; meas && seen < meas->entry_count; s++) {
+            const struct ho_cell_entry *entry = &meas->entries[s];
 
-            seen += mark->cell != NULL;
-            counts[4 + mark->listed] += mark->cell && mark->due != HO_NEVER;
+            seen += entry->cell != NULL;
+            counts[4 + entry->listed] += entry->cell && entry->due != HO_NEVER;
         }
     }
 }
 
 static bool has_timers(const struct ho_attempt *a)
 {
-    return ho_timer_running(&a->courier) || ho_timer_running(&a->t304) ||
+    return ho_timer_running(&a->message_timer) || ho_timer_running(&a->t304) ||
            ho_timer_running(&a->status_transfer);
 }
 
-static void check_link(const struct ledger *ledger, const struct ho_ue *ue)
+static void check_link(const struct ledger *ledger, const struct ho_rrc *ue)
 {
-    const struct ho_monitor *monitor = &ue->monitor;
-    enum ho_link_state state = monitor->state;
+    const struct ho_rlf *rlf = &ue->rlf;
+    enum ho_link_state state = rlf->state;
     bool accessing = state == HO_REESTABLISHING || state == HO_CONNECTING;
 
     HOLDS(ue->present == (state != HO_ABSENT));
-    HOLDS(!ue->link.cell == (state != HO_IN_SYNC && state != HO_OUT_OF_SYNC));
-    HOLDS(ho_timer_running(&monitor->t310) == (state == HO_OUT_OF_SYNC));
-    HOLDS(ho_timer_running(&monitor->t311) == (state == HO_SEARCHING));
-    HOLDS(!ho_timer_running(&monitor->t312) || state == HO_OUT_OF_SYNC);
-    HOLDS(ho_timer_running(&monitor->access) == accessing && !monitor->selected == !accessing);
-    if (ue->link.cell) {
-        HOLDS(ue->link.cell->served.at[ue->link.served_index] == ue);
-        HOLDS(ue->view.cells[ue->link.slot] == ue->link.cell);
+    HOLDS(!ho_pcell(ue) == (state != HO_IN_SYNC && state != HO_OUT_OF_SYNC));
+    HOLDS(ho_timer_running(&rlf->t310) == (state == HO_OUT_OF_SYNC));
+    HOLDS(ho_timer_running(&rlf->t311) == (state == HO_SEARCHING));
+    HOLDS(!ho_timer_running(&rlf->t312) || state == HO_OUT_OF_SYNC);
+    HOLDS(ho_timer_running(&rlf->access) == accessing && !rlf->selected == !accessing);
+    if (ho_pcell(ue)) {
+        HOLDS(ue->mcg.primary->claim.cell->served.at[ue->mcg.primary->claim.position] == &ue->mcg.primary->claim);
+        HOLDS(ue->phy->tracked.cells[ho_pcell_link(ue)->index] == ho_pcell(ue));
         return;
     }
-    HOLDS(!ho_timer_running(&monitor->indication) && !ho_timer_running(&ue->gaps.timer));
-    HOLDS(!ue->gaps.logged_open);
+    HOLDS(!ho_timer_running(&ue->mcg.primary->rlm.indication) && !ho_timer_running(&ue->gaps.timer));
+    HOLDS(!ue->gaps.traced_open);
     for (int id = 0; id <= HO_MAX_TRIGGERS; id++) {
-        const struct ho_watch *watch = ue->watches.by_id[id];
+        const struct ho_meas_id *meas = ue->meas_config.by_id[id];
 
-        HOLDS(!watch || !(ho_timer_running(&watch->ttt) || ho_timer_running(&watch->repeat)));
+        HOLDS(!meas || !(ho_timer_running(&meas->ttt) || ho_timer_running(&meas->repeat)));
     }
-    for (int i = 0; ue->gone && i < ue->bearer.flow_count; i++)
-        HOLDS(!ho_timer_running(&ue->bearer.flows[i].timer));
+    for (int i = 0; !ue->present && i < ue->user_plane->bearer.flow_count; i++)
+        HOLDS(!ho_timer_running(&ue->user_plane->bearer.flows[i].timer));
 }
 
 /* Also adds the places that the attempts hold to `places`, by cell. */
-static void check_attempts(const struct ledger *ledger, const struct ho_ue *ue, int *places)
+static void check_attempts(const struct ledger *ledger, const struct ho_rrc *ue, int *places)
 {
-    const struct ue_ledger *heard = &ledger->ues[ue->object.id - 1];
+    const struct ue_ledger *heard = &ledger->ues[ue->ue->object.id - 1];
     int open = 0, executing = 0;
 
     HOLDS(ue->present || !ue->handovers.first);
     for (const struct ho_attempt *a = ue->handovers.first; a; a = a->next) {
         bool waits = a->state == HO_PREPARED || a->state == HO_RECOVERING;
 
-        HOLDS(waits != ho_timer_running(&a->courier));
-        HOLDS(a->state != HO_RECOVERING || !ue->link.cell);
-        HOLDS(a->state > HO_DUAL || !ue->link.cell || a->source == ue->link.cell);
+        HOLDS(waits != ho_timer_running(&a->message_timer));
+        HOLDS(a->state != HO_RECOVERING || !ho_pcell(ue));
+        HOLDS(a->state > HO_DUAL || !ho_pcell(ue) || a->source == ho_pcell(ue));
         places[a->target->object.id] += a->reserved;
         open += a->state != HO_SWITCHING;
         executing += a->state == HO_EXECUTING;
     }
-    HOLDS(executing == (ue->monitor.state == HO_HANDING_OVER));
+    HOLDS(executing == (ue->rlf.state == HO_HANDING_OVER));
     HOLDS(!ue->present || heard->decisions == heard->closed + open);
 }
 
-static void check_world(const struct ledger *ledger)
+static void check_network(const struct ledger *ledger)
 {
-    const struct ho_world *world = ledger->world;
+    const struct ho_network *network = ledger->network;
     int served[MOST_CELLS + 1] = { 0 }, places[MOST_CELLS + 1] = { 0 };
     int placed_by_script[MOST_CELLS + 1] = { 0 };
 
-    HO_EACH (ue, world->ues) {
+    for (struct ho_rrc **ue = network->ran.ues; ue < network->ran.ues + network->scenario.ues.count; ue++) {
         check_link(ledger, *ue);
         check_attempts(ledger, *ue, places);
-        served[ho_cell_id((*ue)->link.cell)]++;
-        places[ho_cell_id((*ue)->monitor.selected)]++;
-        placed_by_script[ho_cell_id((*ue)->cell)]++;
+        served[ho_cell_id(ho_pcell(*ue))]++;
+        places[ho_cell_id((*ue)->rlf.selected)]++;
+        placed_by_script[ho_cell_id((*ue)->ue->cell)]++;
     }
-    HO_EACH (each, world->cells) {
+    HO_EACH (each, network->scenario.cells) {
         const struct ho_cell *cell = *each;
         int id = cell->object.id;
 
-        HOLDS(cell->served.count == served[id] && cell->admitted == served[id] + places[id]);
-        HOLDS(cell->max_ues < 0 || cell->admitted <= cell->max_ues + placed_by_script[id]);
+        HOLDS(ho_cell_context(&network->ran, cell)->served == served[id] && ho_cell_context(&network->ran, cell)->admitted == served[id] + places[id]);
+        HOLDS(cell->max_ues < 0 || ho_cell_context(&network->ran, cell)->admitted <= cell->max_ues + placed_by_script[id]);
     }
-    for (const struct ho_attempt *a = world->spare_attempts; a; a = a->next)
+    for (const struct ho_attempt *a = network->ran.spare_attempts; a; a = a->next)
         HOLDS(!has_timers(a) && !a->reserved);
 }
 
@@ -315,19 +316,19 @@ static void try_scenario(int seed, const char *manual)
     _mark_point(script, seed); /* so that a crash names it too */
 
     struct ledger *ledger =
-        &(struct ledger){ .script = script, .manual = manual, .world = &run->world };
+        &(struct ledger){ .script = script, .manual = manual, .network = &run->network };
     bool ok = true;
 
     for (int i = 0; i < HO_COUNT(ears); i++)
         ok &= ho_run_listen(run, ears[i].topic, ears[i].listener, ledger);
-    for (ho_time t = 0; ok && t <= run->world.end; t += ho_ms(5))
+    for (ho_time t = 0; ok && t <= run->sim.scenario->end; t += ho_ms(5))
         if ((ok = ho_run_until(run, t)))
-            check_world(ledger);
-    ok = ok && ho_run_until(run, run->world.end);
-    HO_EACH (ue, run->world.present)
-        count_outlasting(*ue, ledger->ues[(*ue)->object.id - 1].outlasting);
+            check_network(ledger);
+    ok = ok && ho_run_until(run, run->sim.scenario->end);
+    HO_EACH (ue, run->network.present)
+        count_outlasting(&(*ue)->rrc, ledger->ues[(*ue)->phy.ue - 1].outlasting);
     ck_assert_msg(ok && ho_run_finish(run), "%s in: %s", ho_run_error(run)->message, script);
-    check_world(ledger);
+    check_network(ledger);
     ho_run_close(run);
 }
 

@@ -1,36 +1,63 @@
 /* The shape of the tree and of what it builds. */
 #include "test/harness.h"
 
+#include <stdlib.h>
+
 #define LIBRARY "\"$(dirname \"$(command -v hosim)\")/libhosim.a\""
 
-/* A folder, and those that it may not include. */
-static const char *const layers[][2] = {
-    { "core", "models|policies|traces|tools|test" },
-    { "models", "policies|traces|tools|test" },
-    { "policies", "traces|tools|test" },
-    { "traces", "policies|tools|test" },
-};
+/* The folders, lowest first. Each may use only those before it. */
+#define RANKS \
+    "core/base core/event core/module core/lua core/numeric " \
+    "models/config models/geometry models/input models/distribution models/channel models/phy models/l2 " \
+    "models/traffic models/policy models/rrc models/network models/run " \
+    "policies/ml policies/classic policies/rate policies/son policies/papers policies/external " \
+    "traces/store traces/query traces/study traces/report tools"
 
-TEST_EACH(includes_point_one_way, HO_COUNT(layers))
+/* Of the file `uses`, with a user and what it uses on each line, the lines that go against the ranks;
+ * and any cycle among folders, at whatever depth. */
+static const char *faults_of_uses(void)
 {
-    struct outcome found =
-        shell("grep -rE '#include \"(\\.\\.|%s)/' \"$SOURCE/%s\"", layers[_i][1], layers[_i][0]);
-
-    ck_assert_msg(found.status == 1, "%s%s", found.out, found.err);
+    write_file("ranks.awk",
+               "function rank(path, i) {\n"
+               "  for (i = 1; i <= count; i++) if (index(path, ranks[i] \"/\") == 1) return i\n"
+               "  print \"no rank: \" path\n"
+               "}\n"
+               "BEGIN { count = split(\"" RANKS "\", ranks) }\n"
+               "rank($1) < rank($2) || ($1 ~ /^traces/ && $2 ~ /^policies/)\n");
+    ck_assert_int_gt(strtol(shell("wc -l <uses").out, NULL, 10), 500);
+    return shell("awk -f ranks.awk uses; sed -E 's,/[^/ ]*( |$), ,g' uses | sort -u | tsort 2>&1 >order").out;
 }
 
-/* Of the world a policy may include only its host; `lua` needs the script's own objects too.
- * The truth is for bounds, teachers and scores. */
+TEST(includes_follow_the_ranks_and_make_no_cycle)
+{
+    shell("(cd \"$SOURCE\" && grep -r '^#include \"' core models policies traces) |"
+          " sed 's/:#include \"/ /; s/\".*//' >uses");
+    ck_assert_str_eq(faults_of_uses(), "");
+}
+
+TEST(links_follow_the_ranks_and_make_no_cycle)
+{
+    shell("(cd \"$(dirname \"$(command -v hosim)\")/obj\" && (cd \"$SOURCE\" && find core models policies traces"
+          " -name '*.c') | sed 's/c$/o/' | xargs nm -Ag) | sed 's/:/ /' >symbols;"
+          "awk 'NR == FNR { if ($2 != \"U\") home[$NF] = $1; next }"
+          " $2 == \"U\" && $NF in home { print $1, home[$NF] }' symbols symbols >uses");
+    ck_assert_str_eq(faults_of_uses(), "");
+}
+
+/* `lua` needs the script's own objects too. The truth is for bounds, teachers and scores. */
 TEST(policies_see_only_what_a_network_could)
 {
-    ck_assert_str_eq(shell("cd \"$SOURCE\" && grep -rE '#include \"models/|->world' policies |"
-                           " grep -vE 'models/(rrc/policy|truth)[.]h|^policies/external/lua.c'")
+    ck_assert_str_eq(shell("cd \"$SOURCE\" && grep -rE '#include \"models/|->scenario' policies |"
+                           " grep -vE 'models/(policy/|\\w+/topics[.]h)|^policies/external/lua.c'")
                          .out,
                      "");
     ck_assert_str_eq(
         shell("cd \"$SOURCE\" && grep -rl models/policy/truth.h policies | sort").out,
-        "policies/papers/blind/gap_oracle.c\npolicies/layers/score.c\npolicies/learn/teacher.c\n"
-        "policies/rate/optimum.h\npolicies/price/regret.c\n");
+        "policies/papers/blind/gap_oracle.c\n"
+"policies/papers/blind/score.c\n"
+"policies/papers/dense/teacher.c\n"
+"policies/rate/optimum.h\n"
+"policies/rate/regret.c\n");
 }
 
 /* So that any two headers can be included together. */

@@ -236,10 +236,11 @@ TEST(another_interface_or_another_file_is_refused)
     ck_assert_str_eq(shell("ls *.db").out, "");
 }
 
-TEST(the_shared_library_exports_only_its_own_names)
+TEST(the_shared_library_exports_only_what_its_headers_declare)
 {
     output_of(
         "nm -D --defined-only \"$(pkg-config --variable=libdir hosim)/libhosim.so.0\" >names");
     assert_contains(output_of("cat names"), " ho_open@@HOSIM_0");
     ck_assert_str_eq(shell("grep -vE ' (ho_|HOSIM_0$)' names").out, "");
+    ck_assert_str_eq(shell("grep -E 'ho_(rrc|network|phy|run_open)' names").out, "");
 }

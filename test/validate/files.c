@@ -131,7 +131,7 @@ static int64_t count_of_points(const char *script)
     int64_t count = 0;
 
     ck_assert_ptr_nonnull(run);
-    HO_EACH (ue, run->world.ues) {
+    HO_EACH (ue, run->sim.scenario->ues) {
         struct ho_leg leg = ho_leg_first(*ue);
 
         ho_leg_seek(&leg, HO_MAX_S);

@@ -1,7 +1,7 @@
 /* Usage: network FILE THREADS
  * Trains the dense paper's TCN and asks it about batches of 400 rows. Prints the microseconds that
  * each takes for a row, and leaves the rows, labels, weights and answers in FILE for network.py. */
-#include "policies/ml/network/fit.h"
+#include "policies/ml/neural/fit.h"
 #include "tools/bench/cpu.h"
 
 #include <omp.h>

@@ -97,7 +97,7 @@ static bool try_run(struct request *request, const char *policy, struct ho_error
         return false;
     ho_run_entrust(&scenario->scope, run);
     HO_PUSH(&scenario->scope, request->runs, run);
-    scenario->options.lender = request->runs.at[0]->world.replay;
+    scenario->options.lender = request->runs.at[0]->sim.scenario->replay;
     ho_run_listen(run, &ho_note_topic, print_note, request);
     return true;
 }
@@ -129,14 +129,14 @@ static void open_runs(struct request *request)
         if (!try_run(request, *policy, &error)) {
             /* Unless others were asked for, a log without neighbours gets its one run. */
             has_logged = !request->policies && try_run(request, "logged", &ignored) &&
-                         request->runs.at[0]->world.replay->serving_only;
+                         request->runs.at[0]->sim.scenario->replay->serving_only;
             if (has_logged)
                 break;
             fail(request, &error);
         }
         has_logged |= !strcmp(*policy, "logged");
     }
-    if (!has_logged && request->runs.at[0]->world.replay->has_serving &&
+    if (!has_logged && request->runs.at[0]->sim.scenario->replay->has_serving &&
         !try_run(request, "logged", &error))
         fail(request, &error);
     if (!ho_try(&request->runs.at[0]->sim.scope, refuse_unread, request))
@@ -156,7 +156,7 @@ static int64_t record(struct request *request, struct ho_trace *trace, struct ho
     if (id)
         return id;
     request->scenario.options.policy =
-        ((const struct ho_module *)ho_module_of(run->world.simulation->policy))->name;
+        ((const struct ho_module *)ho_module_of(run->sim.scenario->simulation->policy))->name;
     if (!scenario_teach(&request->scenario, run))
         fail(request, ho_run_error(run));
 

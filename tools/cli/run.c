@@ -65,7 +65,7 @@ static void print_note(void *progress, const void *record)
 static bool simulate(struct ho_run *run, const atomic_int *stop)
 {
     struct progress progress = progress_start();
-    ho_time end = run->world.end;
+    ho_time end = run->sim.scenario->end;
     bool sound = ho_run_listen(run, &ho_output_topic, print_line, &progress) &&
                  ho_run_listen(run, &ho_note_topic, print_note, &progress);
 

@@ -210,7 +210,7 @@ double ho_time_s(const struct ho_simulator *simulator)
 
 double ho_duration_s(const struct ho_simulator *simulator)
 {
-    return simulator && simulator->run ? ho_to_seconds(simulator->run->world.end) : NAN;
+    return simulator && simulator->run ? ho_to_seconds(simulator->run->sim.scenario->end) : NAN;
 }
 
 static void conclude(struct ho_simulator *s, bool complete, struct ho_error *error)

@@ -12,17 +12,18 @@ $(BUILD)/libhosim.a: $(LIBRARY)
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
-$(BUILD)/$(SONAME): $(LIBRARY) tools/library/exports.map
-	@$(LINK) -shared -Wl,-soname,$(SONAME),-Bsymbolic-functions \
-	    -Wl,--version-script,tools/library/exports.map $(LIBRARY) $(LIBS) -o $@
+AS_LIBRARY = -Wl,-soname,$(SONAME),--version-script,$(BUILD)/gen/exports.map
+
+$(BUILD)/$(SONAME): $(LIBRARY)
+	@$(LINK) -shared $(AS_LIBRARY),-Bsymbolic-functions $^ $(LIBS) -o $@
 
 $(BUILD)/libhosim.so: $(BUILD)/$(SONAME)
 	@ln -sf $(SONAME) $@
 
-# This also makes $(BUILD)/include.
+# This also makes $(BUILD)/include and the list of exports.
 $(BUILD)/gen/interface.c: $(call files,core models tools/library,*.h) tools/gen/headers.sh | needs-build
 	@mkdir -p $(@D) && rm -rf $(BUILD)/include
-	@tools/gen/headers.sh $(BUILD)/include $(VERSION) >$@
+	@tools/gen/headers.sh $(BUILD)
 
 $(BUILD)/pkgconfig/hosim.pc: $(BUILD)/libhosim.so always
 	@$(call generate,$(call pkg_config,$(abspath $(BUILD))/include,$(abspath $(BUILD))))

@@ -95,7 +95,7 @@ template <class Device, class Id> auto all_devices(Id (Device::*id)() const, con
     return found;
 }
 
-ho_guest_cell describe(Ptr<LteEnbNetDevice> cell)
+ho_ns3_cell describe(Ptr<LteEnbNetDevice> cell)
 {
     Vector at = cell->GetNode()->GetObject<MobilityModel>()->GetPosition();
     DoubleValue from_east_deg(NAN);
@@ -154,7 +154,7 @@ class Bridge
 
     explicit Bridge(const Choice &chosen) : choice(chosen)
     {
-        std::vector<ho_guest_cell> facts;
+        std::vector<ho_ns3_cell> facts;
         std::string program = std::filesystem::canonical("/proc/self/exe"), words = arguments();
         Ptr<LteUePhy> phy = ues[0]->GetPhy();
         bool links_fail = attribute<BooleanValue>(phy, "EnableRlfDetection");
@@ -177,16 +177,16 @@ class Bridge
     // A program that exits before Simulator::Destroy leaves an interrupted run.
     ~Bridge()
     {
-        ho_guest_error error;
+        ho_ns3_error error;
 
         closing = true;
-        if (guest)
-            ho_guest_close(guest, 0, false, &error);
+        if (bridge)
+            ho_ns3_close(bridge, 0, false, &error);
     }
 
     bool trigger(int number, ho_lte_trigger &trigger) const
     {
-        return ho_guest_trigger(guest, number, &trigger);
+        return ho_ns3_trigger(bridge, number, &trigger);
     }
 
     void report(const LteHandoverManagementSapUser *user, uint16_t rnti, int trigger,
@@ -201,7 +201,7 @@ class Bridge
 
         for (auto &other : results.measResultListEutra)
             report.cells[report.count++] = { other.physCellId, other.rsrpResult, other.rsrqResult };
-        require(ho_guest_report(guest, now(), &report));
+        require(ho_ns3_report(bridge, now(), &report));
     }
 
   private:
@@ -211,7 +211,7 @@ class Bridge
     std::vector<Ptr<MobilityModel>> mobilities; // the UEs', which outlast their nodes
     std::map<const LteHandoverManagementSapUser *, Ptr<LteEnbNetDevice>> cell_of_user;
     std::set<Ptr<SpectrumChannel>> channels;
-    ho_guest *guest = nullptr;
+    ho_ns3 *bridge = nullptr;
     bool closing = false; // by then ns-3 has disposed of the devices
 
     static int64_t now()
@@ -219,26 +219,26 @@ class Bridge
         return Simulator::Now().GetNanoSeconds();
     }
 
-    void open(const ho_simulator &simulator)
+    void open(const ho_ns3_simulator &simulator)
     {
         auto given = [](const std::string &text) { return text.empty() ? nullptr : text.c_str(); };
         Words overrides(choice.overrides), plugins(choice.plugins);
-        ho_guest_options options = { given(choice.policy), given(choice.script),
+        ho_ns3_options options = { given(choice.policy), given(choice.script),
                                      overrides.list.data(), plugins.list.data(),
                                      given(choice.trace) };
-        ho_guest_error error;
+        ho_ns3_error error;
 
-        guest = ho_guest_open(&options, &simulator, &error);
-        if (!guest)
+        bridge = ho_ns3_open(&options, &simulator, &error);
+        if (!bridge)
             quit(error.status, error.message);
     }
 
     void close(bool complete)
     {
-        ho_guest_error error;
+        ho_ns3_error error;
 
         closing = true;
-        if (!ho_guest_close(std::exchange(guest, nullptr), now(), complete, &error))
+        if (!ho_ns3_close(std::exchange(bridge, nullptr), now(), complete, &error))
             quit(error.status, error.message);
     }
 
@@ -250,13 +250,13 @@ class Bridge
 
     void tick()
     {
-        require(ho_guest_advance(guest, now()));
+        require(ho_ns3_advance(bridge, now()));
         Simulator::Schedule(MilliSeconds(1), &Bridge::tick, this);
     }
 
-    void tell(uint64_t imsi, ho_guest_news news, int cell)
+    void tell(uint64_t imsi, ho_ns3_news news, int cell)
     {
-        require(ho_guest_tell(guest, now(), int(imsi), news, cell));
+        require(ho_ns3_tell(bridge, now(), int(imsi), news, cell));
     }
 
     template <class... Arguments, class Listener>
@@ -266,7 +266,7 @@ class Bridge
             quit(1, std::string("this ns-3 has no trace source ") + source);
     }
 
-    void relay(Ptr<Object> rrc, const char *source, ho_guest_news news)
+    void relay(Ptr<Object> rrc, const char *source, ho_ns3_news news)
     {
         listen<uint64_t, uint16_t, uint16_t>(
             rrc, source, [=](uint64_t imsi, uint16_t cell, uint16_t) { tell(imsi, news, cell); });
@@ -279,9 +279,9 @@ class Bridge
         listen<uint64_t, uint16_t, uint16_t, State, State>(
             context, "StateTransition", [=](uint64_t imsi, int, int, State from, State to) {
                 if (to == State::HANDOVER_PREPARATION)
-                    tell(imsi, HO_GUEST_PREPARING, 0);
+                    tell(imsi, HO_NS3_PREPARING, 0);
                 if (from == State::HANDOVER_PREPARATION && to == State::CONNECTED_NORMALLY)
-                    tell(imsi, HO_GUEST_REJECTED, 0);
+                    tell(imsi, HO_NS3_REJECTED, 0);
             });
     }
 
@@ -293,11 +293,11 @@ class Bridge
         cell_of_user[rrc->GetLteHandoverManagementSapUser()] = cell;
         listen<uint16_t, uint16_t>(rrc, "NewUeContext",
                                    [=](int, uint16_t rnti) { watch(rrc->GetUeManager(rnti)); });
-        relay(rrc, "HandoverEndOk", HO_GUEST_COMPLETED);
+        relay(rrc, "HandoverEndOk", HO_NS3_COMPLETED);
         if (channels.insert(channel).second)
             listen<Ptr<SpectrumSignalParameters>>(channel, "TxSigParams", [=](auto signal) {
                 if (auto data = DynamicCast<LteSpectrumSignalParametersDataFrame>(signal))
-                    ho_guest_airtime(guest, data->cellId,
+                    ho_ns3_airtime(bridge, data->cellId,
                                      std::count_if(data->psd->ConstValuesBegin(),
                                                    data->psd->ConstValuesEnd(),
                                                    [](double power) { return power > 0; }));
@@ -311,29 +311,29 @@ class Bridge
         int id = int(ue->GetImsi());
 
         mobilities.push_back(ue->GetNode()->GetObject<MobilityModel>());
-        relay(rrc, "ConnectionEstablished", HO_GUEST_CONNECTED);
-        relay(rrc, "HandoverEndError", HO_GUEST_ACCESS_FAILED);
+        relay(rrc, "ConnectionEstablished", HO_NS3_CONNECTED);
+        relay(rrc, "HandoverEndError", HO_NS3_ACCESS_FAILED);
         listen<uint64_t, uint16_t, uint16_t, uint16_t>(
             rrc, "HandoverStart",
-            [=](uint64_t, int, int, int target) { tell(id, HO_GUEST_COMMANDED, target); });
+            [=](uint64_t, int, int, int target) { tell(id, HO_NS3_COMMANDED, target); });
         listen<uint64_t, uint16_t, uint16_t, State, State>(
             rrc, "StateTransition", [=](uint64_t, int, int, State, State to) {
                 if (to == State::CONNECTED_PHY_PROBLEM || to == State::IDLE_START)
-                    tell(id, to == State::IDLE_START ? HO_GUEST_RELEASED : HO_GUEST_LINK_FAILED, 0);
+                    tell(id, to == State::IDLE_START ? HO_NS3_RELEASED : HO_NS3_LINK_FAILED, 0);
             });
         listen<uint16_t, uint16_t, double, double, bool, uint8_t>(
             ue->GetPhy(), "ReportUeMeasurements",
             [=](int, int cell, double rsrp_dbm, double rsrq_db, bool, int) {
-                ho_guest_measure(guest, id, cell, rsrp_dbm, rsrq_db);
+                ho_ns3_measure(bridge, id, cell, rsrp_dbm, rsrq_db);
             });
         listen<uint16_t, uint16_t, double, double, uint8_t>(
             ue->GetPhy(), "ReportCurrentCellRsrpSinr",
             [=](int cell, int, double rsrp_w, double sinr, int) {
-                ho_guest_link(guest, id, cell, 10 * std::log10(rsrp_w) + 30, 10 * std::log10(sinr));
+                ho_ns3_link(bridge, id, cell, 10 * std::log10(rsrp_w) + 30, 10 * std::log10(sinr));
             });
     }
 
-    static ho_guest_place locate(void *self, int ue)
+    static ho_ns3_place locate(void *self, int ue)
     {
         auto mobility = ((Bridge *)self)->mobilities[ue - 1];
         Vector at = mobility->GetPosition(), velocity = mobility->GetVelocity();

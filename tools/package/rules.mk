@@ -42,19 +42,17 @@ way = $(shell realpath -ms --relative-to='$(1)' '$(2)')
 copy = for file in $(3); do install -Dm644 $(1)/$$file '$(2)'/$$file || exit; done
 
 ifdef RELOCATABLE
-RUN_PATH = -Wl,-rpath,'$$ORIGIN/$(call way,$(PREFIX)/bin,$(libdir))'
 INSTALLED_PC = $(call pkg_config,$${pcfiledir}/$(call way,$(libdir)/pkgconfig,$(PREFIX)/include),$${pcfiledir}/..)
 else
 INSTALLED_PC = $(call pkg_config,$(PREFIX)/include,$(libdir)) | sed 's/ -Wl,-rpath,$${libdir}//'
 endif
 
-# The program is linked again, since only now is it known where the library will be.
 install: all
 	@install -d '$(TO_PREFIX)/bin' '$(TO_LIBDIR)/pkgconfig'
 	@install -m644 $(BUILD)/$(SONAME) $(BUILD)/libhosim.a '$(TO_LIBDIR)'
 	@ln -sf $(SONAME) '$(TO_LIBDIR)/libhosim.so'
 	@$(INSTALLED_PC) | install -m644 /dev/stdin '$(TO_LIBDIR)/pkgconfig/hosim.pc'
-	@umask 022 && $(LINK_PROGRAM) $(RUN_PATH) -o '$(TO_PREFIX)/bin/hosim'
+	@install $(BUILD)/hosim '$(TO_PREFIX)/bin'
 	@rm -rf '$(TO_PREFIX)/include/hosim'
 	@$(call copy,$(BUILD),$(TO_PREFIX),$$(cd $(BUILD) && find include -name '*.h'))
 	@$(call copy,.,$(TO_PREFIX)/share/hosim,$(SCENARIOS))

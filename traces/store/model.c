@@ -246,7 +246,7 @@ struct ho_knowledge *ho_model_load(const char *path, struct ho_error *error)
 
 static const struct ho_learned *learned(const struct ho_run *run)
 {
-    return (const struct ho_learned *)run->world.simulation->policy;
+    return (const struct ho_learned *)run->sim.scenario->simulation->policy;
 }
 
 const char *ho_model_path(const struct ho_run *run)

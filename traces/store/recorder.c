@@ -123,7 +123,7 @@ static void hear(void *context, const void *record)
 static bool insert_run(struct ho_recorder *recorder, const char *unused)
 {
     const struct ho_run *run = recorder->run;
-    const struct ho_simulation *simulation = run->world.simulation;
+    const struct ho_simulation *simulation = run->sim.scenario->simulation;
 
     recorder->id = ho_runs_insert(
         recorder->trace,
@@ -131,16 +131,16 @@ static bool insert_run(struct ho_recorder *recorder, const char *unused)
             .key = run->key,
             .setting = run->setting,
             .world = run->world_key,
-            .path = run->sim.script->path,
+            .path = run->sim.path,
             .text = run->sim.script->text,
             .policy = ((const struct ho_module *)ho_module_of(simulation->policy))->name,
             .overrides = run->sim.overrides.at,
             .override_count = run->sim.overrides.count,
             .seed = simulation->seed,
             .map_seed = simulation->map_seed,
-            .duration = run->world.end,
-            .warmup = run->world.warmup,
-            .ping_pong = ho_ms(run->world.simulation->ping_pong_ms),
+            .duration = run->sim.scenario->end,
+            .warmup = run->sim.scenario->warmup,
+            .ping_pong = ho_ms(run->sim.scenario->simulation->ping_pong_ms),
             .level = recorder->level,
         });
     return recorder->id > 0;

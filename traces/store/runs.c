@@ -52,7 +52,7 @@ int64_t ho_runs_find(struct ho_trace *trace, uint64_t key, enum ho_level level)
 /* Empty if the file cannot be read. */
 static struct ho_phrase hash_now(const struct ho_run *run, const char *path)
 {
-    const char *script = run->sim.script->path, *slash = strrchr(script, '/');
+    const char *script = run->sim.path, *slash = strrchr(script, '/');
     int folder = slash && *path != '/' ? (int)(slash - script) + 1 : 0;
     char *whole = sqlite3_mprintf("%.*s%s", folder, script, path);
     struct ho_phrase text = { "" };

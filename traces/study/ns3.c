@@ -1,6 +1,6 @@
 #include "traces/study/ns3.h"
 
-#include "models/run/ns3/mirror.h"
+#include "models/run/ns3/bridge.h"
 #include "traces/store/model.h"
 #include "traces/store/plugin.h"
 #include "traces/store/recorder.h"
@@ -9,45 +9,45 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct visit {
-    struct ho_guest guest;
+struct session {
+    struct ho_ns3 bridge;
     struct ho_scope scope;
-    const struct ho_guest_options *options;
+    const struct ho_ns3_options *options;
     struct ho_trace *trace;
     struct ho_recorder *recorder;
 };
 
-static void require(struct visit *visit, bool done, const struct ho_error *error)
+static void require(struct session *session, bool done, const struct ho_error *error)
 {
     if (!done)
-        ho_pass_on(&visit->scope, error);
+        ho_pass_on(&session->scope, error);
 }
 
 static void say_line(void *context, const void *record)
 {
-    const struct ho_simulator *simulator = context;
+    const struct ho_ns3_simulator *simulator = context;
 
     simulator->say(simulator->context, ((const struct ho_output_record *)record)->text, false);
 }
 
 static void say_note(void *context, const void *record)
 {
-    const struct ho_simulator *simulator = context;
+    const struct ho_ns3_simulator *simulator = context;
 
     simulator->say(simulator->context, ((const struct ho_note_record *)record)->text, true);
 }
 
-static const char *program_name(const struct visit *visit)
+static const char *program_name(const struct session *session)
 {
-    const char *path = visit->guest.simulator.program, *slash = strrchr(path, '/');
+    const char *path = session->bridge.simulator.program, *slash = strrchr(path, '/');
 
     return slash ? slash + 1 : path;
 }
 
-static struct ho_run_options run_options(struct visit *visit)
+static struct ho_run_options run_options(struct session *session)
 {
-    const struct ho_guest_options *options = visit->options;
-    struct ho_scope *scope = &visit->scope;
+    const struct ho_ns3_options *options = session->options;
+    struct ho_scope *scope = &session->scope;
     const struct ho_registry *registry = &ho_builtin_registry;
     HO_LIST(struct ho_override) overrides = { 0 };
 
@@ -58,107 +58,107 @@ static struct ho_run_options run_options(struct visit *visit)
 
         if (!strcmp(override.name, HO_SEED_NAME))
             ho_raise(scope, HO_BAD_INPUT, "%s: the seed is %s's own", *word,
-                     visit->guest.simulator.name);
+                     session->bridge.simulator.name);
         HO_PUSH(scope, overrides, override);
     }
     HO_PUSH(scope, overrides,
             (struct ho_override){
                 .name = HO_SEED_NAME,
-                .value = ho_format(scope, "%lld", (long long)visit->guest.simulator.seed) });
+                .value = ho_format(scope, "%lld", (long long)session->bridge.simulator.seed) });
     return (struct ho_run_options){
-        .path = options->script ? options->script : program_name(visit),
+        .path = options->script ? options->script : program_name(session),
         .text = options->script ? NULL : "",
         .overrides = overrides.at,
         .override_count = overrides.count,
         .policy = options->policy,
-        .guest = &visit->guest,
+        .backend = &session->bridge.backend,
         .registry = registry,
     };
 }
 
-static void record(struct visit *visit)
+static void record(struct session *session)
 {
-    struct ho_run *run = visit->guest.run;
+    struct ho_run *run = session->bridge.run;
     struct ho_error error = { 0 };
 
-    visit->trace = ho_trace_write(visit->options->trace, run->sim.registry, &error);
-    require(visit, visit->trace, &error);
-    visit->recorder = ho_recorder_open(visit->trace, run, HO_LEVEL_EVENTS, &error);
-    require(visit, visit->recorder, &error);
-    require(visit,
-            ho_trace_exec(visit->trace,
+    session->trace = ho_trace_write(session->options->trace, run->sim.registry, &error);
+    require(session, session->trace, &error);
+    session->recorder = ho_recorder_open(session->trace, run, HO_LEVEL_EVENTS, &error);
+    require(session, session->recorder, &error);
+    require(session,
+            ho_trace_exec(session->trace,
                           "UPDATE runs SET scenario = '%q:%q', duration_s = NULL"
                           " WHERE key = '%016llx'",
-                          visit->guest.simulator.name, program_name(visit), run->key) ||
-                ho_trace_fail(visit->trace, &error),
+                          session->bridge.simulator.name, program_name(session), run->key) ||
+                ho_trace_fail(session->trace, &error),
             &error);
 }
 
 static void open_run(void *argument)
 {
-    struct visit *visit = argument;
-    struct ho_guest *guest = &visit->guest;
-    struct ho_run_options options = run_options(visit);
+    struct session *session = argument;
+    struct ho_ns3 *bridge = &session->bridge;
+    struct ho_run_options options = run_options(session);
     struct ho_error error = { 0 };
 
-    guest->run = ho_run_open(&options, &error);
-    require(visit, guest->run, &error);
-    require(visit,
-            ho_model_teach(guest->run, &options) && ho_guest_take_triggers(guest) &&
-                ho_run_listen(guest->run, &ho_output_topic, say_line, &guest->simulator) &&
-                ho_run_listen(guest->run, &ho_note_topic, say_note, &guest->simulator),
-            ho_run_error(guest->run));
-    if (visit->options->trace)
-        record(visit);
+    bridge->run = ho_run_open(&options, &error);
+    require(session, bridge->run, &error);
+    require(session,
+            ho_model_teach(bridge->run, &options) && ho_ns3_take_triggers(bridge) &&
+                ho_run_listen(bridge->run, &ho_output_topic, say_line, &bridge->simulator) &&
+                ho_run_listen(bridge->run, &ho_note_topic, say_note, &bridge->simulator),
+            ho_run_error(bridge->run));
+    if (session->options->trace)
+        record(session);
 }
 
-struct ho_guest *ho_guest_open(const struct ho_guest_options *options,
-                               const struct ho_simulator *simulator, struct ho_guest_error *error)
+struct ho_ns3 *ho_ns3_open(const struct ho_ns3_options *options,
+                               const struct ho_ns3_simulator *simulator, struct ho_ns3_error *error)
 {
-    struct visit *visit = calloc(1, sizeof *visit);
+    struct session *session = calloc(1, sizeof *session);
 
-    if (!visit) {
-        *error = (struct ho_guest_error){ HO_FAILED, "out of memory" };
+    if (!session) {
+        *error = (struct ho_ns3_error){ HO_FAILED, "out of memory" };
         return NULL;
     }
-    *visit = (struct visit){ .guest.simulator = *simulator, .options = options };
-    if (ho_try(&visit->scope, open_run, visit))
-        return &visit->guest;
-    ho_guest_close(&visit->guest, 0, false, error);
+    *session = (struct session){ .bridge = { ho_ns3_backend, *simulator }, .options = options };
+    if (ho_try(&session->scope, open_run, session))
+        return &session->bridge;
+    ho_ns3_close(&session->bridge, 0, false, error);
     return NULL;
 }
 
 static bool end_run(struct ho_run *run, ho_time now)
 {
-    ho_timer_stop(&run->world.ticker); /* the simulator has measured nothing more */
+    ho_timer_stop(&run->network.next_tick); /* the simulator has measured nothing more */
     return ho_run_until(run, ho_later(now, run->sim.queue.now)) && ho_run_finish(run);
 }
 
-static void close_record(struct visit *visit, bool complete, struct ho_error *error)
+static void close_record(struct session *session, bool complete, struct ho_error *error)
 {
-    int64_t id = ho_recorder_close(visit->recorder, complete, error);
+    int64_t id = ho_recorder_close(session->recorder, complete, error);
 
     if (id &&
-        !ho_trace_exec(visit->trace, "UPDATE runs SET duration_s = reached_s WHERE run = %lld", id))
-        ho_trace_fail(visit->trace, error);
+        !ho_trace_exec(session->trace, "UPDATE runs SET duration_s = reached_s WHERE run = %lld", id))
+        ho_trace_fail(session->trace, error);
 }
 
-bool ho_guest_close(struct ho_guest *guest, int64_t now, bool complete,
-                    struct ho_guest_error *error)
+bool ho_ns3_close(struct ho_ns3 *bridge, int64_t now, bool complete,
+                    struct ho_ns3_error *error)
 {
-    struct visit *visit = HO_OWNER(guest, struct visit, guest);
-    struct ho_error first = visit->scope.error, last = { 0 };
+    struct session *session = HO_OWNER(bridge, struct session, bridge);
+    struct ho_error first = session->scope.error, last = { 0 };
 
-    if (first.status == HO_OK && !end_run(guest->run, now))
-        first = *ho_run_error(guest->run);
-    if (visit->recorder)
-        close_record(visit, complete, &last);
+    if (first.status == HO_OK && !end_run(bridge->run, now))
+        first = *ho_run_error(bridge->run);
+    if (session->recorder)
+        close_record(session, complete, &last);
     first = first.status == HO_OK ? last : first;
     error->status = first.status;
     snprintf(error->message, sizeof error->message, "%s", first.message);
-    ho_trace_close(visit->trace);
-    ho_run_close(guest->run);
-    ho_scope_close(&visit->scope);
-    free(visit);
+    ho_trace_close(session->trace);
+    ho_run_close(bridge->run);
+    ho_scope_close(&session->scope);
+    free(session);
     return first.status == HO_OK;
 }

@@ -66,9 +66,9 @@ HO_VECTOR static void consolidate(const struct ho_emitter *emitter, const struct
                                   const ho_lanes dbm, const ho_lanes beam, ho_lanes blend_db)
 {
     const params *p = emitter->antenna;
-    const struct ho_measurement *measurement = path->track->world->measurement;
+    const struct ho_sampling *sampling = path->track->sampling;
     const struct fan fan = fan_of(p);
-    float threshold_dbm = (float)measurement->beam_threshold_dbm;
+    float threshold_dbm = (float)sampling->beam_threshold_dbm;
     _Alignas(64) ho_lanes angle_deg, best_loss_db, left, right, sum, count;
 
     HO_EACH_LANE (i) {
@@ -80,7 +80,7 @@ HO_VECTOR static void consolidate(const struct ho_emitter *emitter, const struct
         left[i] = right[i] = beam[i] - 1;
         sum[i] = count[i] = 1;
     }
-    for (int n = 1; n < measurement->beams_to_average && n < p->sectors * p->beams; n++) {
+    for (int n = 1; n < sampling->beams_to_average && n < p->sectors * p->beams; n++) {
         HO_EACH_LANE (i) {
             float left_deg = fabsf(angle_deg[i] - axis_deg(&fan, left[i] - 1));
             float right_deg = fabsf(angle_deg[i] - axis_deg(&fan, right[i] + 1));

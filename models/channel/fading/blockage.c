@@ -38,11 +38,11 @@ HO_VECTOR static void fade(const void *self, struct ho_path *path)
 {
     const params *p = self;
     const struct ho_track *track = path->track;
-    struct ho_rng rng = ho_rng(track->world->sim->seed, "blockage", track->ue, path->mast->site);
+    struct ho_rng rng = ho_rng(track->sampling->seed, "blockage", track->ue, path->mast->site);
     double blocked_share = p->blocked_ms / (p->blocked_ms + p->clear_ms);
     double per_ms = 1 / (REDRAWS_PER_SLOT * blocked_share * p->clear_ms);
     double first = ho_to_ms(ho_lane_time(track, 0)) * per_ms;
-    double step = ho_to_ms(track->stride * track->world->sample_interval) * per_ms;
+    double step = ho_to_ms(track->stride * track->sampling->interval) * per_ms;
     float per_ramp = 1 / ho_maxf((float)(p->ramp_ms * per_ms), 1e-9F),
           depth_db = (float)p->depth_db;
     _Alignas(64) ho_lanes taken = { 0 }, blocked = { 0 }, since_end, unfinished;

@@ -55,9 +55,9 @@ HO_VECTOR void ho_multipath_fade(const struct ho_multipath *multipath, float dir
 {
     const struct ho_track *track = path->track;
     const struct ho_carrier *carrier = path->mast->carrier;
-    struct ho_rng rng = ho_rng(track->world->sim->seed, "multipath", track->ue, path->mast->site);
+    struct ho_rng rng = ho_rng(track->sampling->seed, "multipath", track->ue, path->mast->site);
     double per_m = carrier->freq_mhz / LIGHT_M_PER_US;
-    double per_sample = multipath->min_doppler_hz * ho_to_seconds(track->world->sample_interval);
+    double per_sample = multipath->min_doppler_hz * ho_to_seconds(track->sampling->interval);
     double first = track->first_odometer_m * per_m + (double)track->first_sample * per_sample;
     uint32_t steps[HO_LANES];
     ho_lanes power = { 0 };

@@ -1,6 +1,7 @@
 #include "models/channel/pathloss/pathloss.h"
 
 #include "models/channel/shadowing/shadowing.h"
+#include "models/channel/link_budget.h"
 #include "models/config/finite.h"
 
 HO_VECTOR void ho_straight_loss(struct ho_path *path, double at_1m_db, double exponent,
@@ -17,7 +18,7 @@ HO_VECTOR void ho_straight_loss(struct ho_path *path, double at_1m_db, double ex
 static float steepness(const struct ho_mast *mast, float sight_m)
 {
     double transition_m = ((const struct ho_sighted *)mast->pathloss)->transition_m;
-    double map_m = mast->terrains[HO_SIGHT]->settings.decorrelation_m;
+    double map_m = mast->fields[HO_LOS_FIELD]->settings.decorrelation_m;
     double span = sqrt(2 * transition_m / (isnan(map_m) ? sight_m : map_m));
 
     return span > 0 ? (float)(0.5 / tanh(1.7 * span / 4)) : 0;
@@ -55,13 +56,13 @@ HO_VECTOR static void apply_states(const struct ho_pathloss_model *model, struct
     struct ho_states states;
 
     if (self->los == HO_LOS_RANDOM)
-        ho_terrain_read(HO_SIGHT, paths, count,
+        ho_random_field_read(HO_LOS_FIELD, paths, count,
                         (struct ho_decorrelation){ model->sight_m, model->sight_m }, normal);
     for (int m = 0; m < count; m++) {
         struct ho_path *path = &paths[m];
 
         model->states(self, path, &states);
-        if (self->los == HO_LOS_RANDOM && ho_has_plugins(path->track->world))
+        if (self->los == HO_LOS_RANDOM && ho_has_plugins(path->track->sampling->scenario))
             ho_check_lanes(path->track, self, "a probability", states.los_probability, -INFINITY);
         HO_EACH_LANE (i)
             path->los[i] = fixed;

@@ -58,13 +58,6 @@ struct ho_pathloss_model {
     bool samplable;
 };
 
-/* Sets loss_db, sigma_db and los of paths whose masts share a model. */
-void ho_pathloss_apply(struct ho_path *paths, int count);
-
-/* Notes, once a carrier, that a serving link is outside its model's range in this block. */
-void ho_pathloss_check_range(struct ho_ue *ue);
-void ho_pathloss_check_ranges(struct ho_world *world); /* of all UEs */
-
 HO_INLINE float ho_free_space_at_1m_db(const struct ho_path *path)
 {
     return 32.447783F + 20 * path->mast->carrier->log_freq_ghz;
@@ -94,3 +87,8 @@ HO_INLINE float ho_hata_height_gain_db(float z_m)
 
     return 3.2F * log_z * log_z - 4.97F;
 }
+
+/* The library's own. */
+
+/* Sets loss_db, sigma_db and los of paths whose masts share a model. */
+void ho_pathloss_apply(struct ho_path *paths, int count);

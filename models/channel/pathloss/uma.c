@@ -16,7 +16,7 @@ HO_INLINE float height_term(float ground_m, float z_m)
 HO_INLINE void raise_for_roofs(const struct ho_path *path, ho_lanes environment_m, ho_lanes los)
 {
     const struct ho_track *track = path->track;
-    struct ho_rng rng = ho_rng(track->world->sim->map_seed, "roof", path->mast->site, track->ue);
+    struct ho_rng rng = ho_rng(track->sampling->map_seed, "roof", path->mast->site, track->ue);
     float chance = (float)ho_uniform(&rng), pick = (float)ho_uniform(&rng);
 
     HO_EACH_LANE (i) {

@@ -1,9 +1,6 @@
 #include "models/channel/replay/interference.h"
 
-#include "core/lua/script.h"
-#include "models/channel/path.h"
-#include "models/network/world.h"
-#include "models/rrc/rlf.h"
+#include "models/channel/freq_layer.h"
 
 #include <stdlib.h>
 
@@ -72,7 +69,7 @@ struct ho_qualities ho_qualities_choose(struct ho_scope *scope, const struct ho_
 
 /* The carrier's last point at or before `t`, or NULL. */
 static const struct ho_quality_point *point_at(const struct ho_qualities *points,
-                                               const struct ho_carrier *carrier, ho_time t)
+                                               const struct ho_freq_layer *layer, ho_time t)
 {
     int low = 0;
 
@@ -80,21 +77,21 @@ static const struct ho_quality_point *point_at(const struct ho_qualities *points
         int middle = (low + high) / 2;
         const struct ho_carrier *own = points->at[middle].cell->carrier;
 
-        if (own == carrier ? points->at[middle].t <= t : own->object.id < carrier->object.id)
+        if (own == &layer->carrier ? points->at[middle].t <= t : own->object.id < layer->carrier.object.id)
             low = middle + 1;
         else
             high = middle;
     }
-    return low && points->at[low - 1].cell->carrier == carrier ? &points->at[low - 1] : NULL;
+    return low && points->at[low - 1].cell->carrier == &layer->carrier ? &points->at[low - 1] : NULL;
 }
 
 /* The cell that has a logged SINR at `t`, or NULL. As with levels, near points are joined. */
 static const struct ho_cell *logged_sinr(const struct ho_replay *replay,
                                          const struct ho_qualities *points,
-                                         const struct ho_carrier *carrier, ho_time t,
+                                         const struct ho_freq_layer *layer, ho_time t,
                                          float *sinr_db)
 {
-    const struct ho_quality_point *point = point_at(points, carrier, t);
+    const struct ho_quality_point *point = point_at(points, layer, t);
 
     if (!point || t - point->t > replay->gap)
         return NULL;
@@ -106,67 +103,39 @@ static const struct ho_cell *logged_sinr(const struct ho_replay *replay,
     return point->cell;
 }
 
-void ho_replay_interference(const struct ho_carrier *carrier, const struct ho_track *track,
-                            struct ho_interference *interference)
+void ho_replay_interference(const struct ho_freq_layer *layer, const struct ho_track *track,
+                            const float *activity, struct ho_interference *interference)
 {
-    const struct ho_replay *replay = track->world->replay;
+    const struct ho_replay *replay = track->sampling->scenario->replay;
     const struct ho_journey *journey = replay ? ho_journey_of(replay, track->ue) : NULL;
     bool logged =
-        journey && !carrier->masts.count && carrier->cells.count && carrier->cells.at[0]->logged;
-    struct ho_powers powers = { 0 };
+        journey && !layer->masts.count && layer->cells.count && layer->cells.at[0]->logged;
+    struct ho_powers powers = { .activity = activity };
     ho_lanes sinr_db = { 0 };
 
     HO_EACH_LANE (i) {
-        interference->scale[i] = !logged || replay->co_channel ? carrier->interference_scale : 0;
-        interference->noise_mw[i] = carrier->noise_mw;
+        interference->scale[i] = !logged || replay->co_channel ? layer->carrier.interference_scale : 0;
+        interference->noise_mw[i] = layer->carrier.noise_mw;
     }
     if (!logged || !journey->qualities.count)
         return;
     for (int i = 0; i < HO_LANES; i++)
-        powers.cell[i] = logged_sinr(replay, &journey->qualities, carrier,
+        powers.cell[i] = logged_sinr(replay, &journey->qualities, layer,
                                      ho_later(ho_lane_time(track, i), journey->start), &sinr_db[i]);
-    ho_replay_powers(carrier, track, &powers);
+    ho_replay_powers(layer, track, &powers);
 
     /* Less interference than full load would give is a lighter load. More is from unlisted cells.
      */
     for (int i = 0; i < HO_LANES; i++) {
         float measured_mw = powers.own_mw[i] / ho_from_db(sinr_db[i]);
         float listed_mw = interference->scale[i] * powers.others_mw[i];
-        float load = measured_mw / (listed_mw + carrier->noise_mw);
+        float load = measured_mw / (listed_mw + layer->carrier.noise_mw);
 
         if (measured_mw > 0) {
             interference->scale[i] *= ho_minf(load, 1);
             interference->noise_mw[i] = load < 1
-                                            ? load * carrier->noise_mw
-                                            : ho_maxf(measured_mw - listed_mw, carrier->noise_mw);
+                                            ? load * layer->carrier.noise_mw
+                                            : ho_maxf(measured_mw - listed_mw, layer->carrier.noise_mw);
         }
     }
-}
-
-static bool is_set(struct ho_sim *sim, const char *name)
-{
-    return ho_override_find(sim, ho_format(&sim->scope, "link_failure.%s", name)) ||
-           ho_script_section_names(sim, &ho_link_failure_module, name);
-}
-
-/* Real UEs keep their links for seconds at a logged SINR below the usual Qout. That SINR is of one
- * antenna, and a UE decodes with two, so the thresholds are lowered by the gain of combining. */
-void ho_replay_set_thresholds(struct ho_world *world)
-{
-    const double combining_db = 3;
-    struct ho_link_failure *p = world->link_failure;
-
-    if (!world->replay || !world->replay->has_qualities || is_set(world->sim, "qout_db") ||
-        is_set(world->sim, "qin_db"))
-        return;
-    p->qout_db -= combining_db;
-    p->qin_db -= combining_db;
-    p->qout = pow(10, p->qout_db / 10);
-    p->qin = pow(10, p->qin_db / 10);
-    if (!is_set(world->sim, "outage_db"))
-        p->outage_db = p->qout_db;
-    ho_note(world->sim,
-            ho_format(&world->sim->scope,
-                      "link_failure.qout_db is %g and qin_db %g, as suits a logged SINR",
-                      p->qout_db, p->qin_db));
 }

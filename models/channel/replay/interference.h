@@ -14,8 +14,5 @@ struct ho_qualities ho_qualities_choose(struct ho_scope *scope, const struct ho_
                                         const struct ho_log_ue *ue);
 
 /* Over the track's block. Without a replay, they are the carrier's own scale and noise. */
-void ho_replay_interference(const struct ho_carrier *carrier, const struct ho_track *track,
-                            struct ho_interference *interference);
-
-/* Lowers Qout and Qin for a log that has measured qualities, unless the user has set either. */
-void ho_replay_set_thresholds(struct ho_world *world);
+void ho_replay_interference(const struct ho_freq_layer *layer, const struct ho_track *track,
+                            const float *activity, struct ho_interference *interference);

@@ -1,7 +1,7 @@
 /* Spells are sorted by their start, and searched as a tree whose root is the middle one. */
 #include "models/channel/replay/replay.h"
 
-#include "models/channel/path.h"
+#include "models/channel/freq_layer.h"
 
 #include <stdlib.h>
 
@@ -33,8 +33,8 @@ void ho_journey_index(struct ho_journey *journey)
 
 struct query {
     const struct ho_journey *journey;
-    const struct ho_carrier *carrier;
-    struct ho_cell *const *slots; /* NULL if rows go by the cell's index */
+    const struct ho_freq_layer *layer;
+    struct ho_cell *const *tracked; /* NULL if rows go by the cell's index */
     ho_lanes *dbm;
     struct ho_heard *heard;   /* if there is one, rows go by the cell's id */
     struct ho_powers *powers; /* if there is one, there are no rows */
@@ -81,12 +81,12 @@ static void add_power(const struct query *q, const struct ho_spell *spell)
         if (q->powers->cell[i] == spell->cell)
             q->powers->own_mw[i] += ho_from_db(dbm[i]);
         else
-            q->powers->others_mw[i] += ho_cell_activity(spell->cell) * ho_from_db(dbm[i]);
+            q->powers->others_mw[i] += q->powers->activity[spell->cell->object.id] * ho_from_db(dbm[i]);
 }
 
 static bool place(const struct query *q, const struct ho_spell *spell)
 {
-    int row = q->slots ? 0 : spell->cell->index;
+    int row = q->tracked ? 0 : spell->cell->index;
 
     if (q->powers) {
         add_power(q, spell);
@@ -96,8 +96,8 @@ static bool place(const struct query *q, const struct ho_spell *spell)
         HO_PUSH(q->heard->scope, q->heard->cells, row);
         row = spell->cell->object.id - 1;
     }
-    while (q->slots && q->slots[row] != spell->cell)
-        if (++row == q->carrier->slot_count)
+    while (q->tracked && q->tracked[row] != spell->cell)
+        if (++row == q->layer->tracked_count)
             return false;
     draw(q, spell, q->dbm[row]);
     return true;
@@ -116,7 +116,7 @@ static bool search(const struct query *q, int low, int high)
             return false;
         if (spell->start > q->times[HO_LANES - 1])
             break;
-        if (spell->end > q->times[0] && spell->cell->carrier == q->carrier && !place(q, spell))
+        if (spell->end > q->times[0] && spell->cell->carrier == &q->layer->carrier && !place(q, spell))
             return false;
     }
     return true;
@@ -124,7 +124,7 @@ static bool search(const struct query *q, int low, int high)
 
 static bool ask(struct query q, const struct ho_track *track)
 {
-    q.journey = ho_journey_of(track->world->replay, track->ue);
+    q.journey = ho_journey_of(track->sampling->scenario->replay, track->ue);
     if (!q.journey)
         return true;
     /* A UE that arrives between two samples starts with the earlier one. */
@@ -133,33 +133,33 @@ static bool ask(struct query q, const struct ho_track *track)
     return search(&q, 0, q.journey->spells.count);
 }
 
-static bool is_all_logged(const struct ho_carrier *carrier)
+static bool is_all_logged(const struct ho_freq_layer *layer)
 {
-    return !carrier->masts.count && !carrier->has_unradiated;
+    return !layer->masts.count && !layer->has_unradiated;
 }
 
-void ho_replay_levels(const struct ho_carrier *carrier, const struct ho_track *track, ho_lanes *dbm)
+void ho_replay_levels(const struct ho_freq_layer *layer, const struct ho_track *track, ho_lanes *dbm)
 {
-    for (int row = 0; row < carrier->cells.count; row++)
-        if (carrier->cells.at[row]->logged)
+    for (int row = 0; row < layer->cells.count; row++)
+        if (layer->cells.at[row]->logged)
             silence(dbm[row]);
-    ask((struct query){ .carrier = carrier, .dbm = dbm }, track);
+    ask((struct query){ .layer = layer, .dbm = dbm }, track);
 }
 
-bool ho_replay_slots(const struct ho_carrier *carrier, const struct ho_track *track,
-                     struct ho_cell *const *slots, ho_lanes *dbm)
+bool ho_replay_tracked(const struct ho_freq_layer *layer, const struct ho_track *track,
+                     struct ho_cell *const *tracked, ho_lanes *dbm)
 {
-    if (!is_all_logged(carrier))
+    if (!is_all_logged(layer))
         return false;
-    for (int slot = 0; slot < carrier->slot_count; slot++)
-        silence(dbm[slot]);
-    return ask((struct query){ .carrier = carrier, .slots = slots, .dbm = dbm }, track);
+    for (int index = 0; index < layer->tracked_count; index++)
+        silence(dbm[index]);
+    return ask((struct query){ .layer = layer, .tracked = tracked, .dbm = dbm }, track);
 }
 
-void ho_replay_powers(const struct ho_carrier *carrier, const struct ho_track *track,
+void ho_replay_powers(const struct ho_freq_layer *layer, const struct ho_track *track,
                       struct ho_powers *powers)
 {
-    ask((struct query){ .carrier = carrier, .powers = powers }, track);
+    ask((struct query){ .layer = layer, .powers = powers }, track);
 }
 
 static int by_index(const void *left, const void *right)
@@ -167,23 +167,23 @@ static int by_index(const void *left, const void *right)
     return *(const int *)left - *(const int *)right;
 }
 
-bool ho_replay_heard(const struct ho_carrier *carrier, const struct ho_track *track,
+bool ho_replay_heard(const struct ho_freq_layer *layer, const struct ho_track *track,
                      struct ho_heard *heard, ho_lanes *dbm)
 {
     int count = 0;
 
-    if (!is_all_logged(carrier))
+    if (!is_all_logged(layer))
         return false;
     /* A cell that falls silent is listed once more, for what is worked out from its level. */
     HO_EACH (cell, heard->cells) {
-        float *row = dbm[carrier->cells.at[*cell]->object.id - 1];
+        float *row = dbm[layer->cells.at[*cell]->object.id - 1];
 
         if (ho_lanes_fold(row, ho_maxf) > -INFINITY)
             heard->cells.at[count++] = *cell;
         silence(row);
     }
     heard->cells.count = count;
-    ask((struct query){ .carrier = carrier, .dbm = dbm, .heard = heard }, track);
+    ask((struct query){ .layer = layer, .dbm = dbm, .heard = heard }, track);
     if (heard->cells.count)
         qsort(heard->cells.at, (size_t)heard->cells.count, sizeof(int), by_index);
     count = 0;

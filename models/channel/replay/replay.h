@@ -4,7 +4,7 @@
 #include "core/base/vector.h"
 #include "models/input/log/log.h"
 
-struct ho_carrier;
+struct ho_freq_layer;
 struct ho_track;
 
 struct ho_level_point {
@@ -69,22 +69,23 @@ static inline const struct ho_journey *ho_journey_of(const struct ho_replay *rep
 void ho_journey_index(struct ho_journey *journey);
 
 /* Fills the rows of the carrier's logged cells, by their index. */
-void ho_replay_levels(const struct ho_carrier *carrier, const struct ho_track *track,
+void ho_replay_levels(const struct ho_freq_layer *layer, const struct ho_track *track,
                       ho_lanes *dbm);
 
-/* The same for the cells in the carrier's slots alone, by slot, which takes no longer for a log of
+/* The same for the UE's tracked cells alone, by their index, which takes no longer for a log of
  * many cells. False if they are not all that the UE hears. */
-bool ho_replay_slots(const struct ho_carrier *carrier, const struct ho_track *track,
-                     struct ho_cell *const *slots, ho_lanes *dbm);
+bool ho_replay_tracked(const struct ho_freq_layer *layer, const struct ho_track *track,
+                     struct ho_cell *const *tracked, ho_lanes *dbm);
 
 /* The power of one cell in each lane, and the sum of the others on its carrier. */
 struct ho_powers {
     const struct ho_cell *cell[HO_LANES]; /* may be NULL */
+    const float *activity; /* by cell id */
     ho_lanes own_mw, others_mw;
 };
 
 /* Adds to both. */
-void ho_replay_powers(const struct ho_carrier *carrier, const struct ho_track *track,
+void ho_replay_powers(const struct ho_freq_layer *layer, const struct ho_track *track,
                       struct ho_powers *powers);
 
 /* The indexes, in order, of those of a carrier's cells that one UE hears, or did a block ago. */
@@ -95,5 +96,5 @@ struct ho_heard {
 
 /* Renews that list, and those cells' rows, by id from 0. Other rows must be silent already. False,
  * with nothing done, unless the log gives all the carrier's levels. */
-bool ho_replay_heard(const struct ho_carrier *carrier, const struct ho_track *track,
+bool ho_replay_heard(const struct ho_freq_layer *layer, const struct ho_track *track,
                      struct ho_heard *heard, ho_lanes *dbm);

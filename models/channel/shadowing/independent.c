@@ -2,9 +2,9 @@
 
 HO_PARAMS(HO_SHADOWING_PARAMS);
 
-static struct ho_terrain_settings settings(const void *self)
+static struct ho_random_field_settings settings(const void *self)
 {
-    return (struct ho_terrain_settings){ .redrawn = true };
+    return (struct ho_random_field_settings){ .redrawn = true };
 }
 
 HO_MODULE(ho_shadowing_model, shadowing_independent) = {

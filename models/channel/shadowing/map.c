@@ -8,11 +8,11 @@
 /* clang-format on */
 HO_PARAMS(PARAMS);
 
-static struct ho_terrain_settings settings(const void *self)
+static struct ho_random_field_settings settings(const void *self)
 {
     const params *p = self;
 
-    return (struct ho_terrain_settings){ .decorrelation_m = p->decorrelation_m,
+    return (struct ho_random_field_settings){ .decorrelation_m = p->decorrelation_m,
                                          .repeatable = p->repeatable };
 }
 

@@ -13,11 +13,11 @@ static double share_of(int ways, int way, double shared)
     return ways & way ? shared : 1 - shared;
 }
 
-static struct ho_terrain *make_terrain(struct ho_sim *sim, const struct ho_mast *mast,
-                                       const char *stream, struct ho_terrain_settings settings,
+static struct ho_random_field *make_terrain(struct ho_sim *sim, const struct ho_mast *mast,
+                                       const char *stream, struct ho_random_field_settings settings,
                                        double site_correlation, double carrier_correlation)
 {
-    struct ho_terrain_layer layers[WAYS];
+    struct ho_field_term layers[WAYS];
     int count = 0;
 
     for (int ways = 0; ways < WAYS; ways++) {
@@ -31,7 +31,7 @@ static struct ho_terrain *make_terrain(struct ho_sim *sim, const struct ho_mast 
         struct ho_rng rng = (ways & BY_RUNS ? ho_map_rng : ho_run_rng)(
             sim, stream, ways & BY_SITES ? 0 : mast->site,
             ways & BY_CARRIERS ? 0 : mast->carrier->object.id);
-        struct ho_terrain_layer *layer = &layers[count++];
+        struct ho_field_term *layer = &layers[count++];
         double turn = ho_between(&rng, 0, 2 * HO_PI);
 
         layer->weight = (float)sqrt(variance);
@@ -42,28 +42,28 @@ static struct ho_terrain *make_terrain(struct ho_sim *sim, const struct ho_mast 
         layer->rng = rng;
     }
 
-    struct ho_terrain *terrain = ho_alloc(&sim->scope, sizeof *terrain + count * sizeof *layers);
+    struct ho_random_field *field = ho_alloc(&sim->scope, sizeof *field + count * sizeof *layers);
 
-    terrain->settings = settings;
-    for (; terrain->count < count; terrain->count++)
-        terrain->layers[terrain->count] = layers[terrain->count];
-    return terrain;
+    field->settings = settings;
+    for (; field->count < count; field->count++)
+        field->layers[field->count] = layers[field->count];
+    return field;
 }
 
 void ho_shadowing_prepare(struct ho_sim *sim, struct ho_mast *mast)
 {
     const struct ho_shadowing *shadowing = mast->shadowing;
-    struct ho_terrain_settings settings = { .decorrelation_m = NAN, .repeatable = 1 };
+    struct ho_random_field_settings settings = { .decorrelation_m = NAN, .repeatable = 1 };
     const struct ho_shadowing_model *model = shadowing ? ho_module_of(shadowing) : NULL;
 
     if (model && model->settings) {
         settings = model->settings(shadowing);
-        mast->terrains[HO_SHADOW] =
+        mast->fields[HO_SHADOW_FIELD] =
             make_terrain(sim, mast, "shadowing", settings, shadowing->site_correlation,
                          shadowing->carrier_correlation);
     }
     /* What blocks the sight of a site blocks it on every carrier. */
-    mast->terrains[HO_SIGHT] = make_terrain(sim, mast, "sight", settings, 0, 1);
+    mast->fields[HO_LOS_FIELD] = make_terrain(sim, mast, "sight", settings, 0, 1);
 }
 
 HO_INLINE float corner(int32_t square, int byte)
@@ -104,7 +104,7 @@ HO_INLINE void load_squares(const int32_t *restrict squares, int32_t *restrict c
 }
 
 /* In two passes over all the paths, so that the tile has time to reach the cache. */
-HO_INLINE void add_map_layer(enum ho_terrain_use use, int layer, const struct ho_path *paths,
+HO_INLINE void add_map_layer(enum ho_random_field_use use, int layer, const struct ho_path *paths,
                              int count, struct ho_decorrelation over, ho_lanes *restrict normal)
 {
     _Alignas(64) ho_lanes du[HO_PATHS_AT_ONCE], dv[HO_PATHS_AT_ONCE];
@@ -113,7 +113,7 @@ HO_INLINE void add_map_layer(enum ho_terrain_use use, int layer, const struct ho
     float per_los_m = 1 / over.los_m, per_nlos_m = 1 / over.nlos_m;
 
     for (int m = 0; m < count; m++) {
-        const struct ho_terrain_layer *at = &paths[m].mast->terrains[use]->layers[layer];
+        const struct ho_field_term *at = &paths[m].mast->fields[use]->layers[layer];
 
         HO_EACH_LANE (i) {
             float per_m = paths[m].los[i] > 0 ? per_los_m : per_nlos_m;
@@ -130,7 +130,7 @@ HO_INLINE void add_map_layer(enum ho_terrain_use use, int layer, const struct ho
                                         (HO_COUNT(ho_tile) - 1)]);
     }
     for (int m = 0; m < count; m++) {
-        float weight = paths[m].mast->terrains[use]->layers[layer].weight;
+        float weight = paths[m].mast->fields[use]->layers[layer].weight;
         _Alignas(64) int32_t corners[HO_LANES];
 
         load_squares(&squares[m * HO_LANES], corners);
@@ -139,7 +139,7 @@ HO_INLINE void add_map_layer(enum ho_terrain_use use, int layer, const struct ho
     }
 }
 
-HO_INLINE void add_redrawn_layer(const struct ho_terrain_layer *layer, const struct ho_track *track,
+HO_INLINE void add_redrawn_layer(const struct ho_field_term *layer, const struct ho_track *track,
                                  float *restrict normal)
 {
     _Alignas(64) ho_lanes drawn;
@@ -154,10 +154,10 @@ HO_INLINE void add_redrawn_layer(const struct ho_terrain_layer *layer, const str
         normal[i] += layer->weight * drawn[i];
 }
 
-HO_VECTOR void ho_terrain_read(enum ho_terrain_use use, const struct ho_path *paths, int count,
+HO_VECTOR void ho_random_field_read(enum ho_random_field_use use, const struct ho_path *paths, int count,
                                struct ho_decorrelation usual, ho_lanes *normal)
 {
-    const struct ho_terrain *first = paths->mast->terrains[use]; /* a batch's are all alike */
+    const struct ho_random_field *first = paths->mast->fields[use]; /* a batch's are all alike */
     float set_m = (float)first->settings.decorrelation_m;
     struct ho_decorrelation over = isnan(set_m) ? usual : (struct ho_decorrelation){ set_m, set_m };
 
@@ -166,7 +166,7 @@ HO_VECTOR void ho_terrain_read(enum ho_terrain_use use, const struct ho_path *pa
         if (!first->settings.redrawn)
             add_map_layer(use, layer, paths, count, over, normal);
         for (int m = 0; first->settings.redrawn && m < count; m++)
-            add_redrawn_layer(&paths[m].mast->terrains[use]->layers[layer], paths->track,
+            add_redrawn_layer(&paths[m].mast->fields[use]->layers[layer], paths->track,
                               normal[m]);
     }
 }
@@ -177,7 +177,7 @@ HO_INLINE void cross_fade(const struct ho_path *paths, int count, float nlos_m,
 {
     _Alignas(64) ho_lanes hidden[HO_PATHS_AT_ONCE];
 
-    ho_terrain_read(HO_SHADOW, paths, count, (struct ho_decorrelation){ nlos_m, nlos_m }, hidden);
+    ho_random_field_read(HO_SHADOW_FIELD, paths, count, (struct ho_decorrelation){ nlos_m, nlos_m }, hidden);
     for (int m = 0; m < count; m++) {
         HO_EACH_LANE (i) {
             float los = paths[m].los[i], nlos = 1 - los;
@@ -190,7 +190,7 @@ HO_INLINE void cross_fade(const struct ho_path *paths, int count, float nlos_m,
 
 static bool has_transitions(const struct ho_mast *mast, struct ho_decorrelation own)
 {
-    const struct ho_terrain_settings *settings = &mast->terrains[HO_SHADOW]->settings;
+    const struct ho_random_field_settings *settings = &mast->fields[HO_SHADOW_FIELD]->settings;
 
     return own.los_m != own.nlos_m && !settings->redrawn && isnan(settings->decorrelation_m) &&
            ((const struct ho_sighted *)mast->pathloss)->transition_m > 0;
@@ -205,7 +205,7 @@ HO_VECTOR static void apply_fields(struct ho_path *paths, int count)
 
     if (own.nlos_m == 0)
         own.los_m = own.nlos_m = HO_USUAL_DECORRELATION_M;
-    ho_terrain_read(HO_SHADOW, paths, count, own, normal);
+    ho_random_field_read(HO_SHADOW_FIELD, paths, count, own, normal);
     if (model->states && has_transitions(paths->mast, own))
         cross_fade(paths, count, own.nlos_m, normal);
     for (int m = 0; m < count; m++) {

@@ -15,17 +15,17 @@ struct ho_shadowing {
     HO_MEMBERS(HO_SHADOWING_PARAMS)
 };
 
-struct ho_terrain_settings {
+struct ho_random_field_settings {
     bool redrawn;           /* at every sample, rather than read from a map */
     double decorrelation_m; /* NaN for the path loss model's own */
     double repeatable;
 };
 
 /* A field's variance is split into independent layers, some shared with other masts. */
-struct ho_terrain {
-    struct ho_terrain_settings settings;
+struct ho_random_field {
+    struct ho_random_field_settings settings;
     int count;
-    struct ho_terrain_layer {
+    struct ho_field_term {
         float weight;
         float u0, v0, cos, sin; /* how the tile is laid */
         struct ho_rng rng;
@@ -35,7 +35,7 @@ struct ho_terrain {
 /* It has either `settings` or `shade`. */
 struct ho_shadowing_model {
     struct ho_module module;
-    struct ho_terrain_settings (*settings)(const void *self);
+    struct ho_random_field_settings (*settings)(const void *self);
 
     /* Adds to path->loss_db by its own means, without fields or HO_SHADOWING_PARAMS. */
     void (*shade)(const void *self, struct ho_path *path);
@@ -44,15 +44,17 @@ struct ho_shadowing_model {
     bool samplable;
 };
 
+/* The library's own. */
+
 /* Gives the mast its fields. */
 void ho_shadowing_prepare(struct ho_sim *sim, struct ho_mast *mast);
 
 /* Adds the shadowing that their masts share to each path's loss. */
 void ho_shadowing_apply(struct ho_path *paths, int count);
 
-enum ho_terrain_use { HO_SHADOW, HO_SIGHT };
+enum ho_random_field_use { HO_SHADOW_FIELD, HO_LOS_FIELD };
 
 /* Standard normal values along the paths of a batch. Their decorrelation distance is `usual`,
  * unless the scenario sets one. */
-void ho_terrain_read(enum ho_terrain_use use, const struct ho_path *paths, int count,
+void ho_random_field_read(enum ho_random_field_use use, const struct ho_path *paths, int count,
                      struct ho_decorrelation usual, ho_lanes *normal);

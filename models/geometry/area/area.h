@@ -1,7 +1,9 @@
 /* Convex regions of the plane, for placing things at random and for keeping movers inside. */
 #pragma once
 
-#include "models/geometry/mobility/mobility.h"
+#include "core/module/sim.h"
+#include "models/config/limits.h"
+#include "models/geometry/position.h"
 
 struct ho_area_model {
     struct ho_module module;

@@ -1,4 +1,5 @@
 #include "models/config/cell.h"
+#include "models/config/scenario.h"
 #include "models/geometry/area/area.h"
 
 /* clang-format off */
@@ -93,7 +94,7 @@ struct ho_area *ho_area_of_cells(struct ho_sim *sim, const void *user)
         { .module = &ho_area_rectangle.module }, INFINITY, -INFINITY, INFINITY, -INFINITY
     };
 
-    HO_EACH (cell, sim->world->cells)
+    HO_EACH (cell, sim->scenario->cells)
         if (!(*cell)->levels.count) {
             box.x_min_m = fmin(box.x_min_m, (*cell)->x_m);
             box.x_max_m = fmax(box.x_max_m, (*cell)->x_m);

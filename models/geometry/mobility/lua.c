@@ -1,5 +1,5 @@
 #include "models/config/formula.h"
-#include "models/network/ue.h"
+#include "models/geometry/mobility/mobility.h"
 
 /* clang-format off */
 #define PARAMS(X) \
@@ -25,14 +25,14 @@ static void make(struct ho_sim *sim, void *self)
 static struct ho_vector ask(const params *p, const struct ho_leg *leg, int64_t step)
 {
     struct ho_formula *formula = p->formula;
-    const struct ho_world *world = formula->sim->world;
-    ho_time interval = isnan(p->step_ms) ? world->sample_interval : ho_ms(p->step_ms);
+    const struct ho_scenario *scenario = formula->sim->scenario;
+    ho_time interval = isnan(p->step_ms) ? scenario->sample_interval : ho_ms(p->step_ms);
     lua_State *lua = ho_formula_begin(formula);
 
     formula->ue = leg->ue;
-    formula->t = ho_earlier(step * interval, world->end);
+    formula->t = ho_earlier(step * interval, scenario->end);
     lua_pushnumber(lua, ho_to_seconds(formula->t));
-    ho_script_push_object(lua, leg->ue);
+    ho_script_push_object(lua, (void *)leg->ue);
     ho_formula_call(formula, leg->rng, step, 2, 3);
 
     struct ho_vector at = { .z = leg->ue->z_m };
@@ -65,7 +65,7 @@ static void next(const void *self, struct ho_leg *leg)
     ho_leg_jump(leg, leg->memory);
     leg->memory = ask(p, leg, leg->index + 1);
     ho_leg_reach_at(leg, leg->memory, ho_to_seconds(p->formula->t));
-    if (p->formula->t == p->formula->sim->world->end)
+    if (p->formula->t == p->formula->sim->scenario->end)
         leg->end_s = INFINITY;
 }
 

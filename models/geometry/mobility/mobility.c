@@ -1,7 +1,7 @@
 #include "models/geometry/mobility/mobility.h"
 
 #include "core/module/plugin.h"
-#include "models/network/ue.h"
+#include "models/config/scenario.h"
 
 enum { MOST_LEGS_A_SECOND = 100000 };
 
@@ -42,47 +42,46 @@ static void move_on(struct ho_leg *leg)
 }
 
 /* Later, legs are made on threads that cannot raise errors, and a faulty chain would never end. */
-static void rehearse(struct ho_leg leg)
+static void rehearse(const struct ho_scenario *scenario, struct ho_leg leg)
 {
-    const struct ho_world *world = leg.ue->world;
     struct ho_phrase name = ho_module_path(ho_module_of(leg.mobility));
 
-    for (; leg.start_s <= ho_to_seconds(world->end); move_on(&leg)) {
+    for (; leg.start_s <= ho_to_seconds(scenario->end); move_on(&leg)) {
         if (isnan(leg.end_s) || !isfinite(ho_length(leg.from_m) + ho_length(leg.velocity_mps)))
-            ho_refuse(world->sim, leg.mobility,
+            ho_refuse(scenario->sim, leg.mobility,
                       "%s gave a place, velocity or end_s that is not a number, for UE %d at %g s",
                       name.text, leg.ue->object.id, leg.start_s);
         if (leg.end_s < leg.start_s)
             ho_refuse(
-                world->sim, leg.mobility,
+                scenario->sim, leg.mobility,
                 "%s ended at %g s a leg that starts at %g s; `end_s` is a time, not a duration",
                 name.text, leg.end_s, leg.start_s);
         if ((double)leg.index > MOST_LEGS_A_SECOND * (leg.start_s + 1))
-            ho_refuse(world->sim, leg.mobility, "%s makes over %d legs a second at %g s", name.text,
+            ho_refuse(scenario->sim, leg.mobility, "%s makes over %d legs a second at %g s", name.text,
                       MOST_LEGS_A_SECOND, leg.start_s);
         if (isinf(leg.end_s))
             return;
     }
 }
 
-struct ho_leg ho_leg_first(struct ho_ue *ue)
+struct ho_leg ho_leg_first(struct ho_sim *sim, const struct ho_ue *ue)
 {
     const struct ho_mobility_model *model = ue->mobility ? ho_module_of(ue->mobility) : NULL;
-    const struct ho_registry *registry = ue->world->sim->registry;
+    const struct ho_registry *registry = sim->registry;
     struct ho_leg leg = {
         .from_m = { ue->x_m, ue->y_m, ue->z_m },
-        .rng = ho_run_rng(ue->world->sim, "mobility", ue->object.id, 0),
+        .rng = ho_run_rng(sim, "mobility", ue->object.id, 0),
         .ue = ue,
         .mobility = ue->mobility,
         .area = ue->area,
     };
 
     if (model && model->prepare)
-        model->prepare(ue->world->sim, ue->mobility, &leg);
+        model->prepare(sim, ue->mobility, &leg);
     plan(&leg);
     if (model && (ho_is_plugged_in(registry, &model->module) ||
                   (leg.area && ho_is_plugged_in(registry, ho_module_of(leg.area)))))
-        rehearse(leg);
+        rehearse(sim->scenario, leg);
     return leg;
 }
 

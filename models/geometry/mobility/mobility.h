@@ -2,16 +2,8 @@
  * before alone, so a copy of a leg can be run ahead without changing the UE's own. */
 #pragma once
 
-#include "models/network/world.h"
-
-struct ho_vector {
-    double x, y, z;
-};
-
-static inline double ho_length(struct ho_vector v)
-{
-    return sqrt(v.x * v.x + v.y * v.y + v.z * v.z);
-}
+#include "models/config/ue.h"
+#include "models/geometry/position.h"
 
 struct ho_leg {
     double start_s, end_s;
@@ -19,7 +11,7 @@ struct ho_leg {
     double odometer_m; /* at its start */
     int64_t index;     /* from 0 */
     struct ho_rng rng;
-    struct ho_ue *ue; /* only its parameters may be read */
+    const struct ho_ue *ue;
     const struct ho_mobility *mobility;
     const struct ho_area *area; /* the UE's own, or NULL */
     struct ho_vector memory;    /* for the model to keep from one leg to the next */
@@ -49,8 +41,6 @@ struct ho_mobility_model {
 /* Refuses a model whose legs are so short that a run would do little but plan them. */
 void ho_check_leg_rate(struct ho_sim *sim, const void *model, double speed_mps, double leg_m);
 
-struct ho_leg ho_leg_first(struct ho_ue *ue);
-
 /* Moves the leg on until it holds time `t_s`, and returns the position then. */
 struct ho_vector ho_leg_seek(struct ho_leg *leg, double t_s);
 double ho_leg_odometer_m(struct ho_leg *leg, double t_s);
@@ -59,3 +49,7 @@ double ho_leg_odometer_m(struct ho_leg *leg, double t_s);
 void ho_leg_jump(struct ho_leg *leg, struct ho_vector to_m);
 void ho_leg_reach_at(struct ho_leg *leg, struct ho_vector to_m, double t_s);
 void ho_leg_travel(struct ho_leg *leg, struct ho_vector to_m, double speed_mps);
+
+/* The library's own. */
+
+struct ho_leg ho_leg_first(struct ho_sim *sim, const struct ho_ue *ue);

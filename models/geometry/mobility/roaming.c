@@ -1,5 +1,7 @@
 #include "models/geometry/mobility/roaming.h"
 
+#include "models/config/scenario.h"
+
 static void settle_range(struct ho_sim *sim, const void *self, const char *name, double constant,
                          double *min, double *max, double usual_min, double usual_max)
 {
@@ -30,10 +32,10 @@ void ho_roaming_prepare(struct ho_sim *sim, void *self, struct ho_leg *leg)
 {
     struct ho_roaming *p = self;
 
-    if (!p->area && !leg->area && !sim->world->area)
-        sim->world->area = ho_area_of_cells(sim, p);
+    if (!p->area && !leg->area && !sim->scenario->area)
+        sim->scenario->area = ho_area_of_cells(sim, p);
     if (p->area || !leg->area)
-        leg->area = p->area ? p->area : sim->world->area;
+        leg->area = p->area ? p->area : sim->scenario->area;
     ho_leg_jump(leg, (struct ho_vector){ NAN, NAN, p->z_m });
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/geometry/area/area.h"
+#include "models/geometry/mobility/mobility.h"
 
 /* clang-format off */
 #define HO_ROAMING_PARAMS(X) \

@@ -1,6 +1,7 @@
 #include "models/geometry/mobility/waypoints.h"
 
 #include "models/config/cell.h"
+#include "models/config/scenario.h"
 
 /* clang-format off */
 #define PARAMS(X) \

@@ -8,7 +8,7 @@ enum { NEIGHBOUR_CELL = HO_LOG_COLUMNS, NEIGHBOUR_DBM, NEIGHBOUR_CARRIER, MOST_N
 enum { ANY_TIME = 1, ANY_CARRIER, ANY_SERVING };
 
 /* Physical identities come first, since neighbours have no other. */
-static const struct ho_quantity quantities[] = {
+static const struct ho_column_rule quantities[] = {
     { "t_s", .usual = "time_s|time_sec|timestamp_s|seconds|elapsed_s", .group = ANY_TIME },
     { "t_ms", .usual = "time_ms|timestamp_ms|milliseconds|elapsed_ms", .group = ANY_TIME },
     { "time", .usual = "timestamp|datetime|time_utc|utc|t", .group = ANY_TIME },

@@ -56,7 +56,7 @@ static int cell_called(struct reader *r, const char *name, double carrier)
     }
 
     int cell =
-        ho_roster_enrol(&r->sim->scope, &r->log->cells, (struct ho_tagged_name){ name, carrier });
+        ho_name_table_enrol(&r->sim->scope, &r->log->cells, (struct ho_tagged_name){ name, carrier });
 
     if (cell == HO_MAX_CELLS)
         ho_table_refuse(r->table, "more than the limit of %d cells", HO_MAX_CELLS);
@@ -343,7 +343,7 @@ static void drop_other_columns(struct reader *r)
 {
     struct ho_scope *scope = &r->sim->scope;
     struct ho_log *log = r->log;
-    struct ho_roster cells = { 0 };
+    struct ho_name_table cells = { 0 };
     int *numbers = ho_alloc(scope, log->cells.labels.count * sizeof *numbers), kept = 0;
 
     for (int c = 0; c < log->cells.labels.count; c++) {
@@ -352,7 +352,7 @@ static void drop_other_columns(struct reader *r)
         struct ho_tagged_name label = { log->cells.labels.at[c].name, 0 };
         int next = cells.labels.count;
 
-        numbers[c] = other ? -1 : ho_roster_enrol(scope, &cells, label);
+        numbers[c] = other ? -1 : ho_name_table_enrol(scope, &cells, label);
         if (!other && numbers[c] != next)
             ho_raise(scope, HO_BAD_INPUT, "%s: two columns are for the cell \"%s\"", r->table->path,
                      label.name);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/geometry/mobility/mobility.h"
-#include "models/input/roster.h"
+#include "models/input/name_table.h"
 
 #define HO_LOG_SHAPES "rows|columns|serving"
 enum ho_log_shape { HO_SHAPE_UNSAID = -1, HO_ROW_A_CELL, HO_COLUMN_A_CELL, HO_SERVING_ROWS };
@@ -43,7 +43,7 @@ struct ho_log {
     bool has_carriers, carriers_in_mhz;
     bool co_channel;   /* it gives each level's carrier, so says which cells share one */
     bool serving_only; /* no neighbour has a level */
-    struct ho_roster cells, names; /* a cell's tag is its carrier, or 0 if the log names none */
+    struct ho_name_table cells, names; /* a cell's tag is its carrier, or 0 if the log names none */
     HO_LIST(struct ho_log_ue) ues; /* as `names` */
     HO_LIST(struct ho_level_read) levels; /* each UE's in order of time */
 };

@@ -51,13 +51,13 @@ static void read_operator(struct ho_phones *phones)
     if ((!*key.text || !strcmp(key.text, "65535")) && is_neighbours_row(h))
         return;
     phones->network =
-        ho_roster_enrol(scope, &phones->operators, (struct ho_tagged_name){ key.text, 0 });
+        ho_name_table_enrol(scope, &phones->operators, (struct ho_tagged_name){ key.text, 0 });
     if (phones->network == phones->networks.count)
         HO_PUSH(scope, phones->networks,
                 (struct ho_operator){ ho_format(scope, "%s", name.text),
                                       .first_line = h->table->line });
 
-    int number = ho_roster_enrol(scope, &phones->cells, (struct ho_tagged_name){ cell.text, 0 });
+    int number = ho_name_table_enrol(scope, &phones->cells, (struct ho_tagged_name){ cell.text, 0 });
     struct ho_operator *own = &phones->networks.at[phones->network];
 
     own->rows++;
@@ -67,7 +67,7 @@ static void read_operator(struct ho_phones *phones)
         own->shares_a_cell = phones->networks.at[phones->owners.at[number]].shares_a_cell = true;
 }
 
-int ho_phones_read(struct ho_phones *phones, struct ho_roster *names)
+int ho_phones_read(struct ho_phones *phones, struct ho_name_table *names)
 {
     const struct ho_table *table = phones->headings->table;
     const int *at = phones->headings->at;
@@ -82,7 +82,7 @@ int ho_phones_read(struct ho_phones *phones, struct ho_roster *names)
         name = joined.text;
     }
     read_operator(phones);
-    return ho_roster_enrol(&table->sim->scope, names,
+    return ho_name_table_enrol(&table->sim->scope, names,
                            (struct ho_tagged_name){ name, phones->network });
 }
 
@@ -175,7 +175,7 @@ void ho_phones_check(const struct ho_phones *phones, const struct ho_log *log, i
             table->path, ho_table_headings(table));
 }
 
-void ho_phones_name(const struct ho_phones *phones, struct ho_roster *names)
+void ho_phones_name(const struct ho_phones *phones, struct ho_name_table *names)
 {
     const struct ho_table *table = phones->headings->table;
     struct ho_scope *scope = &table->sim->scope;

@@ -20,9 +20,9 @@ struct ho_operator {
 
 struct ho_phones {
     const struct ho_log_headings *headings;
-    struct ho_roster operators;           /* by their letters and digits */
+    struct ho_name_table operators;           /* by their letters and digits */
     HO_LIST(struct ho_operator) networks; /* as those */
-    struct ho_roster cells;
+    struct ho_name_table cells;
     HO_LIST(int) owners; /* as `cells`: the first operator to have each */
     int network;         /* the operator of the current row */
     HO_LIST(struct ho_suspect) suspects;
@@ -33,7 +33,7 @@ struct ho_phones {
 struct ho_phones ho_phones_open(const struct ho_log_headings *headings);
 
 /* The current row's UE among `names`, to which a new one is added. */
-int ho_phones_read(struct ho_phones *phones, struct ho_roster *names);
+int ho_phones_read(struct ho_phones *phones, struct ho_name_table *names);
 
 /* Looks at the row's other columns. */
 void ho_phones_watch(struct ho_phones *phones, bool new_instant, bool clashes);
@@ -42,4 +42,4 @@ void ho_phones_watch(struct ho_phones *phones, bool new_instant, bool clashes);
 void ho_phones_check(const struct ho_phones *phones, const struct ho_log *log, int serving_rows);
 
 /* Puts the operator in each UE's name, if there are several. */
-void ho_phones_name(const struct ho_phones *phones, struct ho_roster *names);
+void ho_phones_name(const struct ho_phones *phones, struct ho_name_table *names);

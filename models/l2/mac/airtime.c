@@ -1,7 +1,5 @@
 #include "models/l2/mac/airtime.h"
 
-#include "models/network/ue.h"
-
 #include <stdlib.h>
 
 static int ascending(const void *a, const void *b)
@@ -26,15 +24,6 @@ static float water_level(const float *sorted, const float *sums, int count, int 
             high = middle;
     }
     return count - low + extra ? (airtime - sums[low]) / (float)(count - low + extra) : 1;
-}
-
-void ho_share_make_room(struct ho_cell *cell)
-{
-    if (!cell->busy)
-        HO_PUSH(&cell->world->sim->scope, cell->world->busy, cell);
-    cell->busy = true;
-    while (cell->demands.count < 2 * cell->served.count + 1)
-        HO_PUSH(&cell->world->sim->scope, cell->demands, 0);
 }
 
 /* Most demands are below any level, and need no sorting. Moves those into `met`, their sum, and
@@ -85,13 +74,13 @@ static void sort_up_to_level(float *demands, int count, float airtime)
     qsort(demands, (size_t)below, sizeof *demands, ascending);
 }
 
-static void share_crowded(struct ho_cell *cell)
+static void share_crowded(struct ho_mac_cell *cell)
 {
     int count = cell->served.count;
     float *sorted = cell->demands.at, *sums = sorted + count;
 
     for (int i = 0; i < count; i++)
-        sorted[i] = cell->served.at[i]->link.demand;
+        sorted[i] = cell->served.at[i]->demand;
     sums[0] = 0;
     count = set_small_aside(sorted, count, &sums[0]);
     sort_up_to_level(sorted, count, 1 - sums[0]);
@@ -101,101 +90,96 @@ static void share_crowded(struct ho_cell *cell)
     float level = water_level(sorted, sums, count, 0, 1);
 
     /* A UE below the level would give back its own demand, and join those at the level. */
-    HO_EACH (ue, cell->served) {
-        struct ho_link *link = &(*ue)->link;
+    HO_EACH (each, cell->served) {
+        struct ho_claim *claim = *each;
 
-        link->mbps =
-            link->alone_mbps *
-            (link->demand >= level ? level : water_level(sorted, sums, count, 1, 1 + link->demand));
+        claim->mbps =
+            claim->link->alone_mbps *
+            (claim->demand >= level ? level : water_level(sorted, sums, count, 1, 1 + claim->demand));
     }
 }
 
 /* Returns the share of airtime in use. */
-static inline float share(struct ho_cell *cell, float per_sample_us)
+static inline float share(struct ho_mac_cell *cell, float per_sample_us)
 {
     float total = 0, most = 0;
 
     cell->unshared = 0;
-    HO_EACH (ue, cell->served) {
-        struct ho_link *link = &(*ue)->link;
-        float mbps = (*ue)->bearer.offered_mbps + (*ue)->bearer.backlog_bits * per_sample_us;
+    HO_EACH (each, cell->served) {
+        struct ho_claim *claim = *each;
+        float mbps = claim->offered_mbps + claim->backlog_bits * per_sample_us;
 
-        link->demand = link->alone_mbps > 0 ? ho_minf(mbps / link->alone_mbps, 1) : 0;
-        total += link->demand;
-        most = ho_maxf(most, link->demand);
+        claim->demand = claim->link->alone_mbps > 0 ? ho_minf(mbps / claim->link->alone_mbps, 1) : 0;
+        total += claim->demand;
+        most = ho_maxf(most, claim->demand);
     }
     if (total + most > 1 && cell->served.count > 1)
         share_crowded(cell);
     else
-        HO_EACH (ue, cell->served)
-            (*ue)->link.mbps = (*ue)->link.alone_mbps * (1 - (total - (*ue)->link.demand));
+        HO_EACH (each, cell->served)
+            (*each)->mbps = (*each)->link->alone_mbps * (1 - (total - (*each)->demand));
     return ho_minf(total, 1);
 }
 
 /* A backlog asks to be cleared within one sample. */
-static float per_sample_us(const struct ho_world *world)
+static float per_sample_us(const struct ho_mac *mac)
 {
-    return 1e3F / (float)world->sample_interval;
+    return 1e3F / (float)mac->scenario->sample_interval;
 }
 
-static void sample_cell(struct ho_world *world, int index, int thread)
+static void sample_cell(void *context, int index, int thread)
 {
-    struct ho_cell *cell = world->busy.at[index];
-    const struct ho_carrier *carrier = cell->carrier;
+    const struct ho_mac *mac = context;
+    struct ho_mac_cell *cell = mac->busy.at[index];
+    const struct ho_carrier *carrier = cell->config->carrier;
 
-    if (world->present.count >= HO_UES_BEYOND_CACHE && index + 1 < world->busy.count &&
-        cell->receivers)
-        HO_EACH (ue, world->busy.at[index + 1]->served) {
-            __builtin_prefetch(&(*ue)->bearer.offered_mbps);
-            __builtin_prefetch(&(*ue)->link.demand);
-        }
+    if (mac->scenario->ues.count >= HO_ITEMS_BEYOND_CACHE && index + 1 < mac->busy.count && cell->receivers)
+        HO_EACH (claim, mac->busy.at[index + 1]->served)
+            __builtin_prefetch(*claim);
 
-    float used = cell->receivers ? share(cell, per_sample_us(world)) : 0;
-    float load = cell->load + carrier->load_weight * (used - cell->load);
+    float used = cell->receivers ? share(cell, per_sample_us(mac)) : 0;
+    float load = cell->load + cell->load_weight * (used - cell->load);
 
     cell->load = load > 1e-9F ? load : 0; /* subnormal numbers are slow */
     if (carrier->interference == HO_INTERFERENCE_LOAD)
-        world->activity[cell->object.id] = ho_maxf(cell->load, (float)carrier->min_load);
+        mac->activity[cell->config->object.id] = ho_maxf(cell->load, (float)carrier->min_load);
 }
 
-void ho_share_sample(struct ho_world *world)
+void ho_share_sample(struct ho_mac *mac)
 {
     enum { CELL_NS = 1000 };
 
     /* Threads pay only where the UEs are in no core's cache anyway. */
-    ho_in_parallel(world, world->busy.count,
-                   world->present.count < HO_UES_BEYOND_CACHE ? 0 : CELL_NS, sample_cell);
-    for (int i = world->busy.count - 1; i >= 0; i--) {
-        struct ho_cell *cell = world->busy.at[i];
+    ho_in_parallel(&mac->scenario->threads, mac->busy.count,
+                   mac->scenario->ues.count < HO_ITEMS_BEYOND_CACHE ? 0 : CELL_NS, sample_cell, mac);
+    for (int i = mac->busy.count - 1; i >= 0; i--) {
+        struct ho_mac_cell *cell = mac->busy.at[i];
 
         cell->busy = cell->served.count || cell->load > 0;
         if (!cell->busy)
-            world->busy.at[i] = world->busy.at[--world->busy.count];
+            mac->busy.at[i] = mac->busy.at[--mac->busy.count];
     }
 }
 
 static void reshare(struct ho_timer *timer)
 {
-    struct ho_cell *cell = HO_OWNER(timer, struct ho_cell, reshare);
+    struct ho_mac_cell *cell = HO_OWNER(timer, struct ho_mac_cell, reshare);
 
-    /* These short loops let the cache misses of many UEs overlap. */
-    HO_EACH (ue, cell->served)
-        ho_prefetch(&(*ue)->bearer, offsetof(struct ho_ue, view) - offsetof(struct ho_ue, bearer));
-    HO_EACH (ue, cell->served)
-        ho_prefetch((*ue)->bearer.flows, offsetof(struct ho_flow, stop));
-    HO_EACH (ue, cell->served)
-        ho_link_settle(*ue);
-    share(cell, per_sample_us(cell->world));
+    HO_EACH (claim, cell->served) /* so that the cache misses of many UEs overlap */
+        ho_prefetch((*claim)->user, 3 * sizeof(ho_lanes));
+    HO_EACH (claim, cell->served)
+        cell->mac->settle((*claim)->user);
+    share(cell, per_sample_us(cell->mac));
 }
 
-void ho_share_soon(struct ho_cell *cell)
+void ho_share_soon(struct ho_mac_cell *cell)
 {
     if (!ho_timer_running(&cell->reshare))
-        ho_timer_at(&cell->world->sim->queue, &cell->reshare, ho_now(cell->world),
+        ho_timer_at(&cell->mac->scenario->sim->queue, &cell->reshare, ho_now(cell->mac->scenario),
                     HO_PHASE_ARRIVAL);
 }
 
-void ho_share_after(struct ho_cell *cell, float airtime, bool many_flows)
+void ho_share_after(struct ho_mac_cell *cell, float airtime, bool many_flows)
 {
     enum { CROWD = 64 };
 
@@ -204,11 +188,50 @@ void ho_share_after(struct ho_cell *cell, float airtime, bool many_flows)
         ho_share_soon(cell);
 }
 
-void ho_share_prepare(struct ho_world *world)
+void ho_claim_join(struct ho_mac *mac, struct ho_claim *claim)
 {
-    HO_EACH (cell, world->cells)
-        (*cell)->reshare.fire = reshare;
-    HO_EACH (carrier, world->carriers)
-        (*carrier)->load_weight =
-            (float)(1 - exp(-world->measurement->sample_ms / (*carrier)->load_filter_ms));
+    struct ho_scope *scope = &mac->scenario->sim->scope;
+    struct ho_mac_cell *cell = claim->cell = ho_mac_cell(mac, claim->link->cell);
+
+    claim->position = cell->served.count;
+    HO_PUSH(scope, cell->served, claim);
+    if (!cell->busy)
+        HO_PUSH(scope, mac->busy, cell);
+    cell->busy = true;
+    while (cell->demands.count < 2 * cell->served.count + 1)
+        HO_PUSH(scope, cell->demands, 0);
+    cell->receivers += claim->has_traffic;
+    claim->mbps = claim->link->alone_mbps;
+    if (cell->receivers) { /* an equal share is the least that it can claim */
+        claim->mbps /= (float)cell->served.count;
+        ho_share_after(cell, 1 / (float)cell->served.count, false);
+    }
+}
+
+void ho_claim_leave(struct ho_claim *claim)
+{
+    struct ho_mac_cell *cell = claim->cell;
+    struct ho_claim *last = cell->served.at[--cell->served.count];
+    float alone_mbps = claim->link->alone_mbps;
+
+    cell->served.at[last->position = claim->position] = last;
+    if (cell->receivers)
+        ho_share_after(cell, alone_mbps > 0 ? ho_minf(claim->demand, claim->mbps / alone_mbps) : 0, false);
+    cell->receivers -= claim->has_traffic;
+    claim->cell = NULL;
+    claim->mbps = 0;
+}
+
+void ho_mac_prepare(struct ho_mac *mac)
+{
+    const struct ho_scenario *scenario = mac->scenario;
+
+    mac->cells = ho_alloc(&scenario->sim->scope, scenario->cells.count * sizeof *mac->cells);
+    HO_EACH (cell, scenario->cells)
+        *ho_mac_cell(mac, *cell) = (struct ho_mac_cell){
+            .mac = mac,
+            .config = *cell,
+            .load_weight = (float)(1 - exp(-ho_to_ms(scenario->sample_interval) / (*cell)->carrier->load_filter_ms)),
+            .reshare.fire = reshare,
+        };
 }

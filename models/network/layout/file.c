@@ -1,8 +1,9 @@
+#include "models/channel/freq_layer.h"
 #include "models/config/cell.h"
 #include "models/geometry/geo.h"
 #include "models/input/degrees.h"
 #include "models/input/filter.h"
-#include "models/input/roster.h"
+#include "models/input/name_table.h"
 #include "models/input/sheet.h"
 
 #include <ctype.h>
@@ -35,7 +36,7 @@ enum quantity {
 };
 enum { ALONE, TILTS = HO_PLACE_GROUP + 1, POWERS };
 
-static const struct ho_quantity quantities[QUANTITIES + 1] = {
+static const struct ho_column_rule quantities[QUANTITIES + 1] = {
     HO_PLACES("", ""),
     [Z]            = { "z_m", "tx_ant_ht|antenna_height|ant_height|ant_ht|height_agl|agl|height_above_ground|height|z", ALONE, 0, 1e5 },
     [AZIMUTH]      = { "azimuth_deg", "azimuth|azim|azi|az|tx_ant_azim|antenna_azimuth|ant_azimuth|azimut|bearing|heading", ALONE, -360, 360 },
@@ -70,7 +71,7 @@ struct reader {
     int gaps[QUANTITIES]; /* rows with no value in it */
     int unplaced;
     int outside, inside_if_swapped; /* rows that `radius_km` left out */
-    struct ho_roster frequencies, operators;
+    struct ho_name_table frequencies, operators;
     HO_LIST(struct row) rows;
 };
 
@@ -239,7 +240,7 @@ static double downtilt_deg(struct reader *s, const struct ho_cell *cell)
 }
 
 /* Numbers the row's value in that column from 0, however it is spelt. */
-static int enrol(struct reader *s, struct ho_roster *roster, enum quantity quantity)
+static int enrol(struct reader *s, struct ho_name_table *name_table, enum quantity quantity)
 {
     const char *text = ho_table_text(s->table, s->sheet.column[quantity]);
     struct ho_phrase key;
@@ -255,7 +256,7 @@ static int enrol(struct reader *s, struct ho_roster *roster, enum quantity quant
 
     if (!*end)
         snprintf(key.text, sizeof key.text, "%.12g", number);
-    return ho_roster_enrol(&s->sim->scope, roster, (struct ho_tagged_name){ key.text, 0 });
+    return ho_name_table_enrol(&s->sim->scope, name_table, (struct ho_tagged_name){ key.text, 0 });
 }
 
 /* Without channels in the file, each frequency has its own, or else each operator. But
@@ -290,8 +291,8 @@ static struct ho_carrier *carrier(struct reader *s)
                         heading, freq, heading);
     }
     s->gaps[FREQ] += !freq && s->p->carriers.count;
-    if (!s->p->cell->carrier && s->sim->world->carriers.count == 1)
-        return s->sim->world->carriers.at[0];
+    if (!s->p->cell->carrier && s->sim->scenario->layers.count == 1)
+        return &s->sim->scenario->layers.at[0]->carrier;
     return s->p->cell->carrier;
 }
 

@@ -1,8 +1,8 @@
 /* Placements make many UEs from one pattern, and return them as a list. */
 #pragma once
 
+#include "models/config/ue.h"
 #include "models/geometry/area/area.h"
-#include "models/network/ue.h"
 
 /* clang-format off */
 #define HO_PLACEMENT_PARAMS(X) \
@@ -10,8 +10,6 @@
     X(BASE, ue, unset, ue, "For all its UEs, but for their position")
 /* clang-format on */
 
-/* Adds UEs at uniform points. Each point depends on the UE's id alone, not on how many there are.
- * Until the run starts, only their parameters may be read through `world->ues`.
- */
+/* Adds UEs at uniform points. Each point depends on the UE's id alone, not on how many there are. */
 void ho_place_uniformly(struct ho_sim *sim, const struct ho_ue *pattern, struct ho_area *area,
                         int count);

@@ -1,7 +1,12 @@
 /* Link abstraction: the rate that an SINR gives a UE which has the cell to itself. */
 #pragma once
 
-#include "models/phy/link.h"
+#include "models/config/carrier.h"
+
+/* A link over a block of samples. */
+struct ho_link_block {
+    ho_lanes sinr, sinr_db, mbps;
+};
 
 struct ho_rate_model {
     struct ho_module module;

@@ -1,6 +1,5 @@
-/* A policy as a guest in another simulator of LTE, which has the cells, the UEs and the clock. The
- * guest is a run like any other, whose world only mirrors what that simulator tells it.
- * traces/study/ns3.h opens one. Both headers are also C++.
+/* A policy inside ns-3, whose LTE module has the cells, the UEs and the clock. Here it is a run like
+ * any other, which knows only what ns-3 tells it. traces/study/ns3.h opens one. Both headers are also C++.
  *
  * Cells and UEs count from 1. Times are nanoseconds, and never go back. */
 #pragma once
@@ -10,25 +9,25 @@
 
 enum { HO_LTE_MOST_CELLS = 8 };
 
-struct ho_guest;
+struct ho_ns3;
 
-struct ho_guest_cell {
+struct ho_ns3_cell {
     double x_m, y_m, z_m;
     double azimuth_deg; /* clockwise from north, or NaN */
     double power_dbm, freq_mhz;
     int resource_blocks;
 };
 
-struct ho_guest_place {
+struct ho_ns3_place {
     double at_m[3], velocity_mps[3];
 };
 
-struct ho_simulator {
+struct ho_ns3_simulator {
     const char *name;
     const char *program;   /* the file that is running */
     const char *arguments; /* all else that is known to shape the run, but its seed */
     int64_t seed;
-    const struct ho_guest_cell *cells;
+    const struct ho_ns3_cell *cells;
     int cell_count, ue_count;
     double period_ms; /* of measurements */
     int rsrp_filter_k, rsrq_filter_k;
@@ -37,7 +36,7 @@ struct ho_simulator {
     double rsrq_bias_db; /* by which its RSRQ is above the standard's */
 
     void *context;
-    struct ho_guest_place (*locate)(void *context, int ue);
+    struct ho_ns3_place (*locate)(void *context, int ue);
 
     /* Starts a handover and returns NULL, or else a lasting word for why it cannot. */
     const char *(*hand_over)(void *context, int ue, int target);
@@ -64,31 +63,31 @@ struct ho_lte_report {
     } cells[1 + HO_LTE_MOST_CELLS];
 };
 
-enum ho_guest_news {
-    HO_GUEST_CONNECTED, /* to the cell, other than by a handover */
-    HO_GUEST_PREPARING, /* a handover that the policy did not order */
-    HO_GUEST_REJECTED,
-    HO_GUEST_COMMANDED, /* the UE has the command, and leaves for the cell */
-    HO_GUEST_COMPLETED,
-    HO_GUEST_ACCESS_FAILED,
-    HO_GUEST_LINK_FAILED,
-    HO_GUEST_RELEASED,
+enum ho_ns3_news {
+    HO_NS3_CONNECTED, /* to the cell, other than by a handover */
+    HO_NS3_PREPARING, /* a handover that the policy did not order */
+    HO_NS3_REJECTED,
+    HO_NS3_COMMANDED, /* the UE has the command, and leaves for the cell */
+    HO_NS3_COMPLETED,
+    HO_NS3_ACCESS_FAILED,
+    HO_NS3_LINK_FAILED,
+    HO_NS3_RELEASED,
 };
 
 /* Gives the trigger of that number, from 1, which every UE must have. False past the last. */
-bool ho_guest_trigger(const struct ho_guest *guest, int number, struct ho_lte_trigger *trigger);
+bool ho_ns3_trigger(const struct ho_ns3 *bridge, int number, struct ho_lte_trigger *trigger);
 
-/* These return false after an error; the guest can then only be closed. Advance it at least every
+/* These return false after an error; the bridge can then only be closed. Advance it at least every
  * millisecond, so that the script's own timers are on time. */
-bool ho_guest_advance(struct ho_guest *guest, int64_t now);
-bool ho_guest_report(struct ho_guest *guest, int64_t now, const struct ho_lte_report *report);
-bool ho_guest_tell(struct ho_guest *guest, int64_t now, int ue, enum ho_guest_news news, int cell);
+bool ho_ns3_advance(struct ho_ns3 *bridge, int64_t now);
+bool ho_ns3_report(struct ho_ns3 *bridge, int64_t now, const struct ho_lte_report *report);
+bool ho_ns3_tell(struct ho_ns3 *bridge, int64_t now, int ue, enum ho_ns3_news news, int cell);
 
 /* The latest state of a UE's link, given at an even rate. */
-void ho_guest_link(struct ho_guest *guest, int ue, int cell, double rsrp_dbm, double sinr_db);
+void ho_ns3_link(struct ho_ns3 *bridge, int ue, int cell, double rsrp_dbm, double sinr_db);
 
 /* A UE's measurement of any cell, once a period and before the L3 filter. It is only traced. */
-void ho_guest_measure(struct ho_guest *guest, int ue, int cell, double rsrp_dbm, double rsrq_db);
+void ho_ns3_measure(struct ho_ns3 *bridge, int ue, int cell, double rsrp_dbm, double rsrq_db);
 
 /* The cell has sent data on that many resource blocks, for one subframe. */
-void ho_guest_airtime(struct ho_guest *guest, int cell, int resource_blocks);
+void ho_ns3_airtime(struct ho_ns3 *bridge, int cell, int resource_blocks);

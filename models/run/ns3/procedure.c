@@ -1,222 +1,148 @@
-/* The other simulator's handovers and failures, pieced together from its news. */
+/* ns-3's news of its handovers and failures, as events for the handover table. */
+#include "models/rrc/admission.h"
 #include "models/rrc/attempt.h"
-#include "models/rrc/policy_host.h"
-#include "models/run/ns3/mirror.h"
+#include "models/run/ns3/bridge.h"
 
 #include <string.h>
 
-static double now_ms(const struct ho_ue *ue)
+static double now_ms(const struct ho_rrc *rrc)
 {
-    return ho_to_ms(ho_now(ue->world));
+    return ho_to_ms(ho_rrc_now(rrc));
 }
 
-static void note(struct ho_ue *ue, const char *kind)
+static void move(struct ho_rrc *rrc, struct ho_cell *cell)
 {
-    const struct ho_handover_record *attempt = &ho_guest_ue(ue)->attempt;
+    struct ho_ns3_ue *own = ho_ns3_ue(rrc);
 
-    ho_ue_event(ue, kind, ho_cell_by_id(ue->world, attempt->source),
-                ho_cell_by_id(ue->world, attempt->target), NULL);
-}
-
-static void begin(struct ho_ue *ue, int target, const struct ho_report *report)
-{
-    struct ho_handover_record *attempt = &ho_guest_ue(ue)->attempt;
-
-    *attempt = ho_attempt_record(HO_BASIC, ho_now(ue->world));
-    attempt->ue = ue->object.id;
-    attempt->source = ho_cell_id(ue->link.cell);
-    attempt->target = target;
-    attempt->event = report ? ho_event_name(report->event) : "script";
-    attempt->report_ms = report ? ho_to_ms(report->sent) : NAN;
-    attempt->t310_running = HO_NO_INTEGER;
-    note(ue, "decision");
-}
-
-static void conclude(struct ho_ue *ue, const char *outcome, const char *cause)
-{
-    struct ho_handover_record record = ho_guest_ue(ue)->attempt;
-
-    ho_guest_ue(ue)->attempt = (struct ho_handover_record){ 0 };
-    record.outcome = outcome;
-    record.cause = cause;
-    ho_publish(ue->world->outlets.handover, &record);
-    ho_controller_outcome(ue->world, &record);
-}
-
-/* Of a cell's UEs, only their number is kept. */
-static void move(struct ho_ue *ue, struct ho_cell *cell)
-{
-    struct ho_guest_ue *own = ho_guest_ue(ue);
-
-    own->connected = ho_guest_connected(ue);
-    own->joined = ho_now(ue->world);
-    own->rsrp_dbm = own->sinr_db = NAN;
+    own->connected = ho_ns3_connected(rrc);
+    own->joined = ho_rrc_now(rrc);
+    own->rsrp_dbm = ho_pcell_link(rrc)->sinr_db = NAN;
     memset(own->reported, 0, sizeof own->reported);
-    if (ue->link.cell)
-        ue->link.cell->served.count--;
-    ue->link.cell = cell;
-    ue->link.epoch++;
+    if (ho_pcell(rrc))
+        ho_cell_context(rrc->ran, ho_pcell(rrc))->served--;
+    ho_pcell_link(rrc)->cell = cell;
+    rrc->epoch++;
     if (cell) {
-        cell->served.count++;
-        ho_controller_connect(ue);
+        ho_cell_context(rrc->ran, cell)->served++;
+        ho_policy_tell_connection(rrc);
     }
 }
 
-void ho_guest_order(struct ho_ue *ue, struct ho_cell *target, const struct ho_report *report)
+static const char *hand_over(struct ho_rrc *rrc, struct ho_cell *target)
 {
-    struct ho_guest *guest = ue->world->guest;
-    const struct ho_handover_record *other = &ho_guest_ue(ue)->attempt;
-    const char *why = other->ue ? "busy" : "no_cell";
+    struct ho_ns3 *bridge = ho_ns3_of(rrc->ran->scenario);
 
-    if (target->object.id == (other->ue ? other->target : ho_cell_id(ue->link.cell)))
-        return;
-    if (!other->ue && ue->link.cell) {
-        guest->ordering = true;
-        why =
-            guest->simulator.hand_over(guest->simulator.context, ue->object.id, target->object.id);
-        guest->ordering = false;
+    bridge->ordering = true;
+
+    const char *why = bridge->simulator.hand_over(bridge->simulator.context, rrc->ue->object.id, target->object.id);
+
+    bridge->ordering = false;
+    if (why && !bridge->noted_refusal && strcmp(why, "busy") != 0 && strcmp(why, "no_cell") != 0) {
+        bridge->noted_refusal = true;
+        ho_note(rrc->ran->sim, ho_format(&rrc->ran->sim->scope, "%s cannot hand over from cell %d to cell %d: %s",
+                          bridge->simulator.name, ho_cell_id(ho_pcell(rrc)), target->object.id, why));
     }
-    if (!why) {
-        begin(ue, target->object.id, report);
-        return;
-    }
-    ue->handovers.refused++;
-    ho_ue_event(ue, "handover_refused", ue->link.cell, target, why);
-    if (guest->noted_refusal || !strcmp(why, "busy") || !strcmp(why, "no_cell"))
-        return;
-    guest->noted_refusal = true;
-    ho_note(ue->world->sim,
-            ho_format(&ue->world->sim->scope, "%s cannot hand over from cell %d to cell %d: %s",
-                      guest->simulator.name, ho_cell_id(ue->link.cell), target->object.id, why));
+    return why;
 }
 
-static void execute(struct ho_ue *ue, int target)
+static struct ho_vector locate(struct ho_rrc *rrc)
 {
-    struct ho_guest_ue *own = ho_guest_ue(ue);
+    const struct ho_ns3 *bridge = ho_ns3_of(rrc->ran->scenario);
+    struct ho_ns3_place place = bridge->simulator.locate(bridge->simulator.context, rrc->ue->object.id);
+    const double *v = place.velocity_mps;
 
-    own->attempt.target = target;
-    own->attempt.command_ms = own->attempt.execute_ms = now_ms(ue);
-    own->attempt.source_sinr_db = own->sinr_db;
-    note(ue, "handover_command");
-    move(ue, NULL);
+    rrc->leg->velocity_mps = (struct ho_vector){ v[0], v[1], v[2] };
+    return (struct ho_vector){ place.at_m[0], place.at_m[1], place.at_m[2] };
 }
 
-static void complete(struct ho_ue *ue)
-{
-    struct ho_guest_ue *own = ho_guest_ue(ue);
-    struct ho_handover_record *attempt = &own->attempt;
+const struct ho_external_ran ho_ns3_ran = { hand_over, move, locate };
 
-    attempt->complete_ms = now_ms(ue);
-    attempt->interruption_ms = ho_to_ms(ho_now(ue->world) - ho_ms(attempt->execute_ms));
-    attempt->previous = own->previous;
-    attempt->stay_ms = own->previous ? ho_to_ms(ho_now(ue->world) - ho_ms(own->completed_ms)) : NAN;
-    own->previous = attempt->source;
-    own->completed_ms = attempt->complete_ms;
-    note(ue, "handover_complete");
-    move(ue, ho_cell_by_id(ue->world, attempt->target));
-    conclude(ue, "success", NULL);
-}
-
-static bool is_executing(const struct ho_guest_ue *own)
+/* Whatever ends a handover's execution counts as T304's expiry. */
+static void lose(struct ho_rrc *rrc, bool link_failed)
 {
-    return own->attempt.ue && !own->failure.ue && !isnan(own->attempt.execute_ms);
-}
-
-/* Whatever ends a handover's execution counts as T304's expiry. Its row waits for the recovery. */
-static void lose(struct ho_ue *ue, enum ho_guest_news news)
-{
-    struct ho_guest_ue *own = ho_guest_ue(ue);
-    bool executing = is_executing(own), failed = executing || news == HO_GUEST_LINK_FAILED;
-    int serving = ho_cell_id(ue->link.cell);
+    struct ho_attempt *attempt = ho_handover_under_way(rrc);
+    bool executing = attempt && attempt->state == HO_EXECUTING;
+    int serving = ho_cell_id(ho_pcell(rrc));
 
     if (!executing && !serving)
         return;
-    if (executing)
-        note(ue, "t304_expiry");
-    else
-        ho_ue_event(ue, failed ? "t310_expiry" : "idle", ue->link.cell, NULL, NULL);
-    if (failed)
-        own->failure = (struct ho_failure_record){
-            .ue = ue->object.id,
-            .t_ms = now_ms(ue),
-            .cell = executing ? own->attempt.target : serving,
-            .cause = executing ? "t304" : "t310",
-            .source = executing ? own->attempt.source : serving,
-            .lost_ms = executing ? own->attempt.execute_ms : now_ms(ue),
-            .state = HO_NO_INTEGER,
-            .no_data_ms = NAN,
-        };
-    own->previous = 0;
-    move(ue, NULL);
-    if (own->attempt.ue && !executing)
-        conclude(ue, "failed", failed ? "t310" : NULL);
+    if (!executing)
+        ho_rrc_event(rrc, link_failed ? "t310_expiry" : "idle", ho_pcell(rrc), NULL, NULL);
+    rrc->rlf.failed = executing || link_failed;
+    rrc->rlf.failure = (struct ho_failure_record){
+        .ue = rrc->ue->object.id,
+        .t_ms = now_ms(rrc),
+        .cell = executing ? ho_cell_id(attempt->target) : serving,
+        .cause = executing ? "t304" : "t310",
+        .source = executing ? ho_cell_id(attempt->source) : serving,
+        .lost_ms = executing ? attempt->record.execute_ms : now_ms(rrc),
+        .state = HO_NO_INTEGER,
+        .no_data_ms = NAN,
+    };
+    rrc->rlf.expired = link_failed ? "t310" : NULL;
+    rrc->handovers.from = NULL;
+    move(rrc, NULL);
+    if (attempt)
+        ho_attempt_step(attempt, executing ? HO_ON_T304 : HO_ON_SOURCE_FAILS);
 }
 
-static void close_failure(struct ho_ue *ue)
+void ho_ns3_close_failure(struct ho_rrc *rrc)
 {
-    struct ho_guest_ue *own = ho_guest_ue(ue);
-    struct ho_failure_record record = own->failure;
+    struct ho_failure_record *failure = &rrc->rlf.failure;
 
-    own->failure.ue = 0;
-    record.recovered_ms = ue->link.cell ? now_ms(ue) : NAN;
-    record.recovered_cell = ho_cell_id(ue->link.cell);
-    ho_publish(ue->world->outlets.failure, &record);
-    ho_controller_failure(ue->world, &record);
-    if (own->attempt.ue) {
-        own->attempt.interruption_ms = record.recovered_ms - record.lost_ms;
-        conclude(ue, "failed", record.cause);
-    }
+    if (!rrc->rlf.failed)
+        return;
+    rrc->rlf.failed = false;
+    failure->recovered_ms = ho_pcell(rrc) ? now_ms(rrc) : NAN;
+    failure->recovered_cell = ho_cell_id(ho_pcell(rrc));
+    ho_publish(rrc->ran->outlets.failure, failure);
+    ho_policy_tell_failure(rrc->ran, failure);
 }
 
-static void connect(struct ho_ue *ue, struct ho_cell *cell)
+static void connect(struct ho_rrc *rrc, struct ho_cell *cell)
 {
-    lose(ue, HO_GUEST_RELEASED);
-    ho_ue_event(ue, ho_guest_ue(ue)->joined ? "setup_complete" : "attach", cell, NULL, NULL);
-    move(ue, cell);
-    if (ho_guest_ue(ue)->failure.ue)
-        close_failure(ue);
-}
-
-void ho_guest_cut_short(struct ho_ue *ue)
-{
-    if (ho_guest_ue(ue)->failure.ue)
-        close_failure(ue);
-    else if (ho_guest_ue(ue)->attempt.ue)
-        conclude(ue, "unfinished", "end");
+    lose(rrc, false);
+    ho_rrc_event(rrc, ho_ns3_ue(rrc)->joined ? "setup_complete" : "attach", cell, NULL, NULL);
+    move(rrc, cell);
+    ho_ns3_close_failure(rrc);
+    ho_handover_tell(rrc, HO_ON_RECOVERED);
 }
 
 struct item {
-    struct ho_ue *ue;
-    enum ho_guest_news news;
-    int cell;
+    struct ho_rrc *rrc;
+    enum ho_ns3_news news;
+    struct ho_cell *cell;
 };
 
 /* The UE and its cells may each be behind the other, so news that no longer fits is dropped. */
 static void hear(void *argument)
 {
     const struct item *item = argument;
-    struct ho_ue *ue = item->ue;
-    const struct ho_guest_ue *own = ho_guest_ue(ue);
-    bool preparing = own->attempt.ue && ue->link.cell;
+    struct ho_rrc *rrc = item->rrc;
+    struct ho_attempt *attempt = ho_handover_under_way(rrc);
+    bool preparing = attempt && attempt->state == HO_COMMANDED;
 
-    if (item->news == HO_GUEST_CONNECTED)
-        connect(ue, ho_cell_by_id(ue->world, item->cell));
-    else if (item->news == HO_GUEST_PREPARING && ue->link.cell && !preparing)
-        begin(ue, 0, NULL);
-    else if (item->news == HO_GUEST_REJECTED && preparing) {
-        note(ue, "handover_reject");
-        conclude(ue, "rejected", "admission");
-    } else if (item->news == HO_GUEST_COMMANDED && preparing)
-        execute(ue, item->cell);
-    else if (item->news == HO_GUEST_COMPLETED && is_executing(own))
-        complete(ue);
-    else if (item->news >= HO_GUEST_ACCESS_FAILED)
-        lose(ue, item->news);
+    if (item->news == HO_NS3_CONNECTED)
+        connect(rrc, item->cell);
+    else if (item->news == HO_NS3_PREPARING && ho_pcell(rrc) && !attempt) {
+        attempt = ho_attempt_new(rrc, NULL, HO_EXTERNAL);
+        attempt->record.event = "script";
+        ho_attempt_step(attempt, HO_ON_DECISION);
+    } else if (item->news == HO_NS3_REJECTED && preparing) {
+        attempt->record.cause = "admission";
+        ho_attempt_step(attempt, HO_ON_REJECT);
+    } else if (item->news == HO_NS3_COMMANDED && preparing) {
+        attempt->target = item->cell;
+        ho_attempt_step(attempt, HO_ON_COMMAND);
+    } else if (item->news == HO_NS3_COMPLETED && attempt && !preparing)
+        ho_attempt_step(attempt, HO_ON_COMPLETE);
+    else if (item->news == HO_NS3_ACCESS_FAILED || item->news == HO_NS3_LINK_FAILED || item->news == HO_NS3_RELEASED)
+        lose(rrc, item->news == HO_NS3_LINK_FAILED);
 }
 
-bool ho_guest_tell(struct ho_guest *guest, int64_t now, int ue, enum ho_guest_news news, int cell)
+bool ho_ns3_tell(struct ho_ns3 *bridge, int64_t now, int ue, enum ho_ns3_news news, int cell)
 {
-    return guest->ordering ||
-           ho_guest_do(guest, now, hear,
-                       &(struct item){ guest->run->world.ues.at[ue - 1], news, cell });
+    const struct ho_ran *ran = &bridge->run->network.ran;
+
+    return bridge->ordering || ho_ns3_do(bridge, now, hear, &(struct item){ ran->ues[ue - 1], news, ho_cell_by_id(ran->scenario, cell) });
 }

@@ -1,6 +1,7 @@
 #include "policies/papers/blind/score.h"
 
 #include "models/policy/truth.h"
+#include "models/rrc/topics.h"
 #include "policies/ml/running_auc.h"
 
 struct ho_score {

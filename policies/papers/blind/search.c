@@ -2,6 +2,8 @@
  * is next heard from, although its gaps close on time. */
 #include "policies/papers/blind/search.h"
 
+#include "models/network/topics.h"
+#include "models/rrc/topics.h"
 #include "policies/papers/blind/score.h"
 
 HO_TOPIC(opportunity, HO_OPPORTUNITY_FIELDS, "opportunities", HO_LEVEL_EVENTS,

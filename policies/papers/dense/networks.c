@@ -1,7 +1,7 @@
 /* Mukhtar and others' temporal convolutional network, and the five that they compare it with. */
 #include "policies/papers/dense/neural.h"
 
-HO_PARAMS_OF(struct ho_neural, HO_NEURAL_PARAMS);
+HO_PARAMS_OF(struct ho_neural_policy, HO_NEURAL_PARAMS);
 
 enum { TAPS = 3 };
 
@@ -15,35 +15,35 @@ enum { TAPS = 3 };
 #define BLOCK(p, dilation) \
     ho_residual(LAYERS(ho_convolution((p)->units, TAPS, dilation), ho_relu(), ho_tanh()))
 
-static struct ho_network ohmdlnn(const params *p, struct ho_scope *scope)
+static struct ho_neural ohmdlnn(const params *p, struct ho_scope *scope)
 {
     return NETWORK(p, scope, ho_dense(p->units), BLOCK(p, 1), BLOCK(p, 2), BLOCK(p, 4),
                    ho_flatten());
 }
 
-static struct ho_network cnn(const params *p, struct ho_scope *scope)
+static struct ho_neural cnn(const params *p, struct ho_scope *scope)
 {
     struct ho_layer filter = ho_convolution(p->units, TAPS, 1);
 
     return NETWORK(p, scope, filter, ho_relu(), filter, ho_relu(), filter, ho_relu(), ho_flatten());
 }
 
-static struct ho_network rnn(const params *p, struct ho_scope *scope)
+static struct ho_neural rnn(const params *p, struct ho_scope *scope)
 {
     return NETWORK(p, scope, ho_rnn(p->units), ho_last_step());
 }
 
-static struct ho_network lstm(const params *p, struct ho_scope *scope)
+static struct ho_neural lstm(const params *p, struct ho_scope *scope)
 {
     return NETWORK(p, scope, ho_lstm(p->units), ho_last_step());
 }
 
-static struct ho_network gru(const params *p, struct ho_scope *scope)
+static struct ho_neural gru(const params *p, struct ho_scope *scope)
 {
     return NETWORK(p, scope, ho_gru(p->units), ho_last_step());
 }
 
-static struct ho_network birnn(const params *p, struct ho_scope *scope)
+static struct ho_neural birnn(const params *p, struct ho_scope *scope)
 {
     return NETWORK(p, scope, ho_bidirectional(LAYERS(ho_rnn(p->units), ho_last_step())));
 }

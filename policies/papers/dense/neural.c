@@ -1,7 +1,7 @@
 #include "policies/papers/dense/neural.h"
 
 #include "core/base/vector.h"
-#include "policies/ml/network/fit.h"
+#include "policies/ml/neural/fit.h"
 
 #include <float.h>
 
@@ -11,12 +11,12 @@
 /* In standard deviations, so that a value unlike any in training cannot swamp the others. */
 enum { FARTHEST = 10 };
 
-struct ho_network ho_neural_network(struct ho_scope *scope, const struct ho_layer *layers)
+struct ho_neural ho_neural_network(struct ho_scope *scope, const struct ho_layer *layers)
 {
-    return ho_network(scope, (struct ho_shape){ HO_WINDOW_STEPS, HO_WINDOW_FEATURES }, layers, 1);
+    return ho_neural(scope, (struct ho_shape){ HO_WINDOW_STEPS, HO_WINDOW_FEATURES }, layers, 1);
 }
 
-static struct ho_network build(const struct ho_neural *p, struct ho_host *host)
+static struct ho_neural build(const struct ho_neural_policy *p, struct ho_host *host)
 {
     return ((const struct ho_neural_model *)ho_module_of(p))->build(p, &host->sim->scope);
 }
@@ -65,7 +65,7 @@ HO_VECTOR static void standardise(const struct ho_feature *features, const float
         }
 }
 
-static struct ho_dataset standardised(const struct ho_neural *p, const struct ho_dataset *data)
+static struct ho_dataset standardised(const struct ho_neural_policy *p, const struct ho_dataset *data)
 {
     struct ho_dataset copy = *data;
 
@@ -77,8 +77,8 @@ static struct ho_dataset standardised(const struct ho_neural *p, const struct ho
 static void fit(void *self, struct ho_host *host, const struct ho_split *split,
                 struct ho_knowledge *knowledge)
 {
-    struct ho_neural *p = self;
-    struct ho_network network = build(p, host);
+    struct ho_neural_policy *p = self;
+    struct ho_neural network = build(p, host);
     struct ho_fitting fitting = ho_usual_fitting();
 
     fitting.epochs = p->epochs;
@@ -94,32 +94,32 @@ static void fit(void *self, struct ho_host *host, const struct ho_split *split,
     struct ho_split scaled = { standardised(p, &split->training),
                                standardised(p, &split->held_out) };
 
-    ho_network_fit(&network, &fitting, &scaled, knowledge, PART);
+    ho_neural_fit(&network, &fitting, &scaled, knowledge, PART);
     ho_free(scaled.training.scope, scaled.training.features);
     ho_free(scaled.held_out.scope, scaled.held_out.features);
     p->classifier = ho_classifier(&network, host->threads);
     if (!knowledge)
         return;
-    ho_network_save(&network, knowledge, PART);
+    ho_neural_save(&network, knowledge, PART);
     for (int f = 0; f < HO_WINDOW_FEATURES; f++)
         ho_know_feature(knowledge, p->features[f]);
 }
 
 static void load(void *self, struct ho_host *host, const struct ho_knowledge *knowledge)
 {
-    struct ho_neural *p = self;
-    struct ho_network network = build(p, host);
+    struct ho_neural_policy *p = self;
+    struct ho_neural network = build(p, host);
 
     for (int f = 0; f < HO_WINDOW_FEATURES; f++)
         p->features[f] = (struct ho_feature){ PART, ho_window_names[f], .scale = NAN };
     ho_known_features(network.scope, knowledge, PART, p->features, HO_WINDOW_FEATURES);
-    ho_network_load(&network, knowledge, PART);
+    ho_neural_load(&network, knowledge, PART);
     p->classifier = ho_classifier(&network, host->threads);
 }
 
 static void predict(void *self, const float *rows, int count, float *probabilities)
 {
-    const struct ho_neural *p = self;
+    const struct ho_neural_policy *p = self;
     float scaled[HO_SUPERVISED_BATCH * HO_WINDOW_WIDTH];
 
     standardise(p->features, rows, count, scaled);

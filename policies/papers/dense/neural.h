@@ -1,7 +1,7 @@
 /* The learner of the classifiers that are neural networks. They differ only in their layers. */
 #pragma once
 
-#include "policies/ml/network/classifier.h"
+#include "policies/ml/neural/classifier.h"
 #include "policies/papers/dense/supervised.h"
 
 /* clang-format off */
@@ -17,7 +17,7 @@
 /* clang-format on */
 
 /* Such a policy's instance. */
-struct ho_neural {
+struct ho_neural_policy {
     HO_MEMBERS(HO_NEURAL_PARAMS)
     struct ho_feature features[HO_WINDOW_FEATURES];
     struct ho_classifier classifier;
@@ -25,7 +25,7 @@ struct ho_neural {
 
 struct ho_neural_model {
     struct ho_supervised_model supervised;
-    struct ho_network (*build)(const struct ho_neural *self, struct ho_scope *scope);
+    struct ho_neural (*build)(const struct ho_neural_policy *self, struct ho_scope *scope);
 };
 
 extern const struct ho_supervised_learner ho_neural_learner;
@@ -36,4 +36,4 @@ extern const struct ho_supervised_learner ho_neural_learner;
     }
 
 /* For `build`: those layers, reading a record. */
-struct ho_network ho_neural_network(struct ho_scope *scope, const struct ho_layer *layers);
+struct ho_neural ho_neural_network(struct ho_scope *scope, const struct ho_layer *layers);

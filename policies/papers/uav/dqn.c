@@ -25,7 +25,7 @@ struct dqn {
     HO_MEMBERS(PARAMS)
     struct ho_explorer explorer;
     struct ho_feature features[FEATURES];
-    struct ho_network network;
+    struct ho_neural network;
     struct ho_deep_q *learner; /* only in training */
     ho_time instant;
     int instant_updates;
@@ -81,7 +81,7 @@ static void build(params *p, struct ho_scope *scope, int most_rows)
 
     for (int i = 0; i < FEATURES; i++)
         p->features[i] = (struct ho_feature){ PART, names[i], NAN, NAN, NAN };
-    p->network = ho_network(scope, (struct ho_shape){ 1, FEATURES }, layers, most_rows);
+    p->network = ho_neural(scope, (struct ho_shape){ 1, FEATURES }, layers, most_rows);
 }
 
 /* Takes each feature to 0 to 1 over the cells' places, RATs and ids, and all SINRs. */
@@ -165,7 +165,7 @@ static int decide(void *self, struct ho_host *host, const struct ho_report *repo
     if (p->learner && last->taken)
         learn(p, last, &situation, step.state, allowed);
 
-    const float *all = ho_network_predict(&p->network, step.state, 1);
+    const float *all = ho_neural_predict(&p->network, step.state, 1);
 
     for (int a = 0; a < HO_ACTIONS; a++)
         values[a] = allowed >> a & 1 ? all[a] : NAN;
@@ -184,12 +184,12 @@ static void train(void *self, struct ho_trainer *trainer)
 
     build(p, &sim->scope, p->batch);
     fit_scales(p, trainer->host);
-    ho_network_initialise(&p->network, &rng);
+    ho_neural_initialise(&p->network, &rng);
     p->learner = ho_deep_q(&p->network, settings, rng);
     ho_agent_train(self, &p->explorer, trainer, ho_module_of(self));
     if (!ho_deep_q_updates(p->learner))
         ho_refuse(sim, p, "training made too few decisions for one batch of %d", p->batch);
-    ho_network_save(&p->network, trainer->knowledge, PART);
+    ho_neural_save(&p->network, trainer->knowledge, PART);
     for (int i = 0; i < FEATURES; i++)
         ho_know_feature(trainer->knowledge, p->features[i]);
 }
@@ -200,7 +200,7 @@ static void load(void *self, struct ho_host *host, const struct ho_knowledge *kn
 
     build(p, &host->sim->scope, 1);
     ho_known_features(&host->sim->scope, knowledge, PART, p->features, FEATURES);
-    ho_network_load(&p->network, knowledge, PART);
+    ho_neural_load(&p->network, knowledge, PART);
 }
 
 HO_MODULE(ho_policy_model, policy_dqn) = {

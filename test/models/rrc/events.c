@@ -52,9 +52,9 @@ TEST_EACH(heights_enter_and_leave_likewise, 2)
 
 static double quality_db(bool rsrq, double own_dbm, double other_dbm)
 {
-    double rest_mw = to_mw(other_dbm) + to_mw(NOISE_DBM);
+    double untracked_mw = to_mw(other_dbm) + to_mw(NOISE_DBM);
 
-    return own_dbm - 10 * log10(rsrq ? 12 * (to_mw(own_dbm) + rest_mw) : rest_mw);
+    return own_dbm - 10 * log10(rsrq ? 12 * (to_mw(own_dbm) + untracked_mw) : untracked_mw);
 }
 
 /* A holds -80 dBm while B, which interferes, rises 4 dB a second from -90. Each threshold is the

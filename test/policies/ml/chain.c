@@ -61,21 +61,21 @@ TEST_EACH(the_table_finds_the_optimum, SEEDS)
 static const float one_hot[STATES][STATES] = { { [0] = 1 }, { [1] = 1 }, { [2] = 1 },
                                                { [3] = 1 }, { [4] = 1 }, { [5] = 1 } };
 
-static struct ho_deep_q *learner(struct ho_scope *scope, struct ho_network *network, int seed,
+static struct ho_deep_q *learner(struct ho_scope *scope, struct ho_neural *network, int seed,
                                  struct ho_deep_q_settings settings)
 {
     struct ho_layer layers[] = { ho_dense(32), ho_relu(), ho_dense(ACTIONS), { 0 } };
     struct ho_rng rng = ho_rng(seed, "learner", 0, 0);
 
-    *network = ho_network(scope, (struct ho_shape){ 1, STATES }, layers, settings.batch);
-    ho_network_initialise(network, &rng);
+    *network = ho_neural(scope, (struct ho_shape){ 1, STATES }, layers, settings.batch);
+    ho_neural_initialise(network, &rng);
     return ho_deep_q(network, settings, rng);
 }
 
 TEST_EACH(the_network_finds_the_optimum, SEEDS)
 {
     struct ho_scope scope = { 0 };
-    struct ho_network network;
+    struct ho_neural network;
     struct ho_deep_q *q = learner(&scope, &network, 1 + _i,
                                   (struct ho_deep_q_settings){ 500, 32, 50, discount, 0.002 });
     struct ho_rng rng = ho_rng(1 + _i, "chain", 0, 0);
@@ -89,7 +89,7 @@ TEST_EACH(the_network_finds_the_optimum, SEEDS)
         ck_assert_int_eq(isnan(ho_deep_q_update(q)) != 0, i < 32);
     }
     for (int s = 0; s < STATES; s++) {
-        const float *values = ho_network_predict(&network, one_hot[s], 1);
+        const float *values = ho_neural_predict(&network, one_hot[s], 1);
 
         check_optimum(s, values[LEFT], values[RIGHT], 0.01);
         ck_assert_double_eq_tol(values[CHEAT], 2, 0.01);
@@ -102,10 +102,10 @@ TEST(the_target_moves_only_when_copied_and_old_steps_are_forgotten)
 {
     enum { REPLAY = 4, COPY_EVERY = 400 };
     struct ho_scope scope = { 0 };
-    struct ho_network network;
+    struct ho_neural network;
     struct ho_deep_q *q = learner(
         &scope, &network, 1, (struct ho_deep_q_settings){ REPLAY, 2, COPY_EVERY, discount, 0.01 });
-    double expected = ho_network_predict(&network, one_hot[0], 1)[LEFT];
+    double expected = ho_neural_predict(&network, one_hot[0], 1)[LEFT];
 
     for (int i = 0; i < 2 * REPLAY; i++)
         ho_deep_q_remember(q, (struct ho_transition){ one_hot[0], LEFT, i < REPLAY ? -50 : 1,
@@ -114,7 +114,7 @@ TEST(the_target_moves_only_when_copied_and_old_steps_are_forgotten)
         for (int i = 0; i < COPY_EVERY; i++)
             ho_deep_q_update(q);
         expected = 1 + discount * expected;
-        ck_assert_double_eq_tol(ho_network_predict(&network, one_hot[0], 1)[LEFT], expected, 0.01);
+        ck_assert_double_eq_tol(ho_neural_predict(&network, one_hot[0], 1)[LEFT], expected, 0.01);
     }
     ho_scope_close(&scope);
 }

@@ -1,15 +1,15 @@
-/* A policy as a guest, in a simulator that is only this file. test/ns3 has the real one. */
+/* A policy as a bridge, in a simulator that is only this file. test/ns3 has the real one. */
 #include "traces/study/ns3.h"
 #include "test/harness.h"
 
 #define MS 1000000LL
 
-static struct ho_guest_error error;
+static struct ho_ns3_error error;
 static int ordered, filter_k = 4;
 
-static struct ho_guest_place locate(void *context, int ue)
+static struct ho_ns3_place locate(void *context, int ue)
 {
-    return (struct ho_guest_place){ { 10.0 * ue, 0, 1.5 }, { 3, 0, 0 } };
+    return (struct ho_ns3_place){ { 10.0 * ue, 0, 1.5 }, { 3, 0, 0 } };
 }
 
 static const char *hand_over(void *context, int ue, int target)
@@ -22,46 +22,46 @@ static void say(void *context, const char *text, bool is_note)
 {
 }
 
-static struct ho_guest *open_with(const char *policy, const char *override, const char *script)
+static struct ho_ns3 *open_with(const char *policy, const char *override, const char *script)
 {
-    static const struct ho_guest_cell cells[] = { { 0, 0, 30, NAN, 46, 2120, 25 },
+    static const struct ho_ns3_cell cells[] = { { 0, 0, 30, NAN, 46, 2120, 25 },
                                                   { 900, 0, 30, 60, 46, 2120, 25 },
                                                   { 900, 0, 30, 180, 46, 2120, 25 } };
 
     write_file("program", "");
     write_file("mine.lua", script ? script : "");
-    return ho_guest_open(
-        &(struct ho_guest_options){ policy, script ? "mine.lua" : NULL,
+    return ho_ns3_open(
+        &(struct ho_ns3_options){ policy, script ? "mine.lua" : NULL,
                                     (const char *[]){ override, NULL }, NULL, "trace.db" },
-        &(struct ho_simulator){ "toy", "program", "", 1, cells, HO_COUNT(cells), 2, 200, 4,
+        &(struct ho_ns3_simulator){ "toy", "program", "", 1, cells, HO_COUNT(cells), 2, 200, 4,
                                 filter_k, 9, -5, 0, NULL, locate, hand_over, say },
         &error);
 }
 
-static struct ho_guest *start(const char *script)
+static struct ho_ns3 *start(const char *script)
 {
-    struct ho_guest *guest = open_with(NULL, NULL, script);
+    struct ho_ns3 *bridge = open_with(NULL, NULL, script);
 
-    ck_assert_msg(guest, "%s", error.message);
-    ck_assert(ho_guest_tell(guest, 20 * MS, 1, HO_GUEST_CONNECTED, 1));
-    return guest;
+    ck_assert_msg(bridge, "%s", error.message);
+    ck_assert(ho_ns3_tell(bridge, 20 * MS, 1, HO_NS3_CONNECTED, 1));
+    return bridge;
 }
 
-static bool report(struct ho_guest *guest, int t_ms, int serving, int neighbour)
+static bool report(struct ho_ns3 *bridge, int t_ms, int serving, int neighbour)
 {
-    return ho_guest_report(
-        guest, t_ms * MS,
+    return ho_ns3_report(
+        bridge, t_ms * MS,
         &(struct ho_lte_report){ 1, 1, 2, { { serving, 50, 10 }, { neighbour, 55, 16 } } });
 }
 
-static void tell(struct ho_guest *guest, int t_ms, enum ho_guest_news news, int cell)
+static void tell(struct ho_ns3 *bridge, int t_ms, enum ho_ns3_news news, int cell)
 {
-    ck_assert(ho_guest_tell(guest, t_ms * MS, 1, news, cell));
+    ck_assert(ho_ns3_tell(bridge, t_ms * MS, 1, news, cell));
 }
 
-static void finish(struct ho_guest *guest, int t_ms)
+static void finish(struct ho_ns3 *bridge, int t_ms)
 {
-    ck_assert_msg(ho_guest_close(guest, t_ms * MS, true, &error), "%s", error.message);
+    ck_assert_msg(ho_ns3_close(bridge, t_ms * MS, true, &error), "%s", error.message);
 }
 
 #define TRIGGER(fields) "simulation { policy = policy.lua { triggers = { { " fields " } } } }"
@@ -116,12 +116,12 @@ static const char *const late_refusals[][2] = {
 
 TEST_EACH(a_script_is_refused_when_it_asks_for_more, HO_COUNT(late_refusals))
 {
-    struct ho_guest *guest =
+    struct ho_ns3 *bridge =
         start(format("simulation { policy = policy.lua { decide = function(r) %s end } }",
                      late_refusals[_i][0]));
 
-    ck_assert(!report(guest, 200, 1, 2));
-    ck_assert(!ho_guest_close(guest, 200 * MS, true, &error));
+    ck_assert(!report(bridge, 200, 1, 2));
+    ck_assert(!ho_ns3_close(bridge, 200 * MS, true, &error));
     assert_contains(error.message, late_refusals[_i][1]);
     ck_assert_str_eq(rows("SELECT status FROM runs"), "failed");
 }
@@ -129,32 +129,32 @@ TEST_EACH(a_script_is_refused_when_it_asks_for_more, HO_COUNT(late_refusals))
 /* TS 36.133, 9.1.4: RSRP_41 starts at -100 dBm. */
 TEST(a_trigger_is_coded_as_lte_has_it)
 {
-    struct ho_guest *guest =
+    struct ho_ns3 *bridge =
         start(TRIGGER("event = 'a5', threshold_dbm = -100, threshold2_dbm = -90,"
                       "hysteresis_db = 1.5, ttt_ms = 40, report_interval_ms = 1024"));
     struct ho_lte_trigger t;
 
-    ck_assert(ho_guest_trigger(guest, 1, &t));
+    ck_assert(ho_ns3_trigger(bridge, 1, &t));
     ck_assert_str_eq(format("%d %d %d %d %d %d", t.event, t.threshold1, t.threshold2, t.hysteresis,
                             t.ttt_ms, t.interval),
                      "5 41 51 3 40 4");
-    ck_assert(!ho_guest_trigger(guest, 2, &t));
-    finish(guest, 100);
+    ck_assert(!ho_ns3_trigger(bridge, 2, &t));
+    finish(bridge, 100);
 }
 
 TEST(a_handover_and_its_return_are_a_ping_pong)
 {
-    struct ho_guest *guest = start(NULL);
+    struct ho_ns3 *bridge = start(NULL);
 
     for (int from = 1; from <= 2; from++) {
-        ck_assert(report(guest, 400 * from, from, 3 - from));
+        ck_assert(report(bridge, 400 * from, from, 3 - from));
         ck_assert_int_eq(ordered, 3 - from);
-        tell(guest, 400 * from + 10, HO_GUEST_COMMANDED, 3 - from);
-        tell(guest, 400 * from + 15, HO_GUEST_COMPLETED, 3 - from);
+        tell(bridge, 400 * from + 10, HO_NS3_COMMANDED, 3 - from);
+        tell(bridge, 400 * from + 15, HO_NS3_COMPLETED, 3 - from);
     }
-    ck_assert(report(guest, 990, 1, 3));
-    ck_assert(report(guest, 995, 1, 2));
-    finish(guest, 1000);
+    ck_assert(report(bridge, 990, 1, 3));
+    ck_assert(report(bridge, 995, 1, 2));
+    finish(bridge, 1000);
     ck_assert_str_eq(rows("SELECT target, outcome, decision_ms, interruption_ms, stay_ms,"
                           " entered_ms, t310_running FROM handovers"),
                      "2|success|400|5|||; 1|success|800|5|400||; 3|unfinished|990||||");
@@ -171,15 +171,15 @@ TEST(a_handover_and_its_return_are_a_ping_pong)
 
 TEST(a_failed_access_lasts_until_the_ue_connects_again)
 {
-    struct ho_guest *guest = start(NULL);
+    struct ho_ns3 *bridge = start(NULL);
 
-    ck_assert(report(guest, 400, 1, 2));
-    tell(guest, 410, HO_GUEST_COMMANDED, 2);
-    tell(guest, 500, HO_GUEST_ACCESS_FAILED, 2);
-    tell(guest, 500, HO_GUEST_RELEASED, 0);
-    tell(guest, 510, HO_GUEST_REJECTED, 0);
-    tell(guest, 700, HO_GUEST_CONNECTED, 3);
-    finish(guest, 1000);
+    ck_assert(report(bridge, 400, 1, 2));
+    tell(bridge, 410, HO_NS3_COMMANDED, 2);
+    tell(bridge, 500, HO_NS3_ACCESS_FAILED, 2);
+    tell(bridge, 500, HO_NS3_RELEASED, 0);
+    tell(bridge, 510, HO_NS3_REJECTED, 0);
+    tell(bridge, 700, HO_NS3_CONNECTED, 3);
+    finish(bridge, 1000);
     ck_assert_str_eq(rows("SELECT outcome, cause, interruption_ms FROM handovers"),
                      "failed|t304|290");
     ck_assert_str_eq(
@@ -190,13 +190,13 @@ TEST(a_failed_access_lasts_until_the_ue_connects_again)
 /* With a time constant of 200 ms, one period of half the blocks gives (1 - 1 / e) / 2. */
 TEST(load_follows_the_airtime)
 {
-    struct ho_guest *guest = start("simulation { policy = policy.lua {"
+    struct ho_ns3 *bridge = start("simulation { policy = policy.lua {"
                                    "decide = function(r) metric('load', r.serving.load) end } }");
 
     for (int subframe = 0; subframe < 100; subframe++)
-        ho_guest_airtime(guest, 1, 25);
-    ck_assert(report(guest, 201, 1, 2));
-    finish(guest, 300);
+        ho_ns3_airtime(bridge, 1, 25);
+    ck_assert(report(bridge, 201, 1, 2));
+    finish(bridge, 300);
     ck_assert_double_eq_tol(number("SELECT value FROM metrics"), (1 - exp(-1)) / 2, 1e-6);
 }
 
@@ -209,19 +209,19 @@ TEST(a_repeated_run_is_kept_too)
 
 TEST_EACH(any_news_leaves_one_outcome_for_each_decision, 20)
 {
-    struct ho_guest *guest = start(NULL);
+    struct ho_ns3 *bridge = start(NULL);
     struct ho_rng rng = { .index = 1000ULL * _i };
 
     for (int t_ms = 30; t_ms < 3000; t_ms += 10) {
         int cell = 1 + (int)(ho_random_bits(&rng) % 3);
         unsigned news = ho_random_bits(&rng) % 12;
 
-        if (news <= HO_GUEST_RELEASED)
-            tell(guest, t_ms, news, cell);
+        if (news <= HO_NS3_RELEASED)
+            tell(bridge, t_ms, news, cell);
         else
-            ck_assert(report(guest, t_ms, cell, 1 + cell % 3));
+            ck_assert(report(bridge, t_ms, cell, 1 + cell % 3));
     }
-    finish(guest, 3000);
+    finish(bridge, 3000);
     ck_assert_double_eq(number("SELECT count(*) FROM handovers"),
                         number("SELECT count(*) FROM events WHERE kind = 'decision'"));
     ck_assert_double_eq(number("SELECT count(*) FROM failures"),

@@ -3,7 +3,6 @@
 #include "tools/viewer/server/runner.h"
 
 #include "core/base/wall.h"
-#include "models/topics.h"
 #include "tools/viewer/server/settings.h"
 #include "traces/report/figures.h"
 #include "traces/store/model.h"
@@ -85,12 +84,12 @@ static void open_run(struct runner *runner)
 
     require(runner, run, &error);
 
-    int ues = run->world.ues.count;
+    int ues = run->sim.scenario->ues.count;
 
     send_reply(
         (struct runner_reply){ .task = RUNNER_OPENED,
-                               .t = run->world.end,
-                               .small = ues * ho_to_seconds(run->world.end) <= SMALL_UE_SECONDS },
+                               .t = run->sim.scenario->end,
+                               .small = ues * ho_to_seconds(run->sim.scenario->end) <= SMALL_UE_SECONDS },
         json_pack("{so so}", "scenario", ho_json_text(runner->options.path), "params",
                   settings_list(run)),
         NULL);
@@ -134,11 +133,11 @@ static void advance(struct runner *runner, ho_time until)
 {
     struct ho_run *run = runner->run;
     const ho_time *now = &run->sim.queue.now, from = *now;
-    ho_time slice = ho_seconds(fmin(10, (double)SLICE_UE_SECONDS / (run->world.ues.count + 1)));
+    ho_time slice = ho_seconds(fmin(10, (double)SLICE_UE_SECONDS / (run->sim.scenario->ues.count + 1)));
     struct ho_error error = { 0 };
     double started_s = ho_wall_seconds();
 
-    until = ho_earlier(until, run->world.end);
+    until = ho_earlier(until, run->sim.scenario->end);
     do {
         require(runner, ho_run_until(run, ho_earlier(until, *now + slice)), ho_run_error(run));
         require(runner, ho_recorder_flush(runner->recorder, &error), &error);
@@ -169,7 +168,7 @@ static void draw(struct runner *runner)
 
     /* A whole run opens at its start, as its report does. */
     if (isnan(choice.from_ms))
-        choice.from_ms = now < run->world.end || runner->kept_from_s > 0 ? ho_to_ms(now) : 0;
+        choice.from_ms = now < run->sim.scenario->end || runner->kept_from_s > 0 ? ho_to_ms(now) : 0;
 
     json_t *data = ho_figures(&(struct ho_trace_reading){ runner->trace, scope }, choice);
     const char *command = settings_command(scope, run, runner->options.policy, runner->level);
@@ -204,7 +203,7 @@ static void scout(struct runner *runner)
 
     runner->event_at = HO_NEVER;
     require(runner, ho_run_listen(run, &ho_event_topic, hear_event, runner), ho_run_error(run));
-    while (!runner->event && *now < run->world.end)
+    while (!runner->event && *now < run->sim.scenario->end)
         advance(runner, *now + ho_later(ho_ms(1), *now - from));
     runner->reply.t = runner->event_at;
     send_reply(runner->reply, runner->event, NULL);

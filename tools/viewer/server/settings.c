@@ -98,10 +98,10 @@ const char *settings_command(struct ho_scope *scope, struct ho_run *run, const c
 {
     struct ho_sim *sim = &run->sim;
     ho_time now = sim->queue.now, instant = ho_ms(0.001);
-    bool early = now < run->world.end;
+    bool early = now < run->sim.scenario->end;
     /* No run may end within its warm-up, so the command's ends an instant after a shorter one. */
-    bool warming = run->world.warmup && now <= run->world.warmup;
-    const char *line = ho_format(scope, "hosim run %s", shell_word(scope, sim->script->path));
+    bool warming = run->sim.scenario->warmup && now <= run->sim.scenario->warmup;
+    const char *line = ho_format(scope, "hosim run %s", shell_word(scope, sim->path));
 
     HO_EACH (override, sim->overrides)
         if (override->read && !(early && !strcmp(override->name, DURATION_NAME)) &&
@@ -114,14 +114,14 @@ const char *settings_command(struct ho_scope *scope, struct ho_run *run, const c
                          ho_to_seconds(warming ? now + 2 * instant : now));
     if (warming)
         line = ho_format(scope, "%s " WARMUP_NAME "=%.15g", line,
-                         ho_to_seconds(ho_earlier(run->world.warmup, now + instant)));
+                         ho_to_seconds(ho_earlier(run->sim.scenario->warmup, now + instant)));
     if (policy)
         line = ho_format(scope, "%s --policy %s", line, policy);
     for (const struct ho_plugin *plugin = sim->registry->plugins; plugin; plugin = plugin->next)
         line = ho_format(scope, "%s --plugin %s", line, shell_word(scope, plugin->path));
 
     /* A trace for this setting alone, since a report shows the trace's latest run. */
-    const char *usual = usual_output(scope, sim->script->path);
+    const char *usual = usual_output(scope, sim->path);
     const char *stem =
         shell_word(scope, ho_format(scope, "%.*s-%06x", (int)(strlen(usual) - strlen(".db")), usual,
                                     (unsigned)(ho_hash(run->key, line, strlen(line)) & 0xFFFFFF)));

@@ -1,0 +1,25 @@
+/* A UE, as the script describes it. */
+#pragma once
+
+#include "core/module/sim.h"
+#include "models/config/limits.h"
+
+/* clang-format off */
+#define HO_UE_PARAMS(X) \
+    X(OBJECT, cell, unset, cell, "The cell that it starts on; unset, the strongest that has room") \
+    X(OBJECT, mobility, unset, mobility, "How it moves; unset, it stands still") \
+    X(OBJECTS, traffic, unset, traffic, "Its downlink flows") \
+    X(CHOICE, traffic_class, embb, "embb|urllc|mmtc", "Its slice's service type, which only policies read") \
+    X(NUMBER, x_m, 0, -HO_MAX_M, HO_MAX_M, "Where it starts, east, unless its mobility says") \
+    X(NUMBER, y_m, 0, -HO_MAX_M, HO_MAX_M, "Where it starts, north, unless its mobility says") \
+    X(NUMBER, z_m, 1.5, 0, 1e5, "Its height, unless its mobility says") \
+    X(NUMBER, start_s, 0, 0, HO_MAX_S, "When it joins the run") \
+    X(NUMBER, stop_s, unset, 0, HO_MAX_S, "When it leaves; unset, never") \
+    X(FLAG, files_route, false, "Whether the network knows where it will go, as from a flight plan or a timetable") \
+    X(TEXT, name, unset, "A label for the trace")
+/* clang-format on */
+
+struct ho_ue {
+    HO_MEMBERS(HO_UE_PARAMS)
+    struct ho_area *area; /* the one that a placement put it in */
+};

@@ -1,0 +1,114 @@
+#include "models/network/network.h"
+
+#include "core/lua/script.h"
+#include "models/network/memory_limit.h"
+#include "models/network/replay.h"
+#include "models/network/sampling.h"
+#include "models/network/ue.h"
+#include "models/rrc/admission.h"
+
+enum { USUAL_DURATION_S = 60 };
+
+static void end_warmup(struct ho_timer *timer)
+{
+    HO_EACH (stack, HO_OWNER(timer, struct ho_network, warmup_end)->present)
+        ho_ue_restart_totals(*stack);
+}
+
+static void settle(void *user_plane)
+{
+    ho_user_plane_settle(user_plane);
+}
+
+static double usual_duration_s(const struct ho_scenario *scenario)
+{
+    double last_s = 0;
+
+    HO_EACH (ue, scenario->ues) {
+        if (isnan((*ue)->stop_s))
+            return USUAL_DURATION_S;
+        last_s = fmax(last_s, (*ue)->stop_s);
+    }
+    return scenario->ues.count ? last_s : USUAL_DURATION_S;
+}
+
+void ho_network_connect(struct ho_network *network)
+{
+    struct ho_scenario *scenario = &network->scenario;
+    struct ho_sim *sim = scenario->sim;
+    struct ho_ran *ran = &network->ran;
+
+    *ran = (struct ho_ran){
+        .sim = sim,
+        .scenario = scenario,
+        .radio = &network->radio,
+        .mac = &network->mac,
+        .ues = ho_alloc(&sim->scope, scenario->ues.count * sizeof(struct ho_rrc *)),
+        .cells = ho_alloc(&sim->scope, scenario->cells.count * sizeof *ran->cells),
+        .outlets = { ho_outlet(&sim->bus, &ho_event_topic), ho_outlet(&sim->bus, &ho_report_topic),
+                     ho_outlet(&sim->bus, &ho_sample_topic), ho_outlet(&sim->bus, &ho_measurement_topic),
+                     ho_outlet(&sim->bus, &ho_handover_topic), ho_outlet(&sim->bus, &ho_failure_topic) },
+    };
+    ran->measurement = ho_script_section(sim, &ho_measurement_module);
+    ran->handover = ho_script_section(sim, &ho_handover_module);
+    ran->link_failure = ho_script_section(sim, &ho_link_failure_module);
+    network->core = (struct ho_core_network){ scenario, ho_script_section(sim, &ho_downlink_module), ran->link_failure, ho_outlet(&sim->bus, &ho_packet_topic) };
+    network->radio = (struct ho_radio){ .scenario = scenario, .measurement = ran->measurement, .link_failure = ran->link_failure, .up = &ho_rrc_from_phy };
+    network->mac = (struct ho_mac){ .scenario = scenario, .settle = settle };
+    network->stacks = ho_alloc(&sim->scope, scenario->ues.count * sizeof *network->stacks);
+    HO_EACH (ue, scenario->ues)
+        ho_ue_wire(network, *ue);
+}
+
+void ho_network_prepare(struct ho_network *network, struct ho_stand_in agent)
+{
+    struct ho_scenario *scenario = &network->scenario;
+    struct ho_sim *sim = scenario->sim;
+    struct ho_simulation *simulation = scenario->simulation;
+
+    ho_network_connect(network);
+    ho_replay_set_thresholds(scenario, network->ran.link_failure);
+    if (!scenario->cells.count)
+        ho_refuse(sim, NULL, "the scenario has no cell");
+    if (isnan(simulation->duration_s))
+        simulation->duration_s = usual_duration_s(scenario);
+    if (simulation->warmup_s > 0 && simulation->warmup_s >= simulation->duration_s)
+        ho_refuse(sim, simulation, "simulation.warmup_s (%g) leaves nothing of duration_s (%g)",
+                  simulation->warmup_s, simulation->duration_s);
+    scenario->end = ho_seconds(simulation->duration_s);
+    scenario->warmup = ho_seconds(simulation->warmup_s);
+    scenario->sample_interval = ho_ms(network->ran.measurement->sample_ms);
+    scenario->period = ho_ms(network->ran.measurement->period_ms);
+
+    ho_radio_prepare(&network->radio);
+    network->mac.activity = network->radio.activity;
+    ho_mac_prepare(&network->mac);
+    ho_handover_prepare(&network->ran);
+    ho_policy_prepare(&network->ran, agent);
+    ho_sampling_prepare(network);
+    for (int i = 0; i < scenario->ues.count; i++)
+        ho_ue_start(&network->stacks[i]);
+    ho_check_memory(network);
+}
+
+void ho_network_start(struct ho_network *network)
+{
+    struct ho_sim *sim = network->scenario.sim;
+
+    HO_EACH (cell, network->scenario.cells)
+        ho_cell_publish(sim, *cell);
+    ho_policy_publish_triggers(&network->ran);
+    ho_sampling_start(network);
+    network->warmup_end.fire = end_warmup;
+    ho_timer_at(&sim->queue, &network->warmup_end, network->scenario.warmup, HO_PHASE_SCRIPT);
+}
+
+void ho_network_finish(struct ho_network *network)
+{
+    /* The run's end stops every timer, which the trace must not show as events. */
+    network->ran.outlets.event = ho_alloc(&network->scenario.sim->scope, sizeof(struct ho_outlet));
+    for (int i = 0; i < network->scenario.ues.count; i++)
+        if (!network->stacks[i].gone)
+            ho_ue_finish(&network->stacks[i], false);
+    ho_policy_finish(&network->ran);
+}

@@ -1,0 +1,219 @@
+/* Each loop has two halves. The first runs on threads, and finishes the UEs that have nothing to
+ * publish or schedule. The second takes the others in order. */
+#include "models/network/sampling.h"
+
+#include "models/network/ue.h"
+#include "models/rrc/measurement_trace.h"
+#include "models/traffic/vicinity.h"
+
+enum { SAMPLE_NS = 100, UES_AHEAD = 2, UES_IN_CACHE = 256 };
+
+#define AT(member) offsetof(struct ho_ue_stack, member)
+
+/* A thousand UEs outgrow a core's cache, so a loop fetches each one ahead: first its members, and
+ * later what they point to. Returns the UE whose turn that is, or NULL. */
+HO_INLINE const struct ho_ue_stack *fetch_ahead(const struct ho_network *network, int index, size_t from, size_t to)
+{
+    if (network->present.count < UES_IN_CACHE || index + 2 * UES_AHEAD >= network->present.count)
+        return NULL;
+    ho_prefetch((const char *)network->present.at[index + 2 * UES_AHEAD] + from, to - from);
+    return network->present.at[index + UES_AHEAD];
+}
+
+static void compute_block(void *context, int index, int thread)
+{
+    const struct ho_network *network = context;
+
+    if (index + UES_AHEAD < network->present.count) {
+        ho_prefetch(&network->present.at[index + UES_AHEAD]->pcell.link, AT(rrc) - AT(pcell.link));
+        ho_phy_prefetch_block(&network->present.at[index + 1]->phy);
+    }
+    ho_phy_refresh(&network->present.at[index]->phy, thread);
+}
+
+static void for_each_block(struct ho_network *network, int count, void (*work)(void *, int, int))
+{
+    ho_in_parallel(&network->scenario.threads, count, (int64_t)network->scenario.cells.count * HO_LANES, work, network);
+}
+
+static void compute_first_block(void *context, int index, int thread)
+{
+    struct ho_phy *phy = &((struct ho_network *)context)->stacks[index].phy;
+
+    if (phy->tracked.ids)
+        ho_phy_refresh(phy, thread);
+}
+
+static void open_first_ues(struct ho_timer *timer)
+{
+    struct ho_network *network = HO_OWNER(timer, struct ho_network, first_block);
+
+    for (int i = 0; i < network->scenario.ues.count; i++)
+        if (!ho_seconds(network->scenario.ues.at[i]->start_s))
+            ho_ue_open(&network->stacks[i]);
+    for_each_block(network, network->scenario.ues.count, compute_first_block);
+}
+
+static void begin_block(struct ho_network *network)
+{
+    bool noted = true;
+
+    ho_radio_begin_block(&network->radio, false);
+    for_each_block(network, network->present.count, compute_block);
+    HO_EACH (layer, network->scenario.layers)
+        noted &= (*layer)->noted_range;
+    for (int i = 0; !noted && i < network->present.count; i++)
+        ho_link_check_range(&network->present.at[i]->pcell.link, ho_seconds(network->present.at[i]->user_plane.ue->stop_s));
+}
+
+HO_INLINE void move_to_sample(struct ho_ue_stack *stack)
+{
+    ho_user_plane_settle(&stack->user_plane);
+    ho_link_sample(&stack->pcell.link);
+    ho_claim_sample(&stack->pcell.claim);
+}
+
+void ho_sampling_redo(struct ho_network *network)
+{
+    ho_radio_begin_block(&network->radio, true);
+    for_each_block(network, network->present.count, compute_block);
+    HO_EACH (stack, network->present) {
+        struct ho_mac_cell *cell = (*stack)->pcell.claim.cell;
+
+        move_to_sample(*stack);
+        if (cell && cell->receivers)
+            ho_share_soon(cell);
+    }
+}
+
+static void begin_sample(void *context, int index, int thread)
+{
+    struct ho_network *network = context;
+    struct ho_ue_stack *stack = network->present.at[index];
+    const struct ho_ue_stack *next = fetch_ahead(network, index, AT(user_plane.bearer), AT(phy.l1));
+    const struct ho_cell *cell = stack->pcell.link.cell;
+
+    if (next) {
+        ho_prefetch(next->pcell.link.block, sizeof(struct ho_link_block) + sizeof(ho_lanes));
+        if (network->radio.follows_load)
+            ho_phy_prefetch_levels(&next->phy);
+        if (next->user_plane.vicinity)
+            ho_prefetch(next->user_plane.vicinity, sizeof(ho_lanes));
+        if (next->user_plane.bearer.fluid_count)
+            ho_prefetch(next->user_plane.bearer.flows, offsetof(struct ho_flow, stop));
+    }
+    if (cell && cell->carrier->interference == HO_INTERFERENCE_LOAD)
+        ho_link_compute(&stack->pcell.link);
+
+    bool quiet = !stack->user_plane.bearer.count &&
+                 (cell ? !ho_layer_of(cell->carrier)->has_beams && ho_rlm_try_sample(&stack->pcell.rlm) : !ho_find_cell(&stack->rrc, thread));
+
+    if (quiet) {
+        move_to_sample(stack);
+        ho_vicinity_sample(&stack->user_plane);
+    }
+    network->unfinished[index] = !quiet;
+}
+
+HO_INLINE void fetch_packets(const struct ho_network *network, int index)
+{
+    if (index + 2 * UES_AHEAD >= network->present.count)
+        return;
+    if (network->unfinished[index + 2 * UES_AHEAD])
+        fetch_ahead(network, index, AT(user_plane), AT(phy.tracked));
+
+    const struct ho_ue_stack *next = network->present.at[index + UES_AHEAD];
+    const struct ho_bearer *bearer = &next->user_plane.bearer;
+
+    if (network->unfinished[index + UES_AHEAD] && bearer->count) {
+        __builtin_prefetch(bearer->ring + bearer->head);
+        ho_prefetch(bearer->flows, sizeof *bearer->flows);
+        ho_prefetch(next->pcell.link.block, sizeof(struct ho_link_block));
+    }
+}
+
+static void finish_sample(struct ho_ue_stack *stack)
+{
+    move_to_sample(stack);
+    ho_vicinity_sample(&stack->user_plane);
+    if (stack->pcell.link.cell)
+        ho_rlm_sample(&stack->pcell.rlm);
+    else
+        ho_select_cell(&stack->rrc);
+}
+
+static void sample(struct ho_timer *timer)
+{
+    struct ho_network *network = HO_OWNER(timer, struct ho_network, next_sample);
+    struct ho_scenario *scenario = &network->scenario;
+
+    if (scenario->samples_taken == network->radio.block_first + HO_LANES)
+        begin_block(network);
+    scenario->samples_taken++;
+    ho_in_parallel(&scenario->threads, network->present.count, SAMPLE_NS, begin_sample, network);
+    for (int i = 0; i < network->present.count; i++) {
+        fetch_packets(network, i);
+        if (network->unfinished[i])
+            finish_sample(network->present.at[i]);
+    }
+    ho_share_sample(&network->mac);
+    ho_timer_at(&scenario->sim->queue, timer, scenario->samples_taken * scenario->sample_interval, HO_PHASE_SAMPLE);
+}
+
+static void begin_tick(void *context, int index, int thread)
+{
+    struct ho_network *network = context;
+    struct ho_rrc *rrc = &network->present.at[index]->rrc;
+    const struct ho_ue_stack *next = fetch_ahead(network, index, AT(pcell.link), AT(rrc.gaps.timer));
+
+    if (next) {
+        ho_phy_prefetch_levels(&next->phy);
+        ho_l1_prefetch(&next->phy);
+        ho_prefetch(next->rrc.l3.filtered[0], HO_QUANTITIES * sizeof(ho_lanes));
+        ho_prefetch(next->rrc.meas_config.by_id[1], offsetof(struct ho_meas_id, trigger.ttt_ms));
+    }
+    ho_l3_tick(rrc, thread);
+    network->unfinished[index] = !ho_meas_quiet(rrc);
+}
+
+static void tick(struct ho_timer *timer)
+{
+    struct ho_network *network = HO_OWNER(timer, struct ho_network, next_tick);
+    struct ho_scenario *scenario = &network->scenario;
+    enum { FAR = 32 }; /* few UEs are unfinished */
+    bool samples = ho_heard(network->ran.outlets.sample), measurements = ho_heard(network->ran.outlets.measurement);
+
+    ho_in_parallel(&scenario->threads, network->present.count, 10 * (int64_t)network->radio.tracked_count, begin_tick, network);
+    for (int i = 0; i < network->present.count; i++) {
+        struct ho_rrc *rrc = &network->present.at[i]->rrc;
+
+        if (i + FAR < network->present.count && network->unfinished[i + FAR])
+            ho_prefetch(&network->present.at[i + FAR]->pcell.link, AT(rrc.gaps) - AT(pcell.link));
+        if (i + FAR / 2 < network->present.count && network->unfinished[i + FAR / 2])
+            ho_meas_prefetch(&network->present.at[i + FAR / 2]->rrc);
+        if (samples)
+            ho_publish_sample(rrc);
+        if (measurements)
+            ho_l3_publish(rrc);
+        if (network->unfinished[i])
+            ho_meas_evaluate(rrc);
+    }
+    ho_timer_at(&scenario->sim->queue, timer, ho_now(scenario) + scenario->period, HO_PHASE_TICK);
+}
+
+void ho_sampling_prepare(struct ho_network *network)
+{
+    struct ho_sim *sim = network->scenario.sim;
+
+    network->unfinished = ho_alloc(&sim->scope, network->scenario.ues.count * sizeof *network->unfinished);
+    network->first_block.fire = open_first_ues;
+    ho_timer_at(&sim->queue, &network->first_block, 0, HO_PHASE_ARRIVAL);
+}
+
+void ho_sampling_start(struct ho_network *network)
+{
+    network->next_sample.fire = sample;
+    network->next_tick.fire = tick;
+    ho_timer_at(&network->scenario.sim->queue, &network->next_sample, 0, HO_PHASE_SAMPLE);
+    ho_timer_at(&network->scenario.sim->queue, &network->next_tick, 0, HO_PHASE_TICK);
+}

@@ -1,0 +1,15 @@
+/* One UE's PHY: the cells that it tracks, their L1 measurement, and its links to serving cells. */
+#pragma once
+
+#include "models/phy/l1_measurement.h"
+#include "models/phy/link.h"
+#include "models/phy/tracked_cells.h"
+
+struct ho_phy {
+    struct ho_radio *radio;
+    int ue;
+    struct ho_link *links; /* a list; the first is to the PCell */
+    struct ho_tracked_cells tracked;
+    struct ho_l1 l1;
+    void *user; /* for the indications */
+};

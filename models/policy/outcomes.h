@@ -1,0 +1,48 @@
+/* What became of a handover, and of a link that failed. Times are from the start of the run. */
+#pragma once
+
+#include "core/event/bus.h"
+
+/* clang-format off */
+#define HO_HANDOVER_FIELDS(X, T) \
+    X(T, ID, ue, ue, "The UE") \
+    X(T, ID, source, cell, "The cell that it leaves") \
+    X(T, ID, target, cell, "The cell that it makes for") \
+    X(T, TEXT, kind, "`basic`, `rachless`, `conditional`, `daps` or `ltm`") \
+    X(T, REAL, entered_ms, "When the event's condition first held") \
+    X(T, REAL, report_ms, "When the UE sent the report") \
+    X(T, REAL, decision_ms, "When the policy or the script decided") \
+    X(T, REAL, command_ms, "When the UE received the command, or a candidate's configuration") \
+    X(T, REAL, execute_ms, "When it left the source") \
+    X(T, REAL, complete_ms, "When the target began to serve it") \
+    X(T, REAL, interruption_ms, "From `execute_ms` until service resumed, after a failure too") \
+    X(T, TEXT, outcome, "`success`, `rejected`, `failed`, `cancelled` or `unfinished`") \
+    X(T, TEXT, cause, "Why it did not succeed: `admission`, `cell_off`, `t304`, `rlc`, `t310`, `t312`, `departure` or `end`") \
+    X(T, TEXT, event, "What led to it: the report's event, `script` or `recovery`") \
+    X(T, REAL, stay_ms, "Time from the handover into the source until `complete_ms`; NULL if the UE came to the source another way") \
+    X(T, ID, previous, cell, "The source of that earlier handover") \
+    X(T, INTEGER, t310_running, "1 if T310 was running when the command arrived; in LTM, the cell switch command") \
+    X(T, REAL, source_sinr_db, "SINR of the source when the command arrived") \
+    X(T, REAL, target_sinr_db, "SINR of the target at completion") \
+    X(T, REAL, condition_ms, "Conditional and LTM: when the execution condition first held") \
+    X(T, REAL, trigger_ms, "Conditional and LTM: when the UE chose the candidate, and in LTM sent its L1 report") \
+    X(T, REAL, no_data_ms, "`interruption_ms`, and the time before it in which the source's rate was 0: just before, or while T310 ran") \
+    X(T, INTEGER, attempt, "Its number in the run, which its `events` have too")
+HO_RECORD(handover, HO_HANDOVER_FIELDS);
+
+#define HO_FAILURE_FIELDS(X, T) \
+    X(T, ID, ue, ue, "The UE") \
+    X(T, REAL, t_ms, "When the timer expired, or RLC gave up") \
+    X(T, ID, cell, cell, "The serving cell, or for `t304` and `rlc` the target") \
+    X(T, TEXT, cause, "`t310`, `t312`, `t304`, or `rlc` if a handover's completion never got through") \
+    X(T, TEXT, class, "`too_late`, `too_early`, `wrong_cell`, `access` or `coverage`") \
+    X(T, REAL, recovered_ms, "When service resumed") \
+    X(T, ID, recovered_cell, cell, "Where it resumed") \
+    X(T, ID, source, cell, "The cell that last served the UE") \
+    X(T, REAL, lost_ms, "When the UE lost its cell: `t_ms`, or for `t304` and `rlc` the start of execution; a DAPS fall-back is lost and recovered at `t_ms`") \
+    X(T, INTEGER, state, "TR 36.839's state: 3 after the command; before it, 2 if a neighbour led by `link_failure.reference_a3_db` or a handover was under way, and else 1") \
+    X(T, ID, tried_cell, cell, "The first cell that the UE then selected, which decides the class") \
+    X(T, ID, blamed_source, cell, "The source of the handover into `cell`, if that failed or was recent") \
+    X(T, REAL, no_data_ms, "Time in which no data could pass, T310 included, until service resumed or the UE's run ended")
+HO_RECORD(failure, HO_FAILURE_FIELDS);
+/* clang-format on */

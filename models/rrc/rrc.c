@@ -1,0 +1,65 @@
+#include "models/rrc/rrc.h"
+
+#include "models/rrc/admission.h"
+
+static void replace(struct ho_phy *phy, int index)
+{
+    ho_l3_forget(phy->user, index);
+}
+
+static void switch_beam(struct ho_link *link)
+{
+    ho_rrc_event(link->phy->user, "beam_switch", link->cell, NULL, NULL);
+}
+
+static void indicate_sync(struct ho_rlm *rlm, bool in_sync)
+{
+    ho_rlf_sync(rlm->link->phy->user, in_sync);
+}
+
+const struct ho_phy_indications ho_rrc_from_phy = { replace, switch_beam, indicate_sync };
+
+void ho_rrc_join(struct ho_rrc *rrc, struct ho_cell *cell)
+{
+    struct ho_serving_cell *primary = rrc->mcg.primary;
+
+    ho_user_plane_settle(rrc->user_plane);
+    ho_link_join(&primary->link, cell);
+    ho_claim_join(rrc->ran->mac, &primary->claim);
+    ho_link_check_range(&primary->link, ho_seconds(rrc->ue->stop_s));
+    ho_reserve_place(rrc->ran, cell);
+    ho_cell_context(rrc->ran, cell)->served++;
+    rrc->epoch++;
+    rrc->user_plane->lost = false;
+    ho_bearer_attach(rrc->user_plane);
+    ho_gaps_review(rrc);
+}
+
+void ho_rrc_leave(struct ho_rrc *rrc)
+{
+    struct ho_serving_cell *primary = rrc->mcg.primary;
+
+    if (!ho_pcell(rrc))
+        return;
+    ho_user_plane_settle(rrc->user_plane);
+    ho_meas_clear(rrc);
+    ho_release_place(rrc->ran, ho_pcell(rrc));
+    ho_cell_context(rrc->ran, ho_pcell(rrc))->served--;
+    rrc->epoch++;
+    ho_claim_leave(&primary->claim);
+    ho_link_leave(&primary->link);
+    ho_gaps_review(rrc);
+}
+
+struct ho_vector ho_rrc_position(struct ho_rrc *rrc)
+{
+    return rrc->ran->external ? rrc->ran->external->locate(rrc) : ho_leg_seek(rrc->leg, ho_to_seconds(ho_rrc_now(rrc)));
+}
+
+void ho_publish_event(const struct ho_rrc *rrc, const char *kind, const struct ho_cell *cell,
+                      const struct ho_cell *peer, const char *detail, int64_t attempt)
+{
+    if (ho_heard(rrc->ran->outlets.event))
+        ho_publish(rrc->ran->outlets.event,
+                   &(struct ho_event_record){ ho_to_ms(ho_rrc_now(rrc)), rrc->ue->object.id, kind, ho_cell_id(cell), ho_cell_id(peer), detail, attempt });
+}

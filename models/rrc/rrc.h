@@ -1,0 +1,82 @@
+/* One UE's RRC, with the network's side of its connection. */
+#pragma once
+
+#include "models/phy/phy.h"
+#include "models/phy/rlm.h"
+#include "models/rrc/gaps.h"
+#include "models/rrc/handover.h"
+#include "models/rrc/l3_filter.h"
+#include "models/rrc/meas_id.h"
+#include "models/rrc/rlf.h"
+#include "models/traffic/user_plane.h"
+
+/* The layers that a UE has once for each cell that serves it. */
+struct ho_serving_cell {
+    struct ho_rlm rlm;
+    struct ho_claim claim;
+    struct ho_link link;
+};
+
+struct ho_cell_group {
+    struct ho_serving_cell *primary;
+};
+
+/* What every measurement period reads comes first. */
+struct ho_rrc {
+    struct ho_ran *ran;
+    struct ho_phy *phy;
+    struct ho_cell_group mcg;
+    struct ho_l3 l3;
+    struct ho_meas_config meas_config;
+    struct ho_gaps gaps;
+
+    const struct ho_ue *ue;
+    struct ho_user_plane *user_plane;
+    struct ho_leg *leg; /* of its path, where it is now */
+    bool present;
+    int64_t epoch; /* counts changes of cell, so that late messages can be told apart */
+    struct ho_handovers handovers;
+    struct ho_rlf rlf;
+    void *policy_memory;
+};
+
+/* For a radio whose PHYs have their RRC as `user`. */
+extern const struct ho_phy_indications ho_rrc_from_phy;
+
+static inline struct ho_link *ho_pcell_link(const struct ho_rrc *rrc)
+{
+    return &rrc->mcg.primary->link;
+}
+
+/* NULL during a handover's execution and after a failure. */
+static inline struct ho_cell *ho_pcell(const struct ho_rrc *rrc)
+{
+    return ho_pcell_link(rrc)->cell;
+}
+
+static inline struct ho_queue *ho_rrc_queue(const struct ho_rrc *rrc)
+{
+    return &rrc->ran->sim->queue;
+}
+
+static inline ho_time ho_rrc_now(const struct ho_rrc *rrc)
+{
+    return ho_rrc_queue(rrc)->now;
+}
+
+/* Makes that cell the PCell, in all layers; and gives it up. */
+void ho_rrc_join(struct ho_rrc *rrc, struct ho_cell *cell);
+void ho_rrc_leave(struct ho_rrc *rrc);
+
+/* Also brings the leg, and so its velocity, up to now. */
+struct ho_vector ho_rrc_position(struct ho_rrc *rrc);
+
+void ho_publish_event(const struct ho_rrc *rrc, const char *kind, const struct ho_cell *cell,
+                      const struct ho_cell *peer, const char *detail, int64_t attempt);
+
+/* The same, for one that is no step of a handover. */
+static inline void ho_rrc_event(const struct ho_rrc *rrc, const char *kind, const struct ho_cell *cell,
+                                const struct ho_cell *peer, const char *detail)
+{
+    ho_publish_event(rrc, kind, cell, peer, detail, HO_NO_INTEGER);
+}

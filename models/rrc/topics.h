@@ -1,0 +1,79 @@
+/* What RRC publishes, beside the outcomes of handovers and failures. */
+#pragma once
+
+#include "core/event/bus.h"
+
+/* clang-format off */
+#define HO_EVENT_FIELDS(X, T) \
+    X(T, REAL, t_ms, "When; for a message, when it arrived") \
+    X(T, ID, ue, ue, "The UE; NULL for a cell's own event") \
+    X(T, TEXT, kind, "What happened") \
+    X(T, ID, cell, cell, "The serving cell, or a handover's source") \
+    X(T, ID, peer, cell, "The neighbour, or a handover's target") \
+    X(T, TEXT, detail, "The measurement event or the reason, if there is one") \
+    X(T, INTEGER, attempt, "The attempt that it is a step of, as in `handovers`; a candidate that is never used has no row there")
+HO_RECORD(event, HO_EVENT_FIELDS);
+
+#define HO_REPORT_FIELDS(X, T) \
+    X(T, REAL, t_ms, "When the UE sent it") \
+    X(T, ID, ue, ue, "The UE") \
+    X(T, TEXT, event, "`a1` to `a5`, `b1`, `b2`, `h1`, `h2` or `periodic`") \
+    X(T, ID, serving, cell, "The serving cell") \
+    X(T, REAL, serving_dbm, "Its filtered RSRP") \
+    X(T, ID, neighbour, cell, "The strongest neighbour listed") \
+    X(T, REAL, neighbour_dbm, "Its filtered RSRP") \
+    X(T, INTEGER, configuration, "Which of the UE's triggers sent it, from 1") \
+    X(T, TEXT, reason, "`enter`, `repeat` or `leave`")
+HO_RECORD(report, HO_REPORT_FIELDS);
+
+#define HO_SAMPLE_FIELDS(X, T) \
+    X(T, REAL, t_ms, "When") \
+    X(T, ID, ue, ue, "The UE") \
+    X(T, REAL, x_m, "East") \
+    X(T, REAL, y_m, "North") \
+    X(T, REAL, z_m, "Height") \
+    X(T, ID, cell, cell, "The serving cell; NULL if there is none") \
+    X(T, INTEGER, beam, "Its best beam, from 1; 0 without a cell") \
+    X(T, REAL, rsrp_dbm, "Its RSRP, neither averaged nor filtered; NULL without a signal") \
+    X(T, REAL, sinr_db, "Its SINR; NULL without a signal") \
+    X(T, REAL, rate_mbps, "The rate that the UE could get, outside measurement gaps") \
+    X(T, REAL, level, "The serving cell after the L3 filter, in the `quantity` of the UE's first trigger: RSRP in dBm, or else RSRQ or SINR in dB") \
+    X(T, ID, neighbour, cell, "The best measured neighbour that a trigger covers, offsets counted; of all measured if there is no trigger") \
+    X(T, REAL, neighbour_level, "Its level, as `level` is, without offsets")
+HO_RECORD(sample, HO_SAMPLE_FIELDS);
+
+#define HO_TRIGGER_FIELDS(X, T) \
+    X(T, REAL, t_ms, "When it was set or removed") \
+    X(T, ID, ue, ue, "The UE; NULL for what every UE starts with") \
+    X(T, INTEGER, configuration, "Its number, from 1; 0 is the execution condition of candidates") \
+    X(T, TEXT, event, "As in `reports`; NULL if it was removed") \
+    X(T, TEXT, quantity, "`rsrp`, `rsrq` or `sinr`") \
+    X(T, REAL, offset_db, "A3's offset") \
+    X(T, REAL, threshold, "In dBm for RSRP, metres for H1 and H2, and else dB") \
+    X(T, REAL, threshold2, "The neighbour's, for A5 and B2") \
+    X(T, REAL, hysteresis, "In dB, or metres for H1 and H2") \
+    X(T, REAL, ttt_ms, "Time-to-trigger, before any speed scaling") \
+    X(T, TEXT, carriers, "`all`, `serving`, `other` or `needed`") \
+    X(T, ID, carrier, carrier, "The only carrier that it measures, if there is one") \
+    X(T, INTEGER, triggering_cells, "Cells that must enter before it reports; 0 to report each") \
+    X(T, INTEGER, unfiltered, "1 if it tests levels before the L3 filter, as LTM does") \
+    X(T, REAL, s_measure_dbm, "The serving RSRP from which neighbours are not measured")
+HO_RECORD(trigger, HO_TRIGGER_FIELDS);
+
+#define HO_UNMEASURED_FIELDS(X, T) \
+    X(T, REAL, t_ms, "When, as in `samples`") \
+    X(T, ID, ue, ue, "The UE") \
+    X(T, ID, cell, cell, "The strongest such cell") \
+    X(T, REAL, rsrp_dbm, "Its RSRP, neither averaged nor filtered") \
+    X(T, TEXT, reason, "`carrier` if no trigger covers its carrier, `gaps_closed` while the serving cell is too good for gaps, `s_measure`, `gap` until gaps give a result, or `new` if it has only just come among the tracked cells") \
+    X(T, REAL, due_ms, "For `gap`, when the next result is due")
+HO_RECORD(unmeasured, HO_UNMEASURED_FIELDS);
+
+#define HO_MEASUREMENT_FIELDS(X, T) \
+    X(T, REAL, t_ms, "When") \
+    X(T, ID, ue, ue, "The UE") \
+    X(T, ID, cell, cell, "The cell measured") \
+    X(T, REAL, raw_dbm, "RSRP after the L1 average and the measurement error; NULL without a signal") \
+    X(T, REAL, filtered_dbm, "RSRP after the L3 filter")
+HO_RECORD(measurement, HO_MEASUREMENT_FIELDS);
+/* clang-format on */

@@ -1,0 +1,51 @@
+/* What the user plane publishes. */
+#pragma once
+
+#include "core/event/bus.h"
+
+/* clang-format off */
+#define HO_FLOW_FIELDS(X, T) \
+    X(T, ID, ue, ue, "The UE") \
+    X(T, INTEGER, flow, "From 1, in the order of the UE's `traffic`") \
+    X(T, INTEGER, sent, "Packets sent; a flow without packets counts 1,500 bytes as one") \
+    X(T, INTEGER, delivered, "Of those, delivered") \
+    X(T, INTEGER, dropped, "Of those, dropped") \
+    X(T, INTEGER, pending, "Of those, still on their way at the end") \
+    X(T, REAL, mean_delay_ms, "Mean time from sending to delivery") \
+    X(T, REAL, p99_delay_ms, "Its 99th percentile, within 0.8%") \
+    X(T, REAL, max_gap_ms, "Longest time without a delivery, from its first packet to its last") \
+    X(T, INTEGER, late, "Of the delivered, those over the flow's `budget_ms`") \
+    X(T, REAL, throughput_mbps, "Bits delivered, over the UE's time in the run") \
+    X(T, TEXT, traffic, "The traffic model") \
+    X(T, TEXT, kind, "`packets`, `fluid` or `full_buffer`") \
+    X(T, REAL, budget_ms, "Its delay budget, if it has one") \
+    X(T, INTEGER, backlog_growth, "`pending`, less the packets that were on their way when the last tenth of the UE's run began")
+HO_RECORD(flow, HO_FLOW_FIELDS);
+
+#define HO_VICINITY_FIELDS(X, T) \
+    X(T, ID, ue, ue, "The UE") \
+    X(T, REAL, span_ms, "Time near at least one attempt or failure") \
+    X(T, REAL, mean_rate_mbps, "Mean rate that it could get in that time") \
+    X(T, REAL, delivered_bits, "Traffic delivered in that time, of all its flows") \
+    X(T, REAL, dropped_bits, "Traffic dropped in that time")
+HO_RECORD(vicinity, HO_VICINITY_FIELDS);
+
+#define HO_TRANSFER_FIELDS(X, T) \
+    X(T, ID, ue, ue, "The UE") \
+    X(T, REAL, left_ms, "When it left its cell: a handover's `execute_ms` or a failure's `lost_ms`") \
+    X(T, REAL, first_packet_ms, "When it next received a packet; NULL if it left again first") \
+    X(T, INTEGER, forwarded, "Packets kept for the next cell: those waiting then, and those sent until the path switch") \
+    X(T, INTEGER, dropped, "Packets dropped from then until the path switch, for any reason")
+HO_RECORD(transfer, HO_TRANSFER_FIELDS);
+
+#define HO_PACKET_FIELDS(X, T) \
+    X(T, ID, ue, ue, "The UE") \
+    X(T, INTEGER, flow, "Its flow") \
+    X(T, INTEGER, seq, "From 1 within the flow") \
+    X(T, INTEGER, bytes, "Its size") \
+    X(T, REAL, sent_ms, "When it entered the core network") \
+    X(T, REAL, delivered_ms, "When its last bit reached the UE") \
+    X(T, ID, cell, cell, "The cell that delivered it, or that last served the UE") \
+    X(T, TEXT, fate, "`delivered`, `pending`, or why it was dropped: `overflow`, `discard`, `handover`, `link_failure`, `idle` or `departure`")
+HO_RECORD(packet, HO_PACKET_FIELDS);
+/* clang-format on */
