@@ -1,7 +1,7 @@
 /* A frequency layer: all the cells of one carrier, arranged for the link budget. */
 #pragma once
 
-#include "models/channel/path.h"
+#include "models/channel/path/path.h"
 #include "models/config/scenario.h"
 
 /* Some of a carrier's masts, and the rows of their cells. */

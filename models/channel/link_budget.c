@@ -5,7 +5,7 @@
 #include "models/channel/antenna/antenna.h"
 #include "models/channel/fading/fading.h"
 #include "models/channel/pathloss/pathloss.h"
-#include "models/channel/replay/replay.h"
+#include "models/channel/replay.h"
 #include "models/channel/shadowing/shadowing.h"
 #include "models/config/finite.h"
 
@@ -128,8 +128,8 @@ void ho_check_lanes(const struct ho_track *track, const void *model, const char 
     while (bad[lane] == 0)
         lane++;
     if (ho_lane_time(track, lane) <= track->sampling->scenario->end)
-        ho_refuse_value(track->sampling->scenario,
-                        model, what, track->ue, ho_lane_time(track, lane));
+        ho_refuse_value(track->sampling->scenario, model, what, track->ue,
+                        ho_lane_time(track, lane));
 }
 
 static void check_losses(const struct ho_path *paths, int count, const void *model)
@@ -184,11 +184,11 @@ static int radiate_masts(const struct ho_freq_layer *layer, const int *masts, in
     }
     for (struct ho_path *path = paths; path < end; path++)
         HO_EACH (emitter, path->mast->emitters)
-            emitter->radiate(emitter, path, levels->dbm[emitter->row],
-                             levels->beam[emitter->row]);
+            emitter->radiate(emitter, path, levels->dbm[emitter->row], levels->beam[emitter->row]);
     for (struct ho_path *path = paths; track->sampling->consolidates && path < end; path++)
         consolidate_beams(path, levels);
-    for (struct ho_path *path = paths; ho_has_plugins(track->sampling->scenario) && path < end; path++)
+    for (struct ho_path *path = paths; ho_has_plugins(track->sampling->scenario) && path < end;
+         path++)
         check_levels(path, levels);
     return count;
 }
@@ -203,8 +203,7 @@ void ho_link_budget(const struct ho_freq_layer *layer, const struct ho_selection
             memset(levels->blend_db[selection->rows[r]], 0, sizeof(ho_lanes));
     }
     for (int m = 0; m < selection->mast_count;)
-        m +=
-            radiate_masts(layer, selection->masts + m, selection->mast_count - m, track, levels);
+        m += radiate_masts(layer, selection->masts + m, selection->mast_count - m, track, levels);
     if (track->sampling->scenario->replay)
         ho_replay_levels(layer, track, levels->dbm);
     for (int r = 0; layer->has_unradiated && r < selection->row_count; r++) {

@@ -2,8 +2,8 @@
 #include "models/network/replay.h"
 
 #include "core/lua/script.h"
-#include "models/channel/replay/interference.h"
-#include "models/channel/replay/replay.h"
+#include "models/channel/replay.h"
+#include "models/channel/replay_interference.h"
 #include "models/geometry/mobility/waypoints.h"
 #include "models/rrc/topics.h"
 

@@ -1,9 +1,8 @@
-#include "models/channel/replay/interference.h"
+#include "models/policy/truth.h"
+#include "models/channel/replay_interference.h"
 #include "models/config/finite.h"
 #include "models/network/network.h"
-#include "models/policy/truth.h"
 #include "models/rrc/attempt.h"
-
 
 #include <string.h>
 
@@ -29,13 +28,13 @@ struct ho_truth *ho_truth_open(struct ho_host *host)
     look_ahead->network = network;
     look_ahead->scenario = scenario;
     look_ahead->truth = (struct ho_truth){ scenario->sample_interval,
-                                        scenario->warmup,
-                                        scenario->end,
-                                        ho_alloc_aligned(scope, size),
-                                        ho_alloc_aligned(scope, size),
-                                        ho_alloc_aligned(scope, size),
-                                        ho_alloc(scope, host->cell_count * sizeof(int)),
-                                        0 };
+                                           scenario->warmup,
+                                           scenario->end,
+                                           ho_alloc_aligned(scope, size),
+                                           ho_alloc_aligned(scope, size),
+                                           ho_alloc_aligned(scope, size),
+                                           ho_alloc(scope, host->cell_count * sizeof(int)),
+                                           0 };
     look_ahead->heard = ho_alloc(scope, scenario->layers.count * sizeof *look_ahead->heard);
     return &look_ahead->truth;
 }
@@ -86,13 +85,15 @@ HO_VECTOR static void work_out_channel(struct ho_truth *truth, const struct ho_f
 }
 
 /* A long log has many cells, of which a UE hears few, so after the first look only those count. */
-static void hear(struct look_ahead *look_ahead, const struct ho_freq_layer *layer, struct ho_heard *heard)
+static void hear(struct look_ahead *look_ahead, const struct ho_freq_layer *layer,
+                 struct ho_heard *heard)
 {
     const struct ho_scenario *scenario = look_ahead->scenario;
     struct ho_scratch *scratch = look_ahead->network->radio.scratch[0];
     ho_lanes *rsrp_dbm = look_ahead->truth.rsrp_dbm;
 
-    if (heard->scope && scenario->replay && ho_replay_heard(layer, &look_ahead->track, heard, rsrp_dbm))
+    if (heard->scope && scenario->replay &&
+        ho_replay_heard(layer, &look_ahead->track, heard, rsrp_dbm))
         return;
     heard->scope = &scenario->sim->scope;
     heard->cells.count = 0;
@@ -103,14 +104,16 @@ static void hear(struct look_ahead *look_ahead, const struct ho_freq_layer *laye
     }
 }
 
-static void look(struct look_ahead *look_ahead, const struct ho_ue_stack *stack, int64_t first_sample)
+static void look(struct look_ahead *look_ahead, const struct ho_ue_stack *stack,
+                 int64_t first_sample)
 {
     const struct ho_scenario *scenario = look_ahead->scenario;
 
     if (look_ahead->track.ue != stack->phy.ue || first_sample <= look_ahead->track.first_sample)
         look_ahead->leg = stack->phy.tracked.legs ? stack->phy.tracked.legs->before : stack->leg;
     look_ahead->looked = ho_now(scenario);
-    ho_track_fill(&look_ahead->track, &look_ahead->network->radio.sampling, stack->phy.ue, &look_ahead->leg, first_sample, 1);
+    ho_track_fill(&look_ahead->track, &look_ahead->network->radio.sampling, stack->phy.ue,
+                  &look_ahead->leg, first_sample, 1);
     look_ahead->truth.usable_count = 0;
     HO_EACH (layer, scenario->layers) {
         struct ho_heard *heard = &look_ahead->heard[layer - scenario->layers.at];
@@ -118,7 +121,8 @@ static void look(struct look_ahead *look_ahead, const struct ho_ue_stack *stack,
         int next = 0;
 
         hear(look_ahead, *layer, heard);
-        ho_replay_interference(*layer, &look_ahead->track, look_ahead->network->radio.activity, &interference);
+        ho_replay_interference(*layer, &look_ahead->track, look_ahead->network->radio.activity,
+                               &interference);
         HO_EACH (end, (*layer)->channel_ends) {
             int first = next;
 
@@ -212,5 +216,6 @@ bool ho_truth_is_whole(const struct ho_truth *truth)
 
     const struct ho_network *network = ho_network_of(scenario->sim);
 
-    return !network->radio.switches && !network->radio.scans && !ho_kind_has_candidates(network->ran.handover->kind);
+    return !network->radio.switches && !network->radio.scans &&
+           !ho_kind_has_candidates(network->ran.handover->kind);
 }

@@ -2,7 +2,7 @@
  * meets a threshold as it would on paper. Here the lanes are cells, not times. */
 #include "models/phy/l1_measurement.h"
 
-#include "models/channel/replay/interference.h"
+#include "models/channel/replay_interference.h"
 #include "models/phy/phy.h"
 
 #include <string.h>
@@ -36,7 +36,8 @@ void ho_l1_open(struct ho_phy *phy)
 }
 
 /* With `blend_db`, of the consolidated beams; without, of the best. */
-HO_INLINE void add_samples(struct ho_phy *phy, double *sum, const float *blend_db, int first, int end)
+HO_INLINE void add_samples(struct ho_phy *phy, double *sum, const float *blend_db, int first,
+                           int end)
 {
     const struct ho_l1 *l1 = &phy->l1;
     ptrdiff_t row_length = phy->radio->row_length;
@@ -145,8 +146,10 @@ HO_INLINE float rssi_mw(const struct ho_phy *phy, const struct ho_freq_layer *la
     float noise_mw = layer->carrier.noise_mw;
 
     if (phy->tracked.logged) {
-        scale = phy->tracked.logged[layer->carrier.object.id - 1].scale[ho_current_lane(phy->radio->scenario)];
-        noise_mw = phy->tracked.logged[layer->carrier.object.id - 1].noise_mw[ho_current_lane(phy->radio->scenario)];
+        scale = phy->tracked.logged[layer->carrier.object.id - 1]
+                    .scale[ho_current_lane(phy->radio->scenario)];
+        noise_mw = phy->tracked.logged[layer->carrier.object.id - 1]
+                       .noise_mw[ho_current_lane(phy->radio->scenario)];
     }
     for (int i = 0; !serves && scale != 1 && i < layer->tracked_count; i++)
         if (channels[layer->first_tracked + i] == channel)
@@ -156,7 +159,7 @@ HO_INLINE float rssi_mw(const struct ho_phy *phy, const struct ho_freq_layer *la
 
 /* Turns each cell's own part of its channel's interference into the others', and sets its RSSI. */
 HO_INLINE void take_from_channel(struct ho_phy *phy, const struct ho_freq_layer *layer, int channel,
-                               float *restrict mw, float *restrict rssi)
+                                 float *restrict mw, float *restrict rssi)
 {
     struct ho_l1 *l1 = &phy->l1;
     const int *channels = phy->tracked.channels;
@@ -200,7 +203,7 @@ HO_INLINE void close_window(struct ho_phy *phy, const struct ho_scratch *scratch
     HO_EACH (layer, radio->scenario->layers)
         for (int g = 0; g < (*layer)->channel_ends.count; g++)
             take_from_channel(phy, *layer, (*layer)->first_channel + g, scratch->others_mw,
-                            scratch->rssi_mw);
+                              scratch->rssi_mw);
     l1->count = 0;
 }
 
@@ -212,18 +215,21 @@ HO_INLINE void draw_errors(struct ho_phy *phy, float sigma_db, int first, ho_lan
         error_db[i] *= sigma_db;
 }
 
-HO_VECTOR float *const *ho_l1_measure(struct ho_phy *phy, const struct ho_freq_layer *layer, int thread)
+HO_VECTOR float *const *ho_l1_measure(struct ho_phy *phy, const struct ho_freq_layer *layer,
+                                      int thread)
 {
     const struct ho_scratch *scratch = phy->radio->scratch[thread];
     struct ho_l1 *l1 = &phy->l1;
     int end = layer->first_tracked + layer->tracked_count;
     float scale = layer->carrier.interference_scale, floor_mw = layer->carrier.noise_mw;
-    double sigma_db =
-        isnan(layer->carrier.error_db) ? phy->radio->measurement->error_db : layer->carrier.error_db;
+    double sigma_db = isnan(layer->carrier.error_db) ? phy->radio->measurement->error_db
+                                                     : layer->carrier.error_db;
 
     if (phy->tracked.logged) {
-        scale = phy->tracked.logged[layer->carrier.object.id - 1].scale[ho_current_lane(phy->radio->scenario)];
-        floor_mw = phy->tracked.logged[layer->carrier.object.id - 1].noise_mw[ho_current_lane(phy->radio->scenario)];
+        scale = phy->tracked.logged[layer->carrier.object.id - 1]
+                    .scale[ho_current_lane(phy->radio->scenario)];
+        floor_mw = phy->tracked.logged[layer->carrier.object.id - 1]
+                       .noise_mw[ho_current_lane(phy->radio->scenario)];
     }
     for (int s = layer->first_tracked; s < end; s += HO_LANES) {
         _Alignas(64) ho_lanes value[HO_QUANTITIES], noise_mw, error_db = { 0 };
@@ -254,7 +260,8 @@ void ho_l1_prefetch(const struct ho_phy *phy)
     const struct ho_scenario *scenario = radio->scenario;
     int64_t first = scenario->samples_taken - 1 - scenario->period / scenario->sample_interval;
 
-    ho_prefetch(phy->l1.raw_dbm, (size_t)((char *)(phy->l1.channel_mw + 1) - (char *)phy->l1.raw_dbm));
+    ho_prefetch(phy->l1.raw_dbm,
+                (size_t)((char *)(phy->l1.channel_mw + 1) - (char *)phy->l1.raw_dbm));
     for (int64_t n = ho_later(first, radio->block_first); n < scenario->samples_taken; n++)
         __builtin_prefetch(phy->tracked.dbm + n % HO_LANES * radio->row_length);
 }
@@ -263,10 +270,12 @@ HO_VECTOR bool ho_l1_tick(struct ho_phy *phy, int thread)
 {
     const struct ho_scenario *scenario = phy->radio->scenario;
     struct ho_l1 *l1 = &phy->l1;
-    bool sampled_now = (scenario->samples_taken - 1) * scenario->sample_interval == ho_now(scenario);
+    bool sampled_now =
+        (scenario->samples_taken - 1) * scenario->sample_interval == ho_now(scenario);
 
     ho_l1_gather(phy, scenario->samples_taken - sampled_now);
-    l1->fresh = phy->radio->measurement->instant ? l1->gathered < scenario->samples_taken : l1->count > 0;
+    l1->fresh =
+        phy->radio->measurement->instant ? l1->gathered < scenario->samples_taken : l1->count > 0;
     if (l1->fresh)
         close_window(phy, phy->radio->scratch[thread]);
     return l1->fresh;

@@ -1,6 +1,6 @@
 #include "models/phy/link.h"
 
-#include "models/channel/replay/interference.h"
+#include "models/channel/replay_interference.h"
 #include "models/config/finite.h"
 #include "models/phy/phy.h"
 
@@ -21,18 +21,20 @@ const float *ho_most_sinr_db(const struct ho_phy *phy, int thread)
         total_mw[tracked->channels[s]] += radio->activity[tracked->ids[s]] * ho_from_db(dbm[s]);
     for (int s = 0; s < radio->tracked_count; s++) {
         const struct ho_freq_layer *layer = ho_layer_of(tracked->cells[s]->carrier);
-        float others_mw =
-            (float)(total_mw[tracked->channels[s]] - radio->activity[tracked->ids[s]] * ho_from_db(dbm[s]));
+        float others_mw = (float)(total_mw[tracked->channels[s]] -
+                                  radio->activity[tracked->ids[s]] * ho_from_db(dbm[s]));
 
-        sinr_db[s] = dbm[s] + rounding_db -
-                     ho_to_db(layer->carrier.interference_scale * others_mw + layer->carrier.noise_mw);
+        sinr_db[s] =
+            dbm[s] + rounding_db -
+            ho_to_db(layer->carrier.interference_scale * others_mw + layer->carrier.noise_mw);
     }
     return sinr_db;
 }
 
-/* The linear SINR from the cell of that index, in the lanes from `first` until `end`. The other lanes
- * are spoilt. */
-HO_VECTOR static void compute_sinr(const struct ho_phy *phy, int index, int first, int end, ho_lanes sinr)
+/* The linear SINR from the cell of that index, in the lanes from `first` until `end`. The other
+ * lanes are spoilt. */
+HO_VECTOR static void compute_sinr(const struct ho_phy *phy, int index, int first, int end,
+                                   ho_lanes sinr)
 {
     const struct ho_tracked_cells *tracked = &phy->tracked;
     const struct ho_freq_layer *layer = ho_layer_of(tracked->cells[index]->carrier);
@@ -84,7 +86,8 @@ void ho_link_lay_out(struct ho_link *link, struct ho_slab *slab)
     int size = 2;
 
     HO_EACH (layer, radio->scenario->layers)
-        window = ho_later(window, ho_later(radio->link_failure->out_window[(*layer)->carrier.fr2], radio->link_failure->in_window[(*layer)->carrier.fr2]));
+        window = ho_later(window, ho_later(radio->link_failure->out_window[(*layer)->carrier.fr2],
+                                           radio->link_failure->in_window[(*layer)->carrier.fr2]));
     while (size < window / radio->sampling.interval + 2)
         size *= 2;
     link->block = ho_carve(slab, 1, sizeof *link->block);

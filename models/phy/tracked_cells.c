@@ -1,6 +1,6 @@
 #include "models/phy/tracked_cells.h"
 
-#include "models/channel/replay/interference.h"
+#include "models/channel/replay_interference.h"
 #include "models/phy/far_sites.h"
 #include "models/phy/phy.h"
 
@@ -53,7 +53,8 @@ void ho_phy_lay_out(struct ho_phy *phy, struct ho_slab *slab)
         tracked->logged = ho_carve(slab, carriers, sizeof *tracked->logged);
 }
 
-static void assign(struct ho_tracked_cells *tracked, int index, const struct ho_freq_layer *layer, int row)
+static void assign(struct ho_tracked_cells *tracked, int index, const struct ho_freq_layer *layer,
+                   int row)
 {
     tracked->cells[index] = layer->cells.at[row];
     tracked->rows[index] = row;
@@ -97,7 +98,7 @@ static void pin(const struct ho_freq_layer *layer, const struct ho_cell *cell,
 }
 
 void ho_list_pinned(const struct ho_phy *phy, const struct ho_freq_layer *layer,
-                         struct ho_scratch *scratch)
+                    struct ho_scratch *scratch)
 {
     scratch->pinned_count = 0;
     for (const struct ho_link *link = phy->links; link; link = link->next)
@@ -132,13 +133,16 @@ static bool is_weaker(const struct ho_tracked_cells *tracked, const float *score
     return (own < other) | ((own == other) & (a < b));
 }
 
-/* The indexes are a heap with the weakest on top, but for the one at `at`, which may have to sink. */
-static void sink(const struct ho_tracked_cells *tracked, struct ho_scratch *scratch, int count, int at)
+/* The indexes are a heap with the weakest on top, but for the one at `at`, which may have to sink.
+ */
+static void sink(const struct ho_tracked_cells *tracked, struct ho_scratch *scratch, int count,
+                 int at)
 {
     int *heap = scratch->heap, index = heap[at];
 
     for (int child; (child = 2 * at + 1) < count; at = child) {
-        child += child + 1 < count && is_weaker(tracked, scratch->score, heap[child + 1], heap[child]);
+        child +=
+            child + 1 < count && is_weaker(tracked, scratch->score, heap[child + 1], heap[child]);
         if (!is_weaker(tracked, scratch->score, heap[child], index))
             break;
         heap[at] = heap[child];
@@ -185,10 +189,10 @@ HO_INLINE void copy(ho_lanes to, const ho_lanes from)
         to[i] = from[i];
 }
 
-/* Copies the tracked cells' levels out of the link budget, and sums the other cells as interference.
- * Returns false if one of those has become strong enough to be tracked. */
+/* Copies the tracked cells' levels out of the link budget, and sums the other cells as
+ * interference. Returns false if one of those has become strong enough to be tracked. */
 HO_INLINE bool split_levels(struct ho_phy *phy, const struct ho_freq_layer *layer,
-                         const struct ho_selection *selection, struct ho_scratch *scratch)
+                            const struct ho_selection *selection, struct ho_scratch *scratch)
 {
     struct ho_tracked_cells *tracked = &phy->tracked;
     ho_lanes *untracked_mw = tracked->untracked_mw + layer->first_channel;
@@ -202,7 +206,8 @@ HO_INLINE bool split_levels(struct ho_phy *phy, const struct ho_freq_layer *laye
         int row = tracked->rows[s];
 
         HO_EACH_LANE (i) {
-            float dbm = scratch->kept_dbm[s - layer->first_tracked][i] = scratch->levels.dbm[row][i];
+            float dbm = scratch->kept_dbm[s - layer->first_tracked][i] =
+                scratch->levels.dbm[row][i];
 
             weakest_dbm[i] = ho_minf(weakest_dbm[i], dbm);
             top_dbm[i] = ho_maxf(top_dbm[i], dbm);
@@ -231,8 +236,8 @@ HO_INLINE bool split_levels(struct ho_phy *phy, const struct ho_freq_layer *laye
         copy(untracked_mw[channel], sum_mw);
     }
     HO_EACH_LANE (i)
-        untracked_dbm[i] = untracked_dbm[i] >
-                      ho_minf(weakest_dbm[i] + SWAP_MARGIN_DB, (weakest_dbm[i] + top_dbm[i]) / 2);
+        untracked_dbm[i] = untracked_dbm[i] > ho_minf(weakest_dbm[i] + SWAP_MARGIN_DB,
+                                                      (weakest_dbm[i] + top_dbm[i]) / 2);
     return ho_lanes_fold(untracked_dbm, ho_maxf) == 0;
 }
 
@@ -244,8 +249,8 @@ HO_INLINE void set_column(float *restrict column, int row_length, const float *r
 }
 
 HO_VECTOR static void keep_strongest(struct ho_phy *phy, const struct ho_freq_layer *layer,
-                           const struct ho_selection *selection, bool choose_again,
-                           struct ho_scratch *scratch)
+                                     const struct ho_selection *selection, bool choose_again,
+                                     struct ho_scratch *scratch)
 {
     const struct ho_radio *radio = phy->radio;
     struct ho_tracked_cells *tracked = &phy->tracked;
@@ -263,7 +268,8 @@ HO_VECTOR static void keep_strongest(struct ho_phy *phy, const struct ho_freq_la
     for (int s = first; s < end; s++)
         set_column(tracked->dbm + s, radio->row_length, scratch->kept_dbm[s - first]);
     for (int s = first; radio->sampling.consolidates && layer->has_beams && s < end; s++)
-        set_column(tracked->blend_db + s, radio->row_length, scratch->levels.blend_db[tracked->rows[s]]);
+        set_column(tracked->blend_db + s, radio->row_length,
+                   scratch->levels.blend_db[tracked->rows[s]]);
 }
 
 /* A log may have thousands of cells, of which the UE hears a few, mostly tracked already. */
@@ -272,13 +278,15 @@ static bool keep_logged(struct ho_phy *phy, const struct ho_freq_layer *layer,
 {
     struct ho_tracked_cells *tracked = &phy->tracked;
 
-    if (tracked->wanted || !ho_replay_tracked(layer, tracked->track, tracked->cells + layer->first_tracked,
-                                         scratch->kept_dbm))
+    if (tracked->wanted ||
+        !ho_replay_tracked(layer, tracked->track, tracked->cells + layer->first_tracked,
+                           scratch->kept_dbm))
         return false;
     for (int s = 0; s < layer->tracked_count; s++)
         set_column(tracked->dbm + layer->first_tracked + s, phy->radio->row_length,
                    scratch->kept_dbm[s]);
-    memset(tracked->untracked_mw + layer->first_channel, 0, layer->channel_ends.count * sizeof(ho_lanes));
+    memset(tracked->untracked_mw + layer->first_channel, 0,
+           layer->channel_ends.count * sizeof(ho_lanes));
     return true;
 }
 
@@ -287,12 +295,11 @@ static void refresh_carrier(struct ho_phy *phy, const struct ho_freq_layer *laye
 {
     struct ho_tracked_cells *tracked = &phy->tracked;
     struct ho_scan *scan = layer->near_count ? &tracked->scans[layer->carrier.object.id - 1] : NULL;
-    struct ho_selection selection =
-        scan ? ho_far_select(phy, layer, scan, scratch) : layer->whole;
+    struct ho_selection selection = scan ? ho_far_select(phy, layer, scan, scratch) : layer->whole;
 
     /* After a scan, cells that are no longer near must stop being tracked. */
     bool choose_again = (tracked->wanted && tracked->wanted->carrier == &layer->carrier) ||
-                (scan && scan->first_sample == tracked->track->first_sample);
+                        (scan && scan->first_sample == tracked->track->first_sample);
 
     ho_link_budget(layer, &selection, tracked->track, &scratch->levels);
     keep_strongest(phy, layer, &selection, choose_again, scratch);
@@ -327,13 +334,14 @@ void ho_phy_refresh(struct ho_phy *phy, int thread)
         tracked->legs->after = tracked->legs->before;
     else
         tracked->legs->before = tracked->legs->after;
-    ho_track_fill(tracked->track, &phy->radio->sampling, phy->ue, &tracked->legs->after, radio->block_first,
-                  1);
+    ho_track_fill(tracked->track, &phy->radio->sampling, phy->ue, &tracked->legs->after,
+                  radio->block_first, 1);
     HO_EACH (layer, radio->scenario->layers)
         if (!radio->scenario->replay || !keep_logged(phy, *layer, scratch))
             refresh_carrier(phy, *layer, scratch);
     for (int c = 0; tracked->logged && c < radio->scenario->layers.count; c++)
-        ho_replay_interference(radio->scenario->layers.at[c], tracked->track, radio->activity, &tracked->logged[c]);
+        ho_replay_interference(radio->scenario->layers.at[c], tracked->track, radio->activity,
+                               &tracked->logged[c]);
     for (struct ho_link *link = phy->links; link; link = link->next)
         ho_link_compute(link);
 }
@@ -360,5 +368,6 @@ int ho_track_cell(struct ho_phy *phy, const struct ho_cell *cell)
 
 const float *ho_tracked_dbm(const struct ho_phy *phy)
 {
-    return phy->tracked.dbm + (ptrdiff_t)ho_current_lane(phy->radio->scenario) * phy->radio->row_length;
+    return phy->tracked.dbm +
+           (ptrdiff_t)ho_current_lane(phy->radio->scenario) * phy->radio->row_length;
 }

@@ -41,6 +41,12 @@ struct ho_cell_facts {
     int served;
 };
 
+/* Below a wide area base station's power (TS 38.104, 6.2.1). */
+static inline bool ho_is_small_cell(const struct ho_cell_facts *cell)
+{
+    return cell->power_dbm <= 38;
+}
+
 /* The network that a policy runs in. */
 struct ho_host {
     struct ho_sim *sim; /* for memory, errors, random streams, metrics and topics */

@@ -1,5 +1,5 @@
 /* What the real network did. Each change is ordered ahead, to complete at its logged time. */
-#include "models/channel/replay/replay.h"
+#include "models/channel/replay.h"
 #include "models/network/network.h"
 #include "models/policy/truth.h"
 
@@ -23,8 +23,8 @@ static void change(struct ho_timer *timer)
 {
     struct follower *follower = HO_OWNER(timer, struct follower, timer);
 
-    ho_handover_order(follower->rrc, follower->rrc->ran->scenario->replay->cells[follower->next++->cell],
-                      NULL);
+    ho_handover_order(follower->rrc,
+                      follower->rrc->ran->scenario->replay->cells[follower->next++->cell], NULL);
 }
 
 static void connect(void *self, struct ho_host *host, int ue, int cell)

@@ -1,7 +1,7 @@
 #include "models/run/run.h"
 
 #include "core/lua/script.h"
-#include "models/channel/replay/replay.h"
+#include "models/channel/replay.h"
 #include "models/run/run_key.h"
 #include "models/run/trained_settings.h"
 #include "models/run/training.h"
@@ -83,7 +83,11 @@ static void load(void *argument)
     sim->stop = options->stop;
     sim->seed = job->seed;
     sim->map_seed = job->map_seed;
-    *sim->scenario = (struct ho_scenario){ .sim = sim, .lender = options->lender, .threads = { .scope = &sim->scope, .count = options->threads > 0 ? options->threads : 1 } };
+    *sim->scenario =
+        (struct ho_scenario){ .sim = sim,
+                              .lender = options->lender,
+                              .threads = { .scope = &sim->scope,
+                                           .count = options->threads > 0 ? options->threads : 1 } };
     run->backend = options->backend ? options->backend : &native;
     for (int i = 0; i < options->override_count; i++)
         HO_PUSH(&sim->scope, sim->overrides,
@@ -162,7 +166,8 @@ static void prepare(void *argument)
     run->untaught = !job->options->agent.self && policy_of(run)->load;
     check_for_oversights(run, job->options->policy != NULL);
     run->key = ho_run_key(sim);
-    if ((policy_of(run)->is_outside || run->backend != &native) && getentropy(&run->key, sizeof run->key))
+    if ((policy_of(run)->is_outside || run->backend != &native) &&
+        getentropy(&run->key, sizeof run->key))
         ho_raise(&sim->scope, HO_FAILED, "the system has no random bytes for the run's key");
     run->setting = ho_hash(ho_overrides_key(sim, HO_SEED_NAME), policy_of(run)->module.name,
                            strlen(policy_of(run)->module.name));
@@ -237,7 +242,8 @@ static void teach(void *argument)
         ho_adopt_settings(job->run, knowledge);
     ho_inherit_files(job->run, knowledge);
     ho_policy_start(&job->run->network.ran);
-    policy->load(sim->scenario->simulation->policy, ho_policy_interface(&job->run->network.ran), knowledge);
+    policy->load(sim->scenario->simulation->policy, ho_policy_interface(&job->run->network.ran),
+                 knowledge);
     HO_EACH (figure, knowledge->figures)
         if (isnan(figure->step)) {
             char *name = ho_format(&sim->scope, "%s", figure->name);
@@ -279,7 +285,8 @@ static void advance(void *argument)
 
 bool ho_run_until(struct ho_run *run, ho_time until)
 {
-    return attempt(run, advance, (struct job){ .until = ho_earlier(until, run->sim.scenario->end) });
+    return attempt(run, advance,
+                   (struct job){ .until = ho_earlier(until, run->sim.scenario->end) });
 }
 
 static void finish(void *argument)

@@ -1,7 +1,6 @@
 /* A UE holds an A3 trigger for each class of speed, and the network heeds the one that fits the
  * speed in the report. So a change of speed needs no new configuration, and restarts no timer. */
 #include "policies/classic/a3.h"
-#include "policies/papers/dense/window.h"
 
 /* clang-format off */
 #define PARAMS(X) \

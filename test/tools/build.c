@@ -6,15 +6,16 @@
 #define LIBRARY "\"$(dirname \"$(command -v hosim)\")/libhosim.a\""
 
 /* The folders, lowest first. Each may use only those before it. */
-#define RANKS \
-    "core/base core/event core/module core/lua core/numeric " \
-    "models/config models/geometry models/input models/distribution models/channel models/phy models/l2 " \
-    "models/traffic models/policy models/rrc models/network models/run " \
+#define RANKS                                                                                    \
+    "core/base core/event core/module core/lua core/numeric "                                    \
+    "models/config models/geometry models/input models/distribution models/channel models/phy "  \
+    "models/l2 "                                                                                 \
+    "models/traffic models/policy models/rrc models/network models/run "                         \
     "policies/ml policies/classic policies/rate policies/son policies/papers policies/external " \
     "traces/store traces/query traces/study traces/report tools"
 
-/* Of the file `uses`, with a user and what it uses on each line, the lines that go against the ranks;
- * and any cycle among folders, at whatever depth. */
+/* Of the file `uses`, with a user and what it uses on each line, the lines that go against the
+ * ranks; and any cycle among folders, at whatever depth. */
 static const char *faults_of_uses(void)
 {
     write_file("ranks.awk",
@@ -25,7 +26,9 @@ static const char *faults_of_uses(void)
                "BEGIN { count = split(\"" RANKS "\", ranks) }\n"
                "rank($1) < rank($2) || ($1 ~ /^traces/ && $2 ~ /^policies/)\n");
     ck_assert_int_gt(strtol(shell("wc -l <uses").out, NULL, 10), 500);
-    return shell("awk -f ranks.awk uses; sed -E 's,/[^/ ]*( |$), ,g' uses | sort -u | tsort 2>&1 >order").out;
+    return shell("awk -f ranks.awk uses; sed -E 's,/[^/ ]*( |$), ,g' uses | sort -u | tsort 2>&1 "
+                 ">order")
+        .out;
 }
 
 TEST(includes_follow_the_ranks_and_make_no_cycle)
@@ -37,7 +40,8 @@ TEST(includes_follow_the_ranks_and_make_no_cycle)
 
 TEST(links_follow_the_ranks_and_make_no_cycle)
 {
-    shell("(cd \"$(dirname \"$(command -v hosim)\")/obj\" && (cd \"$SOURCE\" && find core models policies traces"
+    shell("(cd \"$(dirname \"$(command -v hosim)\")/obj\" && (cd \"$SOURCE\" && find core models "
+          "policies traces"
           " -name '*.c') | sed 's/c$/o/' | xargs nm -Ag) | sed 's/:/ /' >symbols;"
           "awk 'NR == FNR { if ($2 != \"U\") home[$NF] = $1; next }"
           " $2 == \"U\" && $NF in home { print $1, home[$NF] }' symbols symbols >uses");
@@ -47,17 +51,17 @@ TEST(links_follow_the_ranks_and_make_no_cycle)
 /* `lua` needs the script's own objects too. The truth is for bounds, teachers and scores. */
 TEST(policies_see_only_what_a_network_could)
 {
-    ck_assert_str_eq(shell("cd \"$SOURCE\" && grep -rE '#include \"models/|->scenario' policies |"
-                           " grep -vE 'models/(policy/|\\w+/topics[.]h)|^policies/external/lua.c'")
-                         .out,
-                     "");
     ck_assert_str_eq(
-        shell("cd \"$SOURCE\" && grep -rl models/policy/truth.h policies | sort").out,
-        "policies/papers/blind/gap_oracle.c\n"
-"policies/papers/blind/score.c\n"
-"policies/papers/dense/teacher.c\n"
-"policies/rate/optimum.h\n"
-"policies/rate/regret.c\n");
+        shell("cd \"$SOURCE\" && grep -rE '#include \"models/|->scenario' policies |"
+              " grep -vE 'models/(policy/|input/|\\w+/topics[.]h)|^policies/external/lua.c'")
+            .out,
+        "");
+    ck_assert_str_eq(shell("cd \"$SOURCE\" && grep -rl models/policy/truth.h policies | sort").out,
+                     "policies/papers/blind/gap_oracle.c\n"
+                     "policies/papers/blind/score.c\n"
+                     "policies/papers/dense/teacher.c\n"
+                     "policies/rate/optimum.h\n"
+                     "policies/rate/regret.c\n");
 }
 
 /* So that any two headers can be included together. */

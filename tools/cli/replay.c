@@ -1,4 +1,4 @@
-#include "models/channel/replay/replay.h"
+#include "models/channel/replay.h"
 #include "core/base/asset.h"
 #include "models/run/run_key.h"
 #include "tools/cli/cli.h"

@@ -1,7 +1,7 @@
 /* Antennas: gain by direction. */
 #pragma once
 
-#include "models/channel/path.h"
+#include "models/channel/path/path.h"
 
 struct ho_antenna_model {
     struct ho_module module;

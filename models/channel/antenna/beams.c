@@ -1,5 +1,5 @@
 #include "models/channel/antenna/antenna.h"
-#include "models/phy/l1_measurement.h"
+#include "models/config/measurement.h"
 
 /* clang-format off */
 #define PARAMS(X) \

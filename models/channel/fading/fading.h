@@ -1,7 +1,7 @@
 /* Fading: loss that varies with time. A mast's cells fade together. */
 #pragma once
 
-#include "models/channel/path.h"
+#include "models/channel/path/path.h"
 
 struct ho_fading_model {
     struct ho_module module;

@@ -1,7 +1,7 @@
 /* Path loss. */
 #pragma once
 
-#include "models/channel/path.h"
+#include "models/channel/path/path.h"
 
 /* Shadowing under a model that says nothing of it. */
 #define HO_USUAL_SIGMA_DB 8

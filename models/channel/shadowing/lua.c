@@ -1,5 +1,5 @@
+#include "models/channel/path/link_formula.h"
 #include "models/channel/shadowing/shadowing.h"
-#include "models/channel/link_formula.h"
 
 /* clang-format off */
 #define PARAMS(X) \

@@ -1,7 +1,7 @@
 /* Shadowing, and the random fields behind it and behind line of sight. */
 #pragma once
 
-#include "models/channel/path.h"
+#include "models/channel/path/path.h"
 
 /* clang-format off */
 #define HO_SHADOWING_PARAMS(X) \
@@ -57,4 +57,4 @@ enum ho_random_field_use { HO_SHADOW_FIELD, HO_LOS_FIELD };
 /* Standard normal values along the paths of a batch. Their decorrelation distance is `usual`,
  * unless the scenario sets one. */
 void ho_random_field_read(enum ho_random_field_use use, const struct ho_path *paths, int count,
-                     struct ho_decorrelation usual, ho_lanes *normal);
+                          struct ho_decorrelation usual, ho_lanes *normal);

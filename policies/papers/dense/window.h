@@ -78,9 +78,3 @@ static inline int ho_window_cell(const struct ho_report *report, int choice)
         return report->serving.cell;
     return choice <= report->count ? report->neighbours[choice - 1].cell : 0;
 }
-
-/* Below a wide area base station's power (TS 38.104, 6.2.1). */
-static inline bool ho_is_small_cell(const struct ho_cell_facts *cell)
-{
-    return cell->power_dbm <= 38;
-}

@@ -1,7 +1,7 @@
 /* The deep Q-network that Afzal and Alonso compare with. One network serves all UEs. It learns
  * only in training, so a run reads the model's weights where they lie. */
 #include "policies/ml/agent.h"
-#include "policies/ml/deep_q.h"
+#include "policies/ml/neural/deep_q.h"
 
 #define PART "network"
 

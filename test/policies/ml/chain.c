@@ -1,6 +1,6 @@
 /* Both learners must find the optimum of a chain. Left of its first state is an exit that pays
  * 0.6, and right of its last one that pays 1. Which is better depends on how far each is. */
-#include "policies/ml/deep_q.h"
+#include "policies/ml/neural/deep_q.h"
 #include "policies/ml/qtable.h"
 #include "test/harness.h"
 

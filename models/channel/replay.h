@@ -75,12 +75,12 @@ void ho_replay_levels(const struct ho_freq_layer *layer, const struct ho_track *
 /* The same for the UE's tracked cells alone, by their index, which takes no longer for a log of
  * many cells. False if they are not all that the UE hears. */
 bool ho_replay_tracked(const struct ho_freq_layer *layer, const struct ho_track *track,
-                     struct ho_cell *const *tracked, ho_lanes *dbm);
+                       struct ho_cell *const *tracked, ho_lanes *dbm);
 
 /* The power of one cell in each lane, and the sum of the others on its carrier. */
 struct ho_powers {
     const struct ho_cell *cell[HO_LANES]; /* may be NULL */
-    const float *activity; /* by cell id */
+    const float *activity;                /* by cell id */
     ho_lanes own_mw, others_mw;
 };
 

@@ -1,5 +1,5 @@
 /* Spells are sorted by their start, and searched as a tree whose root is the middle one. */
-#include "models/channel/replay/replay.h"
+#include "models/channel/replay.h"
 
 #include "models/channel/freq_layer.h"
 
@@ -81,7 +81,8 @@ static void add_power(const struct query *q, const struct ho_spell *spell)
         if (q->powers->cell[i] == spell->cell)
             q->powers->own_mw[i] += ho_from_db(dbm[i]);
         else
-            q->powers->others_mw[i] += q->powers->activity[spell->cell->object.id] * ho_from_db(dbm[i]);
+            q->powers->others_mw[i] +=
+                q->powers->activity[spell->cell->object.id] * ho_from_db(dbm[i]);
 }
 
 static bool place(const struct query *q, const struct ho_spell *spell)
@@ -116,7 +117,8 @@ static bool search(const struct query *q, int low, int high)
             return false;
         if (spell->start > q->times[HO_LANES - 1])
             break;
-        if (spell->end > q->times[0] && spell->cell->carrier == &q->layer->carrier && !place(q, spell))
+        if (spell->end > q->times[0] && spell->cell->carrier == &q->layer->carrier &&
+            !place(q, spell))
             return false;
     }
     return true;
@@ -138,7 +140,8 @@ static bool is_all_logged(const struct ho_freq_layer *layer)
     return !layer->masts.count && !layer->has_unradiated;
 }
 
-void ho_replay_levels(const struct ho_freq_layer *layer, const struct ho_track *track, ho_lanes *dbm)
+void ho_replay_levels(const struct ho_freq_layer *layer, const struct ho_track *track,
+                      ho_lanes *dbm)
 {
     for (int row = 0; row < layer->cells.count; row++)
         if (layer->cells.at[row]->logged)
@@ -147,7 +150,7 @@ void ho_replay_levels(const struct ho_freq_layer *layer, const struct ho_track *
 }
 
 bool ho_replay_tracked(const struct ho_freq_layer *layer, const struct ho_track *track,
-                     struct ho_cell *const *tracked, ho_lanes *dbm)
+                       struct ho_cell *const *tracked, ho_lanes *dbm)
 {
     if (!is_all_logged(layer))
         return false;

@@ -1,7 +1,7 @@
 /* A loss in dB that is written in Lua, as a function of a link at one sample. */
 #pragma once
 
-#include "models/channel/path.h"
+#include "models/channel/path/path.h"
 
 struct ho_link_formula *ho_link_formula_make(struct ho_sim *sim, const void *owner,
                                              const char *name, int function);

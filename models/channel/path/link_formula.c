@@ -1,4 +1,4 @@
-#include "models/channel/link_formula.h"
+#include "models/channel/path/link_formula.h"
 
 #include "core/base/suggest.h"
 #include "models/config/formula.h"

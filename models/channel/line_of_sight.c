@@ -1,7 +1,7 @@
 #include "models/channel/pathloss/pathloss.h"
 
-#include "models/channel/shadowing/shadowing.h"
 #include "models/channel/link_budget.h"
+#include "models/channel/shadowing/shadowing.h"
 #include "models/config/finite.h"
 
 HO_VECTOR void ho_straight_loss(struct ho_path *path, double at_1m_db, double exponent,
@@ -57,7 +57,7 @@ HO_VECTOR static void apply_states(const struct ho_pathloss_model *model, struct
 
     if (self->los == HO_LOS_RANDOM)
         ho_random_field_read(HO_LOS_FIELD, paths, count,
-                        (struct ho_decorrelation){ model->sight_m, model->sight_m }, normal);
+                             (struct ho_decorrelation){ model->sight_m, model->sight_m }, normal);
     for (int m = 0; m < count; m++) {
         struct ho_path *path = &paths[m];
 

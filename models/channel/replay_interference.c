@@ -1,4 +1,4 @@
-#include "models/channel/replay/interference.h"
+#include "models/channel/replay_interference.h"
 
 #include "models/channel/freq_layer.h"
 
@@ -77,12 +77,14 @@ static const struct ho_quality_point *point_at(const struct ho_qualities *points
         int middle = (low + high) / 2;
         const struct ho_carrier *own = points->at[middle].cell->carrier;
 
-        if (own == &layer->carrier ? points->at[middle].t <= t : own->object.id < layer->carrier.object.id)
+        if (own == &layer->carrier ? points->at[middle].t <= t
+                                   : own->object.id < layer->carrier.object.id)
             low = middle + 1;
         else
             high = middle;
     }
-    return low && points->at[low - 1].cell->carrier == &layer->carrier ? &points->at[low - 1] : NULL;
+    return low && points->at[low - 1].cell->carrier == &layer->carrier ? &points->at[low - 1]
+                                                                       : NULL;
 }
 
 /* The cell that has a logged SINR at `t`, or NULL. As with levels, near points are joined. */
@@ -114,7 +116,8 @@ void ho_replay_interference(const struct ho_freq_layer *layer, const struct ho_t
     ho_lanes sinr_db = { 0 };
 
     HO_EACH_LANE (i) {
-        interference->scale[i] = !logged || replay->co_channel ? layer->carrier.interference_scale : 0;
+        interference->scale[i] =
+            !logged || replay->co_channel ? layer->carrier.interference_scale : 0;
         interference->noise_mw[i] = layer->carrier.noise_mw;
     }
     if (!logged || !journey->qualities.count)
@@ -133,9 +136,9 @@ void ho_replay_interference(const struct ho_freq_layer *layer, const struct ho_t
 
         if (measured_mw > 0) {
             interference->scale[i] *= ho_minf(load, 1);
-            interference->noise_mw[i] = load < 1
-                                            ? load * layer->carrier.noise_mw
-                                            : ho_maxf(measured_mw - listed_mw, layer->carrier.noise_mw);
+            interference->noise_mw[i] =
+                load < 1 ? load * layer->carrier.noise_mw
+                         : ho_maxf(measured_mw - listed_mw, layer->carrier.noise_mw);
         }
     }
 }

@@ -1,4 +1,4 @@
-#include "policies/ml/deep_q.h"
+#include "policies/ml/neural/deep_q.h"
 
 #include "policies/ml/neural/optimiser.h"
 

@@ -1,7 +1,7 @@
 /* Interference in a replay: what the log measured, and none that it gives no ground for. */
 #pragma once
 
-#include "models/channel/replay/replay.h"
+#include "models/channel/replay.h"
 
 /* A cell's SINR is its power over `scale` times the other cells' plus `noise_mw`, which includes
  * the cells that the log does not list. */
