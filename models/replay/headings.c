@@ -1,5 +1,7 @@
 #include "models/replay/headings.h"
 
+#include "models/input/units.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -384,6 +386,61 @@ static void find_levels(struct ho_log_headings *h, const struct ho_columns *colu
         h->shape = HO_ROW_A_CELL;
 }
 
+/* Whether the heading has only words that leave it the serving cell's, as "PCC SINR (dB)" has. */
+static bool is_plain_quality(const char *heading)
+{
+    static const char plain[] =
+        " serving serv cell pcell pcc primary lte nr g rs ss ssb crs dl rx "
+        "avg average mean db sinr snr cinr rssnr rssinr sssinr rsrq ssrsrq ";
+    struct ho_phrase words = ho_words_of(heading);
+
+    for (char *word = words.text, *end; (end = strchr(word + 1, ' ')); word = end) {
+        struct ho_phrase one = { "" };
+
+        memcpy(one.text, word, (size_t)(end - word) + 1);
+        if (!strstr(plain, one.text))
+            return false;
+    }
+    return true;
+}
+
+/* For an SINR or RSRQ under no usual heading. One of another cell or of the uplink is not it. */
+static void find_quality(struct ho_log_headings *h, int quantity, const char *words)
+{
+    static const char others[] = " n | nb | nc |neigh|nbr|ncell| nrx |detected|scell|scc|secondary|"
+                                 " ul |uplink|pusch|pucch| srs ";
+    const struct ho_table *table = h->table;
+    int found = HO_NO_COLUMN;
+    bool sure = true;
+
+    if (h->at[quantity] != HO_NO_COLUMN || ho_columns_speak_of(&h->columns, quantity))
+        return;
+    for (int c = table->headings.count - 1; c >= 0; c--) {
+        const struct ho_heading *heading = &table->headings.at[c];
+        bool other = is_taken(h, c) || !has_word(heading->key, words) ||
+                     has_word(ho_words_of(heading->text).text, others);
+
+        HO_EACH (level, h->levels)
+            other |= level->sinr == c || level->rsrq == c;
+        if (other)
+            continue;
+        sure = found == HO_NO_COLUMN && is_plain_quality(heading->text) &&
+               (h->shape != HO_COLUMN_A_CELL || has_word(heading->key, "serv|pcell|pcc"));
+        found = c;
+    }
+    for (int c = 0; found != HO_NO_COLUMN && c < table->headings.count; c++)
+        if (c != h->at[HO_LOG_RSRP] && has_word(table->headings.at[c].key, LEVEL_WORDS))
+            sure &= sibling(table, table->headings.at[c].key, words) != found;
+    if (sure)
+        h->at[quantity] = found;
+    else if (h->at[HO_LOG_SINR] == HO_NO_COLUMN) /* with an SINR, the RSRQ is not needed */
+        ho_table_refuse(table,
+                        "%.60s may be the serving cell's; add columns = { %s = \"%.60s\" } to read "
+                        "it, or columns = { %s = \"\" } to go without",
+                        table->headings.at[found].text, quantities[quantity].name,
+                        table->headings.at[found].text, quantities[quantity].name);
+}
+
 struct ho_log_headings ho_log_open(struct ho_sim *sim, const char *path, const struct ho_map *map,
                                    enum ho_log_shape shape)
 {
@@ -411,5 +468,7 @@ struct ho_log_headings ho_log_open(struct ho_sim *sim, const char *path, const s
     if (!h.levels.count)
         ho_table_refuse(h.table, "there is no column of levels among %s",
                         ho_table_headings(h.table));
+    find_quality(&h, HO_LOG_SINR, "sinr|snr|cinr");
+    find_quality(&h, HO_LOG_RSRQ, "rsrq");
     return h;
 }

@@ -28,7 +28,7 @@ struct reader {
     int *words_line;                    /* by column: the first with words in a doubtful one */
     struct ho_phones phones;
     bool clashes; /* this row with another of its time */
-    bool has_sinr, has_position;
+    bool has_position;
     int marked_rows, shared_instants;
     struct ho_log_account account;
 };
@@ -125,7 +125,7 @@ static void serve(struct reader *r, struct ho_log_ue *ue, ho_time t, int cell)
         HO_PUSH(&r->sim->scope, ue->stays, (struct ho_stay){ t, cell });
 }
 
-/* `cell` is -1 for the serving one. An SINR of 0 in every row is a phone's mark for none. */
+/* `cell` is -1 for the serving one. */
 static void read_quality(struct reader *r, const struct ho_level_columns *columns, int ue, int cell,
                          ho_time t)
 {
@@ -136,12 +136,25 @@ static void read_quality(struct reader *r, const struct ho_level_columns *column
                         ? NAN
                         : ho_log_reading(r->table, column, q, false, &r->tallies[column]);
 
-        r->has_sinr |= !rsrq && fabs(db) > 0;
-        if (!isnan(db) && (rsrq || r->has_sinr))
+        if (!isnan(db))
             HO_PUSH(&r->sim->scope, r->log->ues.at[ue].qualities,
                     (struct ho_quality_read){ t, cell, (float)(rsrq ? ho_sinr_db_of_rsrq(db) : db),
                                               rsrq });
     }
+}
+
+/* An SINR of 0 in every row is a phone's mark for none. */
+static void drop_blank_sinr(struct ho_log_ue *ue)
+{
+    int kept = 0;
+
+    HO_EACH (quality, ue->qualities)
+        if (!quality->from_rsrq && quality->sinr_db != 0)
+            return;
+    HO_EACH (quality, ue->qualities)
+        if (quality->from_rsrq)
+            ue->qualities.at[kept++] = *quality;
+    ue->qualities.count = kept;
 }
 
 /* Returns the cell, or -1 if the row has no level there. */
@@ -416,6 +429,8 @@ struct ho_log *ho_log_read(struct ho_sim *sim, const char *path, const struct ho
     while (ho_table_next(r.table))
         read_row(&r);
     check_columns(&r);
+    HO_EACH (ue, log->ues)
+        drop_blank_sinr(ue);
     HO_EACH (seen, r.sightings)
         if (seen->first_served && !seen->last_heard)
             ho_raise(&sim->scope, HO_BAD_INPUT,

@@ -35,6 +35,12 @@ static const struct {
     { LEVELS ",RSRQ,SINR", "7,-80,8,-70,-12.04,2147483647", "", 0 },
     { LEVELS ",SINR", "7,-80,8,-70,0", "", 43.24 },
     { LEVELS ",SINR", "7,-80,8,-70,12", "columns = { sinr_db = '' }", 43.24 },
+    { LEVELS ",Serving Cell RS SINR (dB)", "7,-80,8,-70,-5", "", -5 },
+    { LEVELS ",NR SS-SINR,UL SINR", "7,-80,8,-70,-5,9", "", -5 },
+    { LEVELS ",PCC SINR,n1 sinr", "7,-80,8,-70,-5,9", "", -5 },
+    { LEVELS ",SINR Rx0", "7,-80,8,-70,-5", "", -5 },
+    { LEVELS ",Avg SINR", "7,-80,8,-70,-5", "", -5 },
+    { LEVELS ",RSRQ0", "7,-80,8,-70,-12.04", "", 0 },
     { "a,b,serving,sinr", "-80,-70,a,12", "", 12 },
 };
 
@@ -42,6 +48,22 @@ TEST_EACH(the_sinr_is_the_logged_one_or_has_only_known_interference, HO_COUNT(st
 {
     play_steady(steady[_i].headings, steady[_i].row, steady[_i].options, "");
     ck_assert_double_eq_tol(number("SELECT mean_sinr_db FROM ues"), steady[_i].sinr_db, 0.05);
+}
+
+TEST_EACH(a_quality_that_may_be_the_serving_cells_is_refused_by_name, 3)
+{
+    const char *headings[] = { "SINR1,SINR2", "Best RSRQ,x", "NR SINR,NR RSRP" };
+
+    write_file("log.csv", format("t_s," LEVELS ",%s\n0,7,-80,8,-70,-5,-6\n", headings[_i]));
+    assert_contains(refusal("replay { path = 'log.csv' }"),
+                    format("%.*s may be", (int)strcspn(headings[_i], ","), headings[_i]));
+}
+
+TEST(an_sinr_of_0_counts_if_others_follow)
+{
+    write_file("log.csv", "t_s,pci,rsrp,sinr\n0,7,-80,0\n1,7,-80,0\n2,7,-80,0\n3,7,-80,1\n");
+    play("replay { path = 'log.csv' } simulation { policy = 'logged' }");
+    ck_assert_double_eq_tol(number("SELECT sinr_db FROM samples WHERE t_ms = 1000"), 0, 0.01);
 }
 
 TEST(an_sinr_in_a_row_of_its_own_is_the_serving_cells)
