@@ -17,11 +17,11 @@ enum quantity { SECONDS = HO_PLACE_QUANTITIES, MILLISECONDS, DATE, Z, NAME, QUAN
 enum { ALONE, TIME = HO_PLACE_GROUP + 1 };
 
 static const struct ho_quantity quantities[QUANTITIES + 1] = {
-    HO_PLACES("|x|vehicle_x|pos_x", "|y|vehicle_y|pos_y"),
+    HO_PLACES("|x|vehicle_x|person_x|pos_x", "|y|vehicle_y|person_y|pos_y"),
     [SECONDS]      = { "t_s", "time_s|timestamp_s|seconds|time_sec|time_seconds|timestep_time", TIME, 0, 1e10 },
     [MILLISECONDS] = { "t_ms", "time_ms|timestamp_ms|time_millisecond|milliseconds", TIME, 0, 1e13 },
     [DATE]         = { "date_time", "timestamp|time|t|utc|time_utc|timestamp_utc|date_time_utc|date", TIME },
-    [Z]            = { "z_m", "height_m|height|z|pos_z|agl|height_agl|alt_agl|altitude_agl|height_above_ground|height_above_takeoff|rel_alt|relative_altitude", ALONE, 0, 1e5 },
+    [Z]            = { "z_m", "height_m|height|z|pos_z|agl|height_agl|alt_agl|altitude_agl|height_above_ground|height_above_takeoff|rel_alt|relative_altitude", ALONE, -10, 1e5 },
     [NAME]         = { "name", "ue|ue_id|vehicle_id|vehicle|node_id|node|track_id|device_id|device|user_id|user|imsi|imei|uav_id|uav|drone_id|drone|car_id|taxi_id|bus_id|person_id|agent_id|mover|trip_id|id" },
 };
 /* clang-format on */
@@ -32,7 +32,8 @@ struct reader {
     struct ho_sheet sheet;
     struct ho_table *table;
     struct ho_mixture mixture;
-    int day_column; /* for times that are only a clock's */
+    int day_column;                /* for times that are only a clock's */
+    int person_column[QUANTITIES]; /* SUMO has person_x beside vehicle_x, and so on */
     struct ho_calendar calendar;
     int rows, skipped;
 };
@@ -51,6 +52,15 @@ static void find_columns(struct reader *s)
                         "no time was found; add a speed_mps, or format = movement.csv { columns = "
                         "{ t_s = \"...\" } }, from %s",
                         ho_table_headings(s->table));
+    for (int q = 0; q < QUANTITIES; q++) {
+        const char *key = has(s, q) ? s->table->headings.at[s->sheet.column[q]].key : "";
+
+        s->person_column[q] =
+            strncmp(key, "vehicle", strlen("vehicle")) != 0
+                ? s->sheet.column[q]
+                : ho_table_find(s->table, ho_format(&s->log->sim->scope, "person%s",
+                                                    key + strlen("vehicle")));
+    }
     s->day_column = ho_table_find(s->table, "date");
     if (s->sheet.in_degrees)
         s->log->coordinates = HO_DEGREES;
@@ -105,24 +115,56 @@ static double time_s(struct reader *s)
     return ho_to_seconds(t);
 }
 
-static void read_row(struct reader *s)
+/* NaN if the row has none. A drone's barometer dips below 0 on the pad. */
+static double height_m(const struct reader *s)
+{
+    const char *text = ho_table_text(s->table, s->sheet.column[Z]);
+
+    if (!text || !strcmp(text, "-1") || !strcmp(text, "9999") || !strcmp(text, "65535"))
+        return NAN;
+
+    double z_m = number(s, Z);
+
+    return z_m < 0 ? 0 : z_m;
+}
+
+/* A missing height lies on the line between those around it, or is the nearest, or else 0. */
+static void fill_heights(struct ho_mover *mover)
+{
+    struct ho_fix *end = mover->fixes.at + mover->fixes.count, *before = NULL,
+                  *after = mover->fixes.at;
+
+    HO_EACH (fix, mover->fixes) {
+        while (after < end && (after < fix || isnan(after->at_m.z)))
+            after++;
+        if (after == fix)
+            before = fix;
+        else if (before && after < end && after->t_s > before->t_s)
+            fix->at_m.z = before->at_m.z + (after->at_m.z - before->at_m.z) *
+                                               (fix->t_s - before->t_s) /
+                                               (after->t_s - before->t_s);
+        else
+            fix->at_m.z = before ? before->at_m.z : after < end ? after->at_m.z : 0;
+    }
+}
+
+static void read_sample(struct reader *s, int sort)
 {
     const char *name = has(s, NAME) ? ho_table_text(s->table, s->sheet.column[NAME]) : "1";
     double t_s = isnan(s->log->speed_mps) ? time_s(s) : 0;
     struct ho_vector at = ho_sheet_position(&s->sheet);
 
     ho_sheet_check_doubts(&s->sheet);
-    at.z = has(s, Z) ? number(s, Z) : 0;
+    at.z = height_m(s);
     s->rows++;
     /* A receiver with no fix writes latitude and longitude 0. */
-    if (!name || isnan(t_s + at.x + at.y + at.z) ||
-        (s->sheet.in_degrees && at.x == 0 && at.y == 0)) {
+    if (!name || isnan(t_s + at.x + at.y) || (s->sheet.in_degrees && at.x == 0 && at.y == 0)) {
         s->skipped++;
         return;
     }
 
     char *composed = ho_text_compose(&s->log->sim->scope, name);
-    const char *fault = ho_movement_add(s->log, 0, composed, t_s, at);
+    const char *fault = ho_movement_add(s->log, sort, composed, t_s, at);
 
     ho_free(&s->log->sim->scope, composed);
     if (fault)
@@ -136,6 +178,21 @@ static void read_row(struct reader *s)
         ho_mixture_add(&s->mixture, &s->sheet, isnan(s->log->speed_mps) ? t_s : NAN,
                        mover->fixes.at[mover->fixes.count - 1].at_m);
     }
+}
+
+static void read_row(struct reader *s)
+{
+    int own[QUANTITIES];
+
+    if (ho_table_text(s->table, s->sheet.column[NAME]) ||
+        !ho_table_text(s->table, s->person_column[NAME])) {
+        read_sample(s, 0);
+        return;
+    }
+    memcpy(own, s->sheet.column, sizeof own);
+    memcpy(s->sheet.column, s->person_column, sizeof own);
+    read_sample(s, 1);
+    memcpy(s->sheet.column, own, sizeof own);
 }
 
 static void question_one_mover(const struct reader *s)
@@ -177,7 +234,9 @@ static void question_names(const struct reader *s)
                  log->path, ho_sheet_heading(&s->sheet, NAME));
     HO_EACH (mover, log->movers) {
         int index = ho_roster_enrol(
-            scope, &outlines, (struct ho_tagged_name){ ho_text_outline(scope, mover->name), 0 });
+            scope, &outlines,
+            (struct ho_tagged_name){ ho_text_outline(scope, mover->name),
+                                     log->names.labels.at[mover - log->movers.at].tag });
 
         if (!firsts.at || index == firsts.count)
             HO_PUSH(scope, firsts, mover);
@@ -199,20 +258,23 @@ static void read_file(const void *self, struct ho_movement_log *log)
 
     struct ho_filter filter = ho_filter(s.table, p, &p->where);
 
-    while (ho_table_next(s.table))
+    while (ho_sheet_next(&s.sheet))
         if (ho_filter_passes(&filter))
             read_row(&s);
     if (has(&s, NAME))
         question_names(&s);
     else if (!ho_columns_speak_of(&columns, NAME))
         question_one_mover(&s);
+    HO_EACH (mover, log->movers)
+        fill_heights(mover);
+    ho_movement_drop_repeated_times(log);
     if (s.skipped && s.skipped == s.rows)
-        ho_table_refuse(s.table, "every row lacks a name, time, position or height; `columns` can "
+        ho_table_refuse(s.table, "every row lacks a name, time or position; `columns` can "
                                  "leave an empty column unread");
     if (s.skipped)
         ho_note(log->sim,
                 ho_format(&log->sim->scope,
-                          "%s: skipped %d of %d rows, which lack a name, time, position or height",
+                          "%s: skipped %d of %d rows, which lack a name, time or position",
                           log->path, s.skipped, s.rows));
 }
 

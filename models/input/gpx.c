@@ -63,6 +63,7 @@ static void read_file(const void *self, struct ho_movement_log *log)
             t_s = NAN;
         }
     }
+    ho_movement_drop_repeated_times(log);
 }
 
 HO_MODULE(ho_movement_model, movement_gpx) = {

@@ -48,7 +48,7 @@ struct flight {
         const struct ho_mission_item *to;
         int taken;
     } * jumps; /* for each item */
-    bool hovers, on_condition, returned, left_out, curved;
+    bool hovers, on_condition, returned, curved;
 };
 
 static void check(const struct flight *f, const char *fault)
@@ -116,10 +116,13 @@ static void take_off_or_land(struct flight *f, bool up, bool home)
     struct ho_vector to = home ? f->mission->home : place_of(f);
 
     if (!f->mission->whole_flight && (!has_started(f) || f->item > f->last_leg)) {
-        f->left_out = true;
         f->at = up && !has_started(f) ? to : f->at;
         return;
     }
+    if (f->returned && !up) /* it has landed already */
+        return;
+    if (up && isnan(f->at.x)) /* there is no home position */
+        f->at = (struct ho_vector){ to.x, to.y, 0 };
     if (up && !has_started(f))
         fly(f, f->at);
     fly(f, up ? (struct ho_vector){ f->at.x, f->at.y, to.z }
@@ -172,6 +175,12 @@ static bool is_waypoint(double command)
            command == LOITER_UNLIMITED;
 }
 
+static bool is_vertical(double command)
+{
+    return command == TAKEOFF || command == VTOL_TAKEOFF || command == RETURN || command == LAND ||
+           command == VTOL_LAND;
+}
+
 static void obey(struct flight *f)
 {
     double command = f->item->command, first = f->item->params[0];
@@ -184,7 +193,7 @@ static void obey(struct flight *f)
         hold(f, first);
         f->curved |= command == SPLINE_WAYPOINT || (command != WAYPOINT && !f->hovers);
         f->log->endless = command == LOITER_UNLIMITED;
-    } else if (up || command == RETURN || command == LAND || command == VTOL_LAND) {
+    } else if (is_vertical(command)) {
         take_off_or_land(f, up, command == RETURN);
     } else if (command == DELAY) {
         check(f, first < 0 ? "it waits for a time of day; give the delay in seconds" : NULL);
@@ -221,7 +230,8 @@ void ho_mission_fly(const struct ho_mission *mission, struct ho_movement_log *lo
 
     log->coordinates = HO_DEGREES;
     HO_EACH (item, mission->items)
-        if (is_waypoint(item->command) || item->command == JUMP)
+        if (is_waypoint(item->command) || item->command == JUMP ||
+            (mission->whole_flight && is_vertical(item->command)))
             f.last_leg = item;
     for (int steps = 0; f.item - mission->items.at < mission->items.count && !log->endless;
          steps++) {
@@ -234,11 +244,6 @@ void ho_mission_fly(const struct ho_mission *mission, struct ho_movement_log *lo
             f.item++;
         }
     }
-    if (f.left_out)
-        ho_note(log->sim, ho_format(scope,
-                                    "%s: only the waypoints are flown; whole_flight = true in its "
-                                    "format adds the first take-off and the last landing",
-                                    log->path));
     if (f.curved)
         ho_note(log->sim,
                 ho_format(scope, "%s: splines are flown straight, and loiters at their centre",

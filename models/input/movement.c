@@ -31,7 +31,7 @@ static const char *add(struct ho_movement_log *log, struct ho_mover *mover, doub
         return ho_format(scope, "\"%s\" is %g m below the ground", mover->name, -at.z);
     if (!isnan(speed_mps))
         t_s = last ? last->t_s + hypot(hypot(at.x - last->at_m.x, at.y - last->at_m.y),
-                                       at.z - last->at_m.z) /
+                                       isnan(at.z - last->at_m.z) ? 0 : at.z - last->at_m.z) /
                                      speed_mps
                    : 0;
     if (isnan(t_s))
@@ -51,6 +51,20 @@ const char *ho_movement_add(struct ho_movement_log *log, int sort, const char *n
                             struct ho_vector at)
 {
     return add(log, mover_called(log, sort, name), t_s, at, log->speed_mps);
+}
+
+void ho_movement_drop_repeated_times(struct ho_movement_log *log)
+{
+    HO_EACH (mover, log->movers) {
+        struct ho_fix *kept = mover->fixes.at;
+
+        HO_EACH (fix, mover->fixes) {
+            kept += fix->t_s > kept->t_s;
+            if (kept > mover->fixes.at)
+                *kept = *fix;
+        }
+        mover->fixes.count = (int)(kept - mover->fixes.at) + 1;
+    }
 }
 
 const char *ho_movement_travel(struct ho_movement_log *log, const char *name, struct ho_vector at,

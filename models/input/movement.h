@@ -45,6 +45,11 @@ struct ho_movement_model {
 const char *ho_movement_add(struct ho_movement_log *log, int sort, const char *name, double t_s,
                             struct ho_vector at);
 
-/* The same, for a point that the mover goes to at that speed, or starts from at time 0. */
+/* For a log whose clock is coarser than its rows: keeps a mover's first sample, and the last of
+ * each later time. Otherwise they would be jumps. */
+void ho_movement_drop_repeated_times(struct ho_movement_log *log);
+
+/* The same as ho_movement_add, for a point that the mover goes to at that speed, or starts from at
+ * time 0. */
 const char *ho_movement_travel(struct ho_movement_log *log, const char *name, struct ho_vector at,
                                double speed_mps);

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -63,6 +64,16 @@ static bool is_header(const struct ho_table *table, const void *columns)
            has[HO_LON_LAT];
 }
 
+static bool has_word(const char *heading, const char *words)
+{
+    struct ho_phrase own = ho_words_of(heading);
+
+    for (int i = 0; *ho_choice_name(words, i).text; i++)
+        if (strstr(own.text, ho_choice_name(words, i).text))
+            return true;
+    return false;
+}
+
 static void choose_position(struct ho_sheet *s)
 {
     bool metres = ho_sheet_has(s, HO_X) && ho_sheet_has(s, HO_Y),
@@ -83,11 +94,41 @@ static void choose_position(struct ho_sheet *s)
         s->in_one_field || (degrees && !(metres && ho_columns_speak_of(&s->columns, HO_X)));
 }
 
+static bool is_length(const struct ho_sheet *s, int quantity)
+{
+    return ho_sheet_has(s, quantity) && !strcmp(base_of(&s->columns.quantities[quantity]), "m");
+}
+
+/* "Height unit" is for the columns with "height" in their heading, and "unit" for all that name
+ * none. One that is like no other heading, as "coordinate unit", is for x and y. */
+static void assign_unit_column(struct ho_sheet *s, int column)
+{
+    struct ho_phrase stem = ho_words_of(s->table->headings.at[column].text);
+    char *word =
+        strstr(stem.text, " unit") ? strstr(stem.text, " unit") : strstr(stem.text, " uom");
+
+    if (!word || ho_sheet_reads(s, column))
+        return;
+    memmove(word, strchr(word + 1, ' '), strlen(strchr(word + 1, ' ')) + 1);
+
+    bool bare = !stem.text[1], owned = false;
+    bool upward = has_word(stem.text, " alt|height| elev| z ");
+
+    for (int c = 0; c < s->table->headings.count; c++)
+        owned |= c != column && has_word(s->table->headings.at[c].text, stem.text);
+    for (int q = 0; s->columns.quantities[q].name; q++)
+        if (ho_sheet_has(s, q) &&
+            (bare    ? !s->unit[q] && s->unit_column[q] == HO_NO_COLUMN
+             : owned ? has_word(ho_sheet_heading(s, q), stem.text)
+                     : is_length(s, q) && !s->unit[q] && (q > HO_Y) == upward))
+            s->unit_column[q] = column;
+}
+
 void ho_sheet_open(struct ho_sheet *s, struct ho_sim *sim, const char *path, const char *wrap)
 {
     s->table = ho_table_open(sim, path, is_header, &s->columns);
     for (int q = 0; q < HO_MOST_QUANTITIES; q++)
-        s->column[q] = HO_NO_COLUMN;
+        s->column[q] = s->unit_column[q] = HO_NO_COLUMN;
     for (int q = 0; s->columns.quantities[q].name; q++) {
         s->column[q] = ho_columns_find(&s->columns, s->table, q);
         if (ho_sheet_has(s, q))
@@ -101,6 +142,51 @@ void ho_sheet_open(struct ho_sheet *s, struct ho_sim *sim, const char *path, con
                         "\"...\" }%s, or x_m and y_m, or lat_lon for both in one field, from %s",
                         wrap, *wrap ? " }" : "", ho_table_headings(s->table));
     choose_position(s);
+    for (int column = 0; column < s->table->headings.count; column++)
+        assign_unit_column(s, column);
+}
+
+/* The unit that the row's cell in `column` gives the quantity, or else its heading's. */
+static const struct ho_unit *unit_in(const struct ho_sheet *s, int quantity, int column)
+{
+    const char *text = ho_table_text(s->table, column),
+               *base = base_of(&s->columns.quantities[quantity]);
+
+    if (!text)
+        return s->unit[quantity];
+
+    const struct ho_unit *unit = ho_unit_of(text, base), *own = s->unit[quantity];
+    /* A column called just "unit" may hold anything, such as a vehicle's name. */
+    bool bare = !strncmp(s->table->headings.at[column].key, "units",
+                         strlen(s->table->headings.at[column].key));
+    bool known = is_length(s, quantity) || !strcmp(base, "dbm") || !strcmp(base, "w");
+
+    if (bare && strpbrk(text, "0123456789/"))
+        return own;
+    if (unit ? own && (own->scale != unit->scale || own->offset != unit->offset) : known && !bare)
+        ho_table_refuse(s->table, "the unit of %s is given as \"%.60s\", which %s",
+                        ho_sheet_heading(s, quantity), text,
+                        own ? "is not that of its heading" : "is not known for it");
+    return unit ? unit : own;
+}
+
+bool ho_sheet_next(struct ho_sheet *s)
+{
+    bool more = ho_table_next(s->table), words = false;
+
+    if (!more || s->has_rows)
+        return more;
+    s->has_rows = true;
+    for (int q = 0; s->columns.quantities[q].name; q++) {
+        const char *text = ho_table_text(s->table, s->column[q]);
+
+        if (text && strpbrk(text, "0123456789"))
+            return true;
+        words |= text && ho_unit_of(text, base_of(&s->columns.quantities[q]));
+    }
+    for (int q = 0; s->columns.quantities[q].name; q++)
+        s->unit[q] = unit_in(s, q, s->column[q]);
+    return !words || ho_table_next(s->table);
 }
 
 const char *ho_sheet_heading(const struct ho_sheet *s, int quantity)
@@ -112,16 +198,6 @@ bool ho_sheet_reads(const struct ho_sheet *s, int column)
 {
     for (int q = 0; q < HO_MOST_QUANTITIES; q++)
         if (s->column[q] == column)
-            return true;
-    return false;
-}
-
-static bool has_word(const char *heading, const char *words)
-{
-    struct ho_phrase own = ho_words_of(heading);
-
-    for (int i = 0; *ho_choice_name(words, i).text; i++)
-        if (strstr(own.text, ho_choice_name(words, i).text))
             return true;
     return false;
 }
@@ -160,7 +236,8 @@ double ho_sheet_number(const struct ho_sheet *s, int quantity)
 {
     const struct ho_quantity *own = &s->columns.quantities[quantity];
 
-    return ho_measure(s->table, s->column[quantity], s->unit[quantity], own->min, own->max);
+    return ho_measure(s->table, s->column[quantity], unit_in(s, quantity, s->unit_column[quantity]),
+                      own->min, own->max);
 }
 
 static double coordinate_deg(const struct ho_sheet *s, int quantity)
@@ -171,10 +248,29 @@ static double coordinate_deg(const struct ho_sheet *s, int quantity)
     return isnan(deg) ? ho_sheet_number(s, quantity) : deg;
 }
 
+/* What tools write for no position, though it is within the range of metres. */
+static bool is_placeholder(const struct ho_sheet *s)
+{
+    static const double either[] = { -9999, -99999, -999999, -32768 },
+                        both[] = { -999, 9999, 99999, 999999, 32767, 65535 };
+    const char *x = ho_table_text(s->table, s->column[HO_X]),
+               *y = ho_table_text(s->table, s->column[HO_Y]);
+    double east = x ? strtod(x, NULL) : 0, north = y ? strtod(y, NULL) : 0;
+    bool found = false;
+
+    for (int i = 0; i < HO_COUNT(either); i++)
+        found |= east == either[i] || north == either[i];
+    for (int i = 0; i < HO_COUNT(both); i++)
+        found |= east == both[i] && north == both[i];
+    return found;
+}
+
 struct ho_vector ho_sheet_position(const struct ho_sheet *s)
 {
     struct ho_vector at = { NAN, NAN, 0 };
 
+    if (!s->in_degrees && is_placeholder(s))
+        return at;
     if (!s->in_one_field) {
         at.x = s->in_degrees ? coordinate_deg(s, HO_LON) : ho_sheet_number(s, HO_X);
         at.y = s->in_degrees ? coordinate_deg(s, HO_LAT) : ho_sheet_number(s, HO_Y);

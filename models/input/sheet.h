@@ -25,7 +25,8 @@ struct ho_sheet {
     struct ho_table *table;
     int column[HO_MOST_QUANTITIES];
     const struct ho_unit *unit[HO_MOST_QUANTITIES];
-    bool in_degrees, in_one_field;
+    int unit_column[HO_MOST_QUANTITIES]; /* that gives its unit in each row */
+    bool in_degrees, in_one_field, has_rows;
     HO_LIST(struct ho_doubt {
         int column;
         const char *advice;
@@ -36,6 +37,9 @@ struct ho_sheet {
 /* `columns` is set already. A usual heading may go on with a unit. Refuses a table that has no
  * position; `wrap` is what the script writes before `columns`. */
 void ho_sheet_open(struct ho_sheet *sheet, struct ho_sim *sim, const char *path, const char *wrap);
+
+/* As ho_table_next, but takes in a row of units under the header. */
+bool ho_sheet_next(struct ho_sheet *sheet);
 
 static inline bool ho_sheet_has(const struct ho_sheet *sheet, int quantity)
 {

@@ -8,7 +8,10 @@
 /* clang-format off */
 const struct ho_unit ho_units[] = {
     { "m", "m", 1, 0 }, { "metres", "m", 1, 0 }, { "meters", "m", 1, 0 }, { "km", "m", 1e3, 0 }, { "cm", "m", 0.01, 0 },
-    { "ft", "m", 0.3048, 0 }, { "feet", "m", 0.3048, 0 },
+    { "ft", "m", 0.3048, 0 }, { "feet", "m", 0.3048, 0 }, { "foot", "m", 0.3048, 0 }, { "metre", "m", 1, 0 }, { "meter", "m", 1, 0 },
+    { "mm", "m", 1e-3, 0 }, { "yd", "m", 0.9144, 0 }, { "yards", "m", 0.9144, 0 }, { "mi", "m", 1609.344, 0 }, { "miles", "m", 1609.344, 0 },
+    { "kilometres", "m", 1e3, 0 }, { "kilometers", "m", 1e3, 0 },
+    { "mhz", "mhz", 1, 0 }, { "ghz", "mhz", 1e3, 0 }, { "khz", "mhz", 1e-3, 0 }, { "hz", "mhz", 1e-6, 0 },
     { "deg", "deg", 1, 0 }, { "degrees", "deg", 1, 0 }, { "rad", "deg", 180 / M_PI, 0 }, { "radians", "deg", 180 / M_PI, 0 },
     { "dbm", "dbm", 1, 0 }, { "dbw", "dbm", 1, 30 },
     { "w", "w", 1, 0 }, { "watt", "w", 1, 0 }, { "watts", "w", 1, 0 }, { "kw", "w", 1e3, 0 }, { "mw", "w", 1e-3, 0 },
@@ -58,8 +61,9 @@ const struct ho_unit *ho_unit_of(const char *text, const char *base)
 double ho_measure(struct ho_table *table, int column, const struct ho_unit *unit, double min,
                   double max)
 {
-    static const double placeholders[] = { -1,     999,   -999,   9999,  -9999,      99999,
-                                           -99999, 32767, -32768, 65535, 2147483647, 4294967295 };
+    static const double placeholders[] = { -1,     99,    -99,        999,       -999,
+                                           9999,   -9999, 99999,      -99999,    32767,
+                                           -32768, 65535, 2147483647, 4294967295 };
     const char *text = ho_table_text(table, column);
     double scale = unit ? unit->scale : 1, offset = unit ? unit->offset : 0;
     double written = text ? strtod(text, NULL) : NAN;

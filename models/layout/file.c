@@ -1,3 +1,4 @@
+#include "core/script.h"
 #include "models/cell.h"
 #include "models/input/degrees.h"
 #include "models/input/filter.h"
@@ -27,6 +28,7 @@
 HO_PARAMS(PARAMS);
 
 enum { REFUSE, SKIP, KEEP };
+enum { DEFAULT_MHZ = 2000 }; /* of a carrier */
 
 /* clang-format off */
 enum quantity {
@@ -37,7 +39,7 @@ enum { ALONE, TILTS = HO_PLACE_GROUP + 1, POWERS };
 
 static const struct ho_quantity quantities[QUANTITIES + 1] = {
     HO_PLACES("", ""),
-    [Z]            = { "z_m", "tx_ant_ht|antenna_height|ant_height|ant_ht|height_agl|agl|height_above_ground|height|z", ALONE, 0, 1e5 },
+    [Z]            = { "z_m", "tx_ant_ht|antenna_height|ant_height|ant_ht|height_agl|agl|height_above_ground|height|z|antenna_m|h_bs|h_b|h_tx|h_ant|h", ALONE, 0, 1e5 },
     [AZIMUTH]      = { "azimuth_deg", "azimuth|azim|azi|az|tx_ant_azim|antenna_azimuth|ant_azimuth|azimut|bearing|heading", ALONE, -360, 360 },
     [DOWNTILT]     = { "downtilt_deg", "downtilt", TILTS, -90, 90 },
     [UPTILT]       = { "uptilt_deg", "uptilt", TILTS, -90, 90 },
@@ -45,11 +47,11 @@ static const struct ho_quantity quantities[QUANTITIES + 1] = {
     [TILT]         = { "tilt_deg", "total_tilt|tilt|antenna_tilt", TILTS, -90, 90 },
     [MECHANICAL]   = { "mechanical_tilt_deg", "mechanical_tilt|mechanical_downtilt|mech_tilt|m_tilt|tilt_m|mdt", TILTS, -90, 90 },
     [ELECTRICAL]   = { "electrical_tilt_deg", "electrical_tilt|electrical_downtilt|elec_tilt|e_tilt|tilt_e|edt", TILTS, -90, 90 },
-    [POWER_DBM]    = { "power_dbm", "tx_power_dbm|tx_pwr_dbm|transmit_power_dbm|max_power_dbm", POWERS, -100, 100 },
-    [POWER_W]      = { "power_w", "tx_power_w|tx_pwr_w|transmit_power_w|max_power_w", POWERS, 1e-13, 1e7 },
+    [POWER_DBM]    = { "power_dbm", "tx_power_dbm|tx_pwr_dbm|transmit_power_dbm|max_power_dbm|tx_dbm|pt_dbm|ptx_dbm", POWERS, -100, 100 },
+    [POWER_W]      = { "power_w", "tx_power_w|tx_pwr_w|transmit_power_w|max_power_w|tx_w|pt_w|ptx_w|watts", POWERS, 1e-13, 1e7 },
     [FREQ]         = { "freq_mhz", "frequency_mhz|transmit_freq|frequency|freq|dl_frequency|dl_freq|freq_ghz|frequency_ghz|band" },
     [CHANNEL]      = { "channel", "earfcn|dl_earfcn|earfcn_dl|nr_arfcn|arfcn|uarfcn", ALONE, 0, 3279165 },
-    [OPERATOR]     = { "operator", "operator_name|licensee|plmn|mnc|net|mno|provider" },
+    [OPERATOR]     = { "operator", "operator_name|licensee|plmn|mnc|net|mno|provider|carrier_name|network_name" },
     [CIO]          = { "cio_db", "cio", ALONE, -100, 100 },
     [NAME]         = { "name", "cell_name|cell_id|cell|site_name|site|site_id|location" },
 };
@@ -59,6 +61,7 @@ struct row {
     struct ho_cell *cell;
     struct ho_vector at; /* as in the file */
     int line;
+    bool azimuth_is_minus_1;
     int repeated_line; /* of the first row that it would jam, or 0 */
 };
 
@@ -70,7 +73,10 @@ struct reader {
     int gaps[QUANTITIES]; /* rows with no value in it */
     int unplaced;
     int outside, inside_if_swapped; /* rows that `radius_km` left out */
-    struct ho_roster frequencies, operators;
+    struct ho_roster frequencies, operators, channels;
+    bool makes_carriers; /* one for each frequency */
+    bool shares_carrier; /* a row's frequency did not choose its carrier */
+    bool signed_azimuths;
     HO_LIST(struct row) rows;
 };
 
@@ -121,7 +127,8 @@ static void question(struct reader *s, enum quantity quantity, const char *words
 
 static void question_unread_columns(struct reader *s)
 {
-    const char *powers = "pwr|power| eirp | erp | ptx |leistung|puissance|potencia";
+    const char *powers = "pwr|power| eirp | erp | ptx |leistung|puissance|potencia| watt| w | kw | "
+                         "dbw | pt | tx dbm | output dbm | pa dbm | p dbm | pmax | pout ";
     int elevation = ho_sheet_find_unread(&s->sheet, "elev angle|elevation angle", 0);
 
     if (is_open(s, POWER_DBM) && isnan(s->p->power_dbm))
@@ -138,19 +145,49 @@ static void question_unread_columns(struct reader *s)
 
             HO_PUSH(&s->sim->scope, s->sheet.doubts, doubt);
         }
-    question(s, Z, "height|altitude| alt | agl | hgt | ht | hag |hoehe|h\u00F6he|hauteur|altura",
+    question(s, Z,
+             "height|altitude| alt | agl | hgt | ht | hag |hoehe|h\u00F6he|hauteur|altura| mast m "
+             "| tower m | ant m | ft | feet ",
              "the antenna's height above the ground");
     question(s, AZIMUTH, "azim| az |bearing|heading|direction| dir |orientation|boresight|richtung",
              "the azimuth");
     question(s, DOWNTILT, "tilt", "the tilt, up or down");
     if (is_open(s, CHANNEL))
-        question(s, FREQ, "freq|arfcn", "the frequency");
+        question(s, FREQ, "freq|arfcn| carrier mhz | carrier ghz | fc | f mhz | f ghz ",
+                 "the frequency");
     if (is_open(s, DOWNTILT) && elevation != HO_NO_COLUMN)
         NOTE(
             s,
             "%s is not read, since its sign may mean up or down; to read it map downtilt_deg to it "
             "in columns (uptilt_deg if positive is up, abs_downtilt_deg if both signs are down)",
             s->table->headings.at[elevation].text);
+}
+
+/* "Carrier" is an operator where it holds names, and may be a frequency where it holds numbers. */
+static void find_operator(struct reader *s)
+{
+    int *column = &s->sheet.column[OPERATOR], carrier = ho_table_find(s->table, "carrier");
+
+    if (carrier != HO_NO_COLUMN && !ho_sheet_reads(&s->sheet, carrier) && is_open(s, CHANNEL))
+        question(s, FREQ, " carrier ", "the frequency");
+    if (!is_open(s, OPERATOR))
+        return;
+    *column = ho_sheet_find_unread(
+        &s->sheet, "operator|operador|rateur|betreiber|anbieter|provider|licensee", 0);
+    if (*column == HO_NO_COLUMN && !ho_sheet_reads(&s->sheet, carrier))
+        *column = carrier;
+}
+
+/* Whether the script has left the frequency open: it has no carrier, or one at the default. */
+static bool leaves_frequency_open(const struct reader *s)
+{
+    if (s->p->cell->carrier || s->p->carriers.count || ho_override_find(s->sim, "carrier.freq_mhz"))
+        return false;
+    HO_EACH (object, s->sim->objects)
+        if ((*object)->module == &ho_carrier_module &&
+            ((const struct ho_carrier *)*object)->freq_mhz != DEFAULT_MHZ)
+            return false;
+    return true;
 }
 
 static void find_columns(struct reader *s)
@@ -162,9 +199,11 @@ static void find_columns(struct reader *s)
     if (s->sheet.in_one_field && column[NAME] == column[HO_LAT_LON])
         column[NAME] = HO_NO_COLUMN;
     question_unread_columns(s);
+    find_operator(s);
     for (enum quantity q = Z; q < QUANTITIES; q++)
         if (overridden(s, q))
             column[q] = HO_NO_COLUMN;
+    s->makes_carriers = has(s, FREQ) && leaves_frequency_open(s);
     if (s->p->carriers.count && !has(s, FREQ))
         ho_table_refuse(s->table, "carriers needs columns = { freq_mhz = \"...\" }, from %s",
                         ho_table_headings(s->table));
@@ -172,9 +211,20 @@ static void find_columns(struct reader *s)
         ho_table_refuse(s->table, "radius_km needs latitude and longitude, but this is in metres");
 }
 
+/* Those that are within their column's range. */
+static bool is_placeholder(const struct reader *s, enum quantity q)
+{
+    const char *text = ho_table_text(s->table, s->sheet.column[q]);
+    double n = text ? strtod(text, NULL) : 0;
+
+    if (q == Z || q == POWER_W)
+        return n == 999 || n == 9999 || n == 32767 || n == 65535 || n == 99999;
+    return (q == POWER_DBM || q == CIO) && fabs(n) == 99;
+}
+
 static double number(struct reader *s, enum quantity q, double otherwise)
 {
-    double value = ho_sheet_number(&s->sheet, q);
+    double value = is_placeholder(s, q) ? NAN : ho_sheet_number(&s->sheet, q);
 
     s->gaps[q] += has(s, q) && isnan(value);
     return isnan(value) ? otherwise : value;
@@ -205,6 +255,7 @@ static double azimuth_deg(struct reader *s, double otherwise)
     if (text && !strncasecmp(text, "omni", strlen("omni")))
         return NAN;
     deg = isnan(deg) ? number(s, AZIMUTH, otherwise) : deg;
+    s->signed_azimuths |= text && deg < 0 && deg != -1;
     return fmod(deg + (deg < 0 ? 360 : 0), 360);
 }
 
@@ -258,8 +309,7 @@ static int enrol(struct reader *s, struct ho_roster *roster, enum quantity quant
     return ho_roster_enrol(&s->sim->scope, roster, (struct ho_tagged_name){ key.text, 0 });
 }
 
-/* Without channels in the file, each frequency has its own, or else each operator. But
- * repeats = "skip" asks for one cell of a sector's several frequencies, as if they were one. */
+/* Without channels in the file, each frequency of each operator has its own. */
 static int channel(struct reader *s, int first)
 {
     int freq = s->p->carriers.count ? 0 : enrol(s, &s->frequencies, FREQ),
@@ -268,9 +318,49 @@ static int channel(struct reader *s, int first)
 
     if (given != floor(given))
         ho_table_refuse(s->table, "the channel must be a whole number, not %g", given);
-    if (!is_open(s, CHANNEL) || s->p->repeats == SKIP)
+    if (!is_open(s, CHANNEL))
         return (int)given;
-    return first + (has(s, FREQ) ? freq : owner);
+
+    struct ho_phrase key;
+
+    snprintf(key.text, sizeof key.text, "%d", freq);
+    return first + ho_roster_enrol(&s->sim->scope, &s->channels,
+                                   (struct ho_tagged_name){ key.text, owner });
+}
+
+/* NaN for a band's number or a label. With no unit, the size shows it: 3.5, 3500 or 3.5e9. */
+static double frequency_mhz(const struct reader *s, const char *text)
+{
+    const struct ho_unit *unit = ho_unit_of(text, "mhz");
+    struct ho_phrase digits;
+
+    snprintf(digits.text, sizeof digits.text, "%s", text);
+    if (strchr(digits.text, ','))
+        *strchr(digits.text, ',') = '.';
+    unit = unit ? unit : s->sheet.unit[FREQ];
+
+    double n = strtod(digits.text, NULL) * (unit ? unit->scale : 1);
+
+    n *= n >= 3e8 ? 1e-6 : n > 3e5 ? 1e-3 : n < 100 && n != floor(n) ? 1e3 : 1;
+    return n >= (unit ? 10 : 300) && n <= 3e5 ? n : NAN;
+}
+
+/* A new one is like the script's, if there is one. */
+static struct ho_carrier *carrier_at(struct ho_sim *sim, double freq_mhz)
+{
+    HO_EACH (known, sim->world->carriers)
+        if (fabs((*known)->freq_mhz - freq_mhz) < 1e-6)
+            return *known;
+
+    struct ho_carrier *made = NULL;
+
+    HO_EACH (object, sim->objects)
+        if (!made && (*object)->module == &ho_carrier_module)
+            made = ho_object_copy(sim, *object);
+    made = made ? made : ho_script_blank(sim, &ho_carrier_module);
+    memset(&made->cells, 0, sizeof made->cells);
+    made->freq_mhz = freq_mhz;
+    return ho_object_add(sim, made);
 }
 
 /* NULL if it is left to the cell. */
@@ -289,7 +379,13 @@ static struct ho_carrier *carrier(struct reader *s)
                         "with where = { [\"%s\"] = { the values to keep } }",
                         heading, freq, heading);
     }
-    s->gaps[FREQ] += !freq && s->p->carriers.count;
+    s->gaps[FREQ] += !freq && (s->p->carriers.count || s->makes_carriers);
+
+    double mhz = freq && s->makes_carriers ? frequency_mhz(s, freq) : NAN;
+
+    s->shares_carrier |= freq && isnan(mhz);
+    if (s->makes_carriers)
+        return carrier_at(s->sim, isnan(mhz) ? DEFAULT_MHZ : mhz);
     if (!s->p->cell->carrier && s->sim->world->carriers.count == 1)
         return s->sim->world->carriers.at[0];
     return s->p->cell->carrier;
@@ -311,15 +407,12 @@ static void read_row(struct reader *s)
 
     struct ho_cell *cell = ho_object_copy(s->sim, s->p->cell);
     const char *name = ho_table_text(s->table, s->sheet.column[NAME]);
-    double power_w = number(s, POWER_W, NAN), z_m = number(s, Z, cell->z_m);
+    const char *azimuth = ho_table_text(s->table, s->sheet.column[AZIMUTH]);
+    double power_w = number(s, POWER_W, NAN);
 
     if (!isnan(power_w))
         cell->power_dbm = 30 + 10 * log10(power_w);
-    /* Placeholders that are within the range of heights. */
-    if (has(s, Z) && (z_m == 9999 || z_m == 32767 || z_m == 65535 || z_m == 99999))
-        s->gaps[Z]++;
-    else
-        cell->z_m = z_m;
+    cell->z_m = number(s, Z, cell->z_m);
     cell->azimuth_deg = azimuth_deg(s, cell->azimuth_deg);
     cell->downtilt_deg = downtilt_deg(s, cell);
     cell->power_dbm = number(s, POWER_DBM, cell->power_dbm);
@@ -327,7 +420,8 @@ static void read_row(struct reader *s)
     cell->channel = channel(s, cell->channel);
     cell->carrier = carrier(s);
     cell->name = name ? ho_format(&s->sim->scope, "%s", name) : cell->name;
-    HO_PUSH(&s->sim->scope, s->rows, (struct row){ cell, at, s->table->line, 0 });
+    HO_PUSH(&s->sim->scope, s->rows,
+            (struct row){ cell, at, s->table->line, azimuth && strtod(azimuth, NULL) == -1, 0 });
 }
 
 static bool is_at_zero(const struct row *row)
@@ -355,6 +449,10 @@ static void place_cells(struct reader *s)
         s->table->line = row->line;
         if (fault)
             ho_table_refuse(s->table, "%s (`where` or `radius_km` can leave rows out)", fault);
+        if (row->azimuth_is_minus_1 && !s->signed_azimuths) { /* a mark for none */
+            row->cell->azimuth_deg = s->p->cell->azimuth_deg;
+            s->gaps[AZIMUTH]++;
+        }
         row->cell->x_m += row->at.x;
         row->cell->y_m += row->at.y;
         s->rows.at[kept++] = *row;
@@ -437,10 +535,10 @@ static void note_what_was_assumed(const struct reader *s)
     if (s->unplaced)
         NOTE(s, "skipped %d of %d rows, which have no position", s->unplaced,
              s->unplaced + s->rows.count);
-    if (s->frequencies.labels.count > 1 && !has(s, CHANNEL))
+    if (s->frequencies.labels.count > 1 && s->shares_carrier && !has(s, CHANNEL))
         NOTE(s, "rows at %s and %s are on one carrier%s; `carriers` can part them",
              s->frequencies.labels.at[0].name, s->frequencies.labels.at[1].name,
-             is_open(s, CHANNEL) && s->p->repeats != SKIP ? ", in a channel for each" : "");
+             is_open(s, CHANNEL) ? ", in a channel for each" : "");
     if (s->operators.labels.count > 1)
         NOTE(s, "%s names %d operators, and a UE may use the cells of all; `where` can keep one",
              ho_sheet_heading(&s->sheet, OPERATOR), s->operators.labels.count);
@@ -464,7 +562,7 @@ static void make(struct ho_sim *sim, void *self)
 
     struct ho_filter filter = ho_filter(s.table, p, &p->where);
 
-    for (; ho_table_next(s.table); any = true)
+    for (; ho_sheet_next(&s.sheet); any = true)
         if (ho_filter_passes(&filter))
             read_row(&s);
     if (!s.rows.count && s.outside)

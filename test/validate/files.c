@@ -52,8 +52,11 @@ TEST(manitoba_has_its_rows_and_positions)
 
 TEST(manitoba_has_its_sectors)
 {
-    ck_assert_str_eq(count_of_sites("manitoba.csv", "repeats = 'skip', power_dbm = 43"),
-                     "1047|305");
+    ck_assert_str_eq(
+        count_of_sites(
+            "manitoba.csv",
+            "repeats = 'skip', power_dbm = 43, columns = { freq_mhz = '', operator = '' }"),
+        "1047|305");
 }
 
 TEST(manitoba_has_its_frequencies)
@@ -118,7 +121,7 @@ static const struct {
     { "bonnmotion.movements", "", 100, 24, 1400, 64729, 900, 1.5 },
     { "car.gpx", "", 1, 0, 104, 2733, 514, 1.5 },
     { "no-times.gpx", "speed_mps = 10", 7, 0, 296, 4575, 0, 1.5 }, /* one track is empty */
-    { "simple.plan", "", 1, 0, 3, 131, 0, 50 },
+    { "simple.plan", "format = movement.plan { whole_flight = false }", 1, 0, 3, 131, 0, 50 },
     { "survey.plan", "", 1, 0, 8, 133, 0, 50 },
 };
 

@@ -84,6 +84,20 @@ static const char *const readings[][3] = {
     { "lat,lon\n0,0\n50,8\n", "x_m, y_m", "0|0" },
     { "x_m,y_m,freq\n0,0,800\n0,0,1800\n1,0,800.0\n", "channel", "0; 1; 0" },
     { "x_m,y_m,Operator\n0,0,Red\n0,0,Blue\n1,0,RED\n", "channel", "0; 1; 0" },
+    { "lat,lon,height,height_unit\n50,8,100,ft\n50,8.1,9,m\n", "z_m", "30.48; 9" },
+    { "lat,lon,height\n,,ft\n50,8,100\n", "z_m", "30.48" },
+    { "easting,northing,height\nkm,km,[ft]\n1,2,100\n", "x_m, z_m", "1000|30.48" },
+    { "x_m,y_m,height,range,range_unit,unit\n0,0,30,2,km,17\n", "z_m", "30" },
+    { "x_m,y_m,Watts,Antenna (m)\n0,0,100,40\n", "power_dbm, z_m", "50|40" },
+    { "x_m,y_m,Tx (dBm),hBS\n0,0,30,40\n", "power_dbm, z_m", "30|40" },
+    { "x_m,y_m,Pt_dBm\n0,0,30\n", "power_dbm", "30" },
+    { "x_m,y_m,Carrier\n0,0,Verizon\n1,0,AT&T\n", "channel", "0; 1" },
+    { "x_m,y_m,Betreiber,band\n0,0,A,3\n1,0,B,3\n2,0,A,3\n", "channel", "0; 1; 0" },
+    { "x_m,y_m,azimuth,height,power_dbm\n0,0,-1,999,-99\n", "azimuth_deg, z_m, power_dbm",
+      "|25|46" },
+    { "x_m,y_m,azimuth\n0,0,-1\n0,0,-120\n", "azimuth_deg", "359; 240" },
+    { "x_m,y_m,freq_ghz\n0,0,0.8\n0,0,3.5\n", "freq_mhz", "800; 3500" },
+    { "x_m,y_m,freq\n0,0,800 MHz\n0,0,3.5\n0,0,\n", "freq_mhz", "800; 3500; 2000" },
     { "x_m,y_m,Power source,Altitude,Beamwidth\n0,0,grid,,65\n", "z_m, power_dbm", "25|46" },
 };
 
@@ -127,6 +141,29 @@ TEST(rows_are_filtered_and_parted_by_frequency)
                      "0|700; 0|1900");
 }
 
+/* Free-space loss rises by 20 log10(3500 / 800) dB. */
+TEST_EACH(each_frequency_has_its_own_loss_and_interference, 3)
+{
+    write_file("s.csv", "x_m,y_m,freq_mhz\n0,0,800\n1000,0,3500\n");
+    play("%s layout.file { path = 's.csv', repeats = '%s' } ue { x_m = 500 }"
+         "simulation { duration_s = 1 }",
+         _i == 2 ? "carrier { bandwidth_mhz = 10 }" : "", _i ? "skip" : "refuse");
+    ck_assert_str_eq(rows("SELECT freq_mhz FROM cells ORDER BY cell"), "800; 3500");
+
+    double path_m = hypot(500, 23.5), loss_db = 20 * log10(4 * M_PI * path_m * 800e6 / 299792458);
+
+    /* The noise in 15 kHz is -123.24 dBm, and 600 subcarriers share the power. */
+    ck_assert_double_eq_tol(number("SELECT mean_sinr_db FROM ues"),
+                            46 - 10 * log10(600) - loss_db + 123.24, 0.05);
+}
+
+TEST(a_carrier_that_the_script_sets_takes_every_frequency)
+{
+    ck_assert_str_eq(cells("x_m,y_m,freq\n0,0,800\n0,0,900\n0,0,800\n",
+                           "carrier = a, repeats = 'skip'", "freq_mhz, channel"),
+                     "700|0; 700|1");
+}
+
 TEST(repeated_rows_can_be_skipped_or_kept)
 {
     const char *csv = "name,x_m,y_m,channel\na,5,0,0\nb,0,0,0\nc,5,0,0\nd,5,0,1\n";
@@ -160,6 +197,10 @@ static const char *const faults[][3] = {
     { "x_m,y_m,ERP\n1,2,500\n", "", "s.csv:2: ERP is 500, which is not known as" },
     { "x_m,y_m,Mast height\n1,2,\n3,4,40\n", "", "s.csv:3: Mast height is 40, which may be" },
     { "x_m,y_m,SectorDirection\n1,2,NE\n", "", "SectorDirection is NE, which may be the azimuth" },
+    { "x_m,y_m,height,height unit\n1,2,3,floors\n", "", "s.csv:2: the unit of height is given as" },
+    { "x_m,y_m,z_m\n,,ft\n1,2,3\n", "", "which is not that of its heading" },
+    { "x_m,y_m,Carrier\n1,2,800\n", "", "Carrier is 800, which may be the frequency" },
+    { "x_m,y_m,Output (W)\n1,2,20\n", "", "Output (W) is 20, which is not known as" },
     { "x_m,y_m,Tilt\n1,2,-3\n", "", "whose sign may mean up or down" },
     { "id;coordinates\n1;[8.6,50.1]\n", "", "its latitude or its longitude first" },
     { "id;coordinates\n1;50.1,1\n2;50.1,8.6,30\n", "", "s.csv:3: coordinates must be a position" },
