@@ -148,6 +148,17 @@ TEST(pairs_follows_a_large_table_as_its_keys_change)
     ck_assert_double_eq(number("SELECT value FROM metrics WHERE name = 'rounds'"), 500);
 }
 
+TEST(pairs_gives_the_least_key_of_a_table_that_shrinks_and_grows)
+{
+    play(WORLD "local t, n = { [true] = 1 }, 0 for i = 1, 100 do t[i / 2] = i end\n"
+               "for i = 1, 100 do\n"
+               "  t[-i] = 0 assert(pairs(t)() == -i) t[-i] = nil\n"
+               "  assert(pairs(t)() == i / 2) t[i / 2] = nil\n"
+               "  assert(pairs(t)() == (i == 100 or (i + 1) / 2)) n = n + 1\n"
+               "end metric('n', n)");
+    ck_assert_double_eq(number("SELECT value FROM metrics WHERE name = 'n'"), 100);
+}
+
 /* Garbage is freed in between, so that later keys come to lie at lower addresses. */
 TEST(keys_that_are_tables_or_functions_come_in_the_order_of_their_making)
 {
