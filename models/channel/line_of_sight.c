@@ -1,17 +1,8 @@
-#include "models/channel/pathloss/pathloss.h"
-
+/* Applies path loss: for a model with two states, by whether the UE has a line of sight (LOS). */
 #include "models/channel/link_budget.h"
+#include "models/channel/pathloss/pathloss.h"
 #include "models/channel/shadowing/shadowing.h"
 #include "models/config/finite.h"
-
-HO_VECTOR void ho_straight_loss(struct ho_path *path, double at_1m_db, double exponent,
-                                double sigma_db)
-{
-    HO_EACH_LANE (i) {
-        path->loss_db[i] = (float)at_1m_db + (float)(10 * exponent) * path->log_distance[i];
-        path->sigma_db[i] = (float)sigma_db;
-    }
-}
 
 /* The slope of `soft_sight`'s ramp, which spans as much as the map typically changes within the
  * transition distance. A normal value is close to the log-odds of its rank, divided by 1.7. */
