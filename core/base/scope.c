@@ -39,7 +39,10 @@ bool ho_try(struct ho_scope *scope, void (*job)(void *), void *argument)
 
 void ho_raise(struct ho_scope *scope, enum ho_status status, const char *format, ...)
 {
-    struct ho_error error = { .status = status }; /* the arguments may quote scope->error */
+    /* A copy, since the arguments may quote scope->error. */
+    struct ho_error error = { .status = status == HO_BAD_ARGUMENT ? HO_BAD_INPUT : status,
+                              .of_argument =
+                                  status == HO_BAD_ARGUMENT || scope->error.of_argument };
     va_list arguments;
 
     va_start(arguments, format);

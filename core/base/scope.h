@@ -10,12 +10,14 @@
 #define HO_COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 #define HO_OWNER(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 
-/* These are also the program's exit statuses. */
-enum ho_status { HO_OK, HO_FAILED, HO_BAD_INPUT };
+/* The first three are also the program's exit statuses. The last is raised as bad input that is
+ * `of_argument`. */
+enum ho_status { HO_OK, HO_FAILED, HO_BAD_INPUT, HO_BAD_ARGUMENT };
 
 struct ho_error {
     enum ho_status status;
     char message[1024];
+    bool of_argument; /* the fault is in a setting that was given, not in the script */
 };
 
 /* Short texts by value, so that they need no owner. */

@@ -192,7 +192,7 @@ const struct ho_module *ho_to_constructor(lua_State *lua, int index)
 
 static int unknown_module(lua_State *lua)
 {
-    ho_refuse_module(ho_script_sim(lua), ho_script_where(ho_script_sim(lua)),
+    ho_refuse_module(ho_script_sim(lua), HO_BAD_INPUT, ho_script_where(ho_script_sim(lua)),
                      lua_tostring(lua, lua_upvalueindex(1)), luaL_tolstring(lua, 2, NULL));
 }
 

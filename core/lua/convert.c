@@ -17,8 +17,9 @@ static const char *place(lua_State *lua, const struct ho_setting *setting)
 
 static _Noreturn void refuse(lua_State *lua, const struct ho_setting *setting, const char *why)
 {
-    ho_raise(&ho_script_sim(lua)->scope, HO_BAD_INPUT, "%s: %s.%s%s", place(lua, setting),
-             ho_module_path(setting->module).text, setting->param->name, why);
+    ho_raise(&ho_script_sim(lua)->scope, setting->override ? HO_BAD_ARGUMENT : HO_BAD_INPUT,
+             "%s: %s.%s%s", place(lua, setting), ho_module_path(setting->module).text,
+             setting->param->name, why);
 }
 
 static _Noreturn void refuse_value(lua_State *lua, const struct ho_setting *setting)
@@ -44,10 +45,13 @@ void ho_convert_text(lua_State *lua, const struct ho_setting *setting, const cha
         lua_pushnil(lua);
     else if (type == HO_PARAM_TEXT || type == HO_PARAM_PATH)
         lua_pushstring(lua, text);
-    else if (strchr(text, '{') || type == HO_PARAM_FUNCTION)
-        ho_sandbox_run(lua, "command line",
-                       ho_format(&ho_script_sim(lua)->scope, "return %s", text), 1);
-    else
+    else if (strchr(text, '{') || type == HO_PARAM_FUNCTION) {
+        struct ho_scope *scope = &ho_script_sim(lua)->scope;
+
+        scope->error.of_argument = true; /* for whatever error it raises */
+        ho_sandbox_run(lua, "command line", ho_format(scope, "return %s", text), 1);
+        scope->error.of_argument = false;
+    } else
         ho_push_literal(lua, text);
 }
 
@@ -80,7 +84,8 @@ static void *find_object(lua_State *lua, int index, const char *kind,
     const struct ho_module *named = ho_module_find(sim->registry, kind, name);
 
     if (!named)
-        ho_refuse_module(sim, place(lua, setting), kind, name);
+        ho_refuse_module(sim, setting && setting->override ? HO_BAD_ARGUMENT : HO_BAD_INPUT,
+                         place(lua, setting), kind, name);
     return ho_script_default(sim, named);
 }
 

@@ -166,7 +166,7 @@ static void push_override(lua_State *lua, const struct ho_script_param *param,
     const char *wanted = unmet(lua, param);
 
     if (wanted)
-        ho_raise(&sim->scope, HO_BAD_INPUT, "%s=%s: %s must be %s (see %s)", override->name,
+        ho_raise(&sim->scope, HO_BAD_ARGUMENT, "%s=%s: %s must be %s (see %s)", override->name,
                  override->value, override->name, wanted, ho_script_where(sim));
     override->changes |= !lua_rawequal(lua, -1, DEFAULT);
 }

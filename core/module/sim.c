@@ -38,14 +38,15 @@ void ho_refuse(struct ho_sim *sim, const void *object, const char *format, ...)
              object ? ((const struct ho_object *)object)->where : sim->where(sim), message);
 }
 
-void ho_refuse_module(struct ho_sim *sim, const char *where, const char *kind, const char *name)
+void ho_refuse_module(struct ho_sim *sim, enum ho_status status, const char *where,
+                      const char *kind, const char *name)
 {
     struct ho_suggestion suggestion = { .word = name };
 
     for (const struct ho_module *const *m = sim->registry->modules; *m; m++)
         if ((*m)->name && !strcmp((*m)->kind, kind))
             ho_suggest(&suggestion, (*m)->name);
-    ho_raise(&sim->scope, HO_BAD_INPUT, "%s: there is no %s \"%s\"%s", where, kind, name,
+    ho_raise(&sim->scope, status, "%s: there is no %s \"%s\"%s", where, kind, name,
              *suggestion.best.text ? ho_suggestion_hint(&suggestion).text
                                    : ho_format(&sim->scope, "; see `hosim list %s`", kind));
 }

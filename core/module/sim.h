@@ -20,9 +20,9 @@ struct ho_sim {
     const struct ho_registry *registry;
     struct ho_scenario *scenario; /* what the models make of it */
     struct ho_script *script;
-    const char *path; /* of the main script */
+    const char *path;                         /* of the main script */
     const char *(*where)(struct ho_sim *sim); /* "file:line" of the line that is running */
-    const atomic_int *stop; /* if given, the run ends early once this is not 0 */
+    const atomic_int *stop;                   /* if given, the run ends early once this is not 0 */
     bool started;
 
     int seed, map_seed;
@@ -100,8 +100,8 @@ HO_RECORD(output, HO_OUTPUT_FIELDS);
 void ho_sim_init(struct ho_sim *sim, const struct ho_registry *registry);
 
 /* The same, for a name that is none of the kind's modules. */
-_Noreturn void ho_refuse_module(struct ho_sim *sim, const char *where, const char *kind,
-                                const char *name);
+_Noreturn void ho_refuse_module(struct ho_sim *sim, enum ho_status status, const char *where,
+                                const char *kind, const char *name);
 
 /* How many instances a module has, and one of them by id (NULL if there is none). */
 int ho_object_count(struct ho_sim *sim, const struct ho_module *module);

@@ -1,6 +1,21 @@
 #include "models/rrc/measurement_trace.h"
 
+#include "models/rrc/event_conditions.h"
 #include "models/rrc/rrc.h"
+
+static void add_bars(const struct ho_trigger *trigger, struct ho_trigger_record *record)
+{
+    struct ho_condition condition = ho_condition_of(trigger, 0, 0);
+    double bar = condition.bar + condition.sign * trigger->hysteresis_db;
+
+    if (ho_event_has_neighbours(trigger->event))
+        *(trigger->event == HO_A3 ? &record->lead_above : &record->neighbour_above) = bar;
+    else if (!ho_event_is_on_height(trigger->event))
+        *(condition.sign > 0 ? &record->serving_above : &record->serving_below) = bar;
+    if (isfinite(condition.cap))
+        record->serving_below = condition.cap - trigger->hysteresis_db;
+    record->cio_from_lte = ho_condition_counts_cio(trigger->event, HO_LTE);
+}
 
 void ho_publish_trigger(struct ho_ran *ran, int ue, int number, const struct ho_trigger *trigger)
 {
@@ -9,6 +24,10 @@ void ho_publish_trigger(struct ho_ran *ran, int ue, int number, const struct ho_
                                         .configuration = number,
                                         .threshold = NAN,
                                         .threshold2 = NAN,
+                                        .serving_above = NAN,
+                                        .serving_below = NAN,
+                                        .neighbour_above = NAN,
+                                        .lead_above = NAN,
                                         .s_measure_dbm = ran->measurement->s_measure_dbm };
 
     if (trigger) {
@@ -24,6 +43,7 @@ void ho_publish_trigger(struct ho_ran *ran, int ue, int number, const struct ho_
         record.unfiltered = trigger->unfiltered;
         record.threshold = ho_trigger_threshold(trigger);
         record.threshold2 = ho_trigger_threshold2(trigger);
+        add_bars(trigger, &record);
     }
     ho_publish(ho_outlet(&ran->sim->bus, &ho_trigger_topic), &record);
 }
@@ -101,7 +121,8 @@ static void add_levels(const struct ho_rrc *rrc, struct ho_sample_record *sample
         if (covered && &layer->carrier == rrc->gaps.home && !rrc->l3.above_s_measure)
             continue; /* it is measured in every period */
         for (int s = layer->first_tracked; s < layer->first_tracked + layer->tracked_count; s++)
-            if ((!covered || overlooked(rrc, s)) && ho_tracked_dbm(rrc->phy)[s] > ho_tracked_dbm(rrc->phy)[missed])
+            if ((!covered || overlooked(rrc, s)) &&
+                ho_tracked_dbm(rrc->phy)[s] > ho_tracked_dbm(rrc->phy)[missed])
                 missed = s;
     }
     sample->level = levels[serving];

@@ -57,7 +57,12 @@ HO_RECORD(sample, HO_SAMPLE_FIELDS);
     X(T, ID, carrier, carrier, "The only carrier that it measures, if there is one") \
     X(T, INTEGER, triggering_cells, "Cells that must enter before it reports; 0 to report each") \
     X(T, INTEGER, unfiltered, "1 if it tests levels before the L3 filter, as LTM does") \
-    X(T, REAL, s_measure_dbm, "The serving RSRP from which neighbours are not measured")
+    X(T, REAL, s_measure_dbm, "The serving RSRP from which neighbours are not measured") \
+    X(T, REAL, serving_above, "A1: the bar that the serving cell must rise above to enter, hysteresis included") \
+    X(T, REAL, serving_below, "A2, A5 and B2: the one that it must fall below") \
+    X(T, REAL, neighbour_above, "A4, A5, B1 and B2: the one for a neighbour, with its offsets") \
+    X(T, REAL, lead_above, "A3: the lead that a neighbour needs, with both cells' offsets") \
+    X(T, INTEGER, cio_from_lte, "1 if a neighbour's `cio_db` counts while an LTE cell serves")
 HO_RECORD(trigger, HO_TRIGGER_FIELDS);
 
 #define HO_UNMEASURED_FIELDS(X, T) \

@@ -53,7 +53,7 @@ static void choose_policy(struct ho_sim *sim, struct ho_simulation *simulation, 
     const struct ho_module *module = ho_module_find(sim->registry, "policy", name);
 
     if (!module)
-        ho_refuse_module(sim, "--policy", "policy", name);
+        ho_refuse_module(sim, HO_BAD_ARGUMENT, "--policy", "policy", name);
     HO_EACH (listed, simulation->policies)
         if (ho_module_of(*listed) == module)
             simulation->policy = *listed;
@@ -145,7 +145,7 @@ static void check_for_neighbours(struct ho_run *run, bool policy_chosen)
     HO_EACH (cell, run->sim.scenario->cells)
         if (!(*cell)->logged)
             return;
-    ho_raise(&run->sim.scope, HO_BAD_INPUT,
+    ho_raise(&run->sim.scope, policy_chosen ? HO_BAD_ARGUMENT : HO_BAD_INPUT,
              "%s%s: no neighbour has a level, so %s would have nothing to choose from; use "
              "--policy logged, or name the neighbours' columns in replay.columns",
              policy_chosen ? "--policy: " : "", replay->path, policy);
@@ -189,7 +189,7 @@ struct ho_run *ho_run_open(const struct ho_run_options *options, struct ho_error
     struct job job = { .options = options, .seed = 1, .map_seed = 1 };
 
     if (!run) {
-        *error = (struct ho_error){ HO_FAILED, "out of memory" };
+        *error = (struct ho_error){ HO_FAILED, .message = "out of memory" };
         return NULL;
     }
     /* A script may draw before it names its seeds. Then it is run again, with them known. */

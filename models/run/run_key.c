@@ -298,9 +298,9 @@ static _Noreturn void refuse_unused(struct ho_sim *sim, const struct ho_override
     const char *why = why_ignored(ho_object_by_id(sim, module, 1), param);
 
     if (why)
-        ho_raise(&sim->scope, HO_BAD_INPUT, "%s=%s: it has no effect %s", override->name,
+        ho_raise(&sim->scope, HO_BAD_ARGUMENT, "%s=%s: it has no effect %s", override->name,
                  override->value, why);
-    ho_raise(&sim->scope, HO_BAD_INPUT, "%s=%s: this run of %s does not use %s", override->name,
+    ho_raise(&sim->scope, HO_BAD_ARGUMENT, "%s=%s: this run of %s does not use %s", override->name,
              override->value, sim->path, ho_module_path(module).text);
 }
 
@@ -320,7 +320,6 @@ void ho_refuse_unread(struct ho_sim *sim, const struct ho_override *override)
             if (strchr(override->name, '.') || ho_object_count(sim, *m))
                 ho_suggest(&suggestion, name);
         }
-    ho_raise(&sim->scope, HO_BAD_INPUT, "%s=%s: %s has no parameter \"%s\"%s", override->name,
-             override->value, sim->path, override->name,
-             ho_suggestion_hint(&suggestion).text);
+    ho_raise(&sim->scope, HO_BAD_ARGUMENT, "%s=%s: %s has no parameter \"%s\"%s", override->name,
+             override->value, sim->path, override->name, ho_suggestion_hint(&suggestion).text);
 }

@@ -56,7 +56,7 @@ static void adopt(struct ho_run *run, const struct ho_knowledge *knowledge,
     if (same(value, record->value))
         return;
     if (override)
-        ho_raise(&sim->scope, HO_BAD_INPUT,
+        ho_raise(&sim->scope, HO_BAD_ARGUMENT,
                  "%s=%s: %s was trained with it %s%s; to change it, train again", override->name,
                  override->value, knowledge->source, text ? "at " : "unset", text ? text : "");
     if (!assign(param, (char *)run->sim.scenario->simulation->policy + param->offset, value))

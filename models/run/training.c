@@ -191,8 +191,9 @@ static void train(void *argument)
 
     training->teacher =
         open_run(training, &knowledge->scope, HO_FIRST_TRAINING_SEED, &(struct ho_episode){ 0 });
-    knowledge->policy =
-        ((const struct ho_module *)ho_module_of(training->teacher->sim.scenario->simulation->policy))->name;
+    knowledge->policy = ((const struct ho_module *)ho_module_of(
+                             training->teacher->sim.scenario->simulation->policy))
+                            ->name;
     knowledge->source = "the model just trained";
     if (!ho_try(&training->teacher->sim.scope, call_policy, training))
         ho_pass_on(&knowledge->scope, ho_run_error(training->teacher));
@@ -211,7 +212,7 @@ static struct ho_knowledge *run_training(const struct ho_run_options *options, i
     };
 
     if (!knowledge) {
-        *error = (struct ho_error){ HO_FAILED, "out of memory" };
+        *error = (struct ho_error){ HO_FAILED, .message = "out of memory" };
         return NULL;
     }
 

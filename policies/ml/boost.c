@@ -273,6 +273,7 @@ static void run(struct job *job)
     for (int side = 0; side < SIDES; side++)
         if (job->matrices[side])
             job->xgboost->XGDMatrixFree(job->matrices[side]);
+    ho_free(job->scope, (void *)job->xgboost);
     if (!done) {
         ho_forest_free(job->scope, &job->forest);
         ho_pass_on(job->scope, &job->scope->error);

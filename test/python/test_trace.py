@@ -48,3 +48,11 @@ def test_a_missing_program_is_named(monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setenv("PATH", "")
     with pytest.raises(hosim.HosimError, match="not on the PATH"):
         hosim.run(HIGHWAY)
+
+
+def test_a_sweep_and_a_tuning_take_lists() -> None:
+    axes = {"policy.a3.ttt_ms": [40, 5120]}
+    with hosim.sweep(HIGHWAY, axes, "study.db", seeds=2) as trace:
+        assert len(trace["summary"]) == 4
+    best = hosim.tune(HIGHWAY, axes, "study.db", minimise="handovers", seeds=1, fresh_seeds=2)
+    assert best == {"policy.a3.ttt_ms": "5120"}

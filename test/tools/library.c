@@ -129,3 +129,33 @@ TEST(simulators_run_on_threads_into_one_trace)
         ck_assert(!pthread_join(threads[i], &done) && done);
     ck_assert_str_eq(rows("SELECT report_ms FROM handovers ORDER BY 1"), "6600; 6610; 6620; 6630");
 }
+
+/* The lead passes the offset and hysteresis at the tick of 6.6 s, and the report waits for the
+ * timer. */
+TEST(it_sweeps_and_tunes)
+{
+    struct ho_options options = { "s.lua", SCRIPT,
+                                  (const char *[]){ "policy.a3.ttt_ms=40,20", NULL },
+                                  .trace = "trace.db" };
+    struct ho_simulator *study = ho_sweep(&options, 2);
+
+    ck_assert_ptr_null(ho_last_error(study));
+    ho_close(study);
+    ck_assert_str_eq(rows("SELECT report_ms FROM handovers ORDER BY 1"), "6620; 6620; 6640; 6640");
+    study = ho_tune(&options, "(SELECT report_ms FROM handovers h WHERE h.run = summary.run)", 0);
+    ck_assert_pstr_eq(ho_last_error(study), NULL);
+    ck_assert_str_eq(ho_best(study), "policy.a3.ttt_ms=20\n");
+    ho_close(study);
+}
+
+TEST(it_replays_a_log)
+{
+    write_file("log.csv", "t_s,cell,rsrp_dbm\n0,1,-80\n0,2,-90\n1,1,-80\n1,2,-90\n");
+
+    struct ho_simulator *study =
+        ho_replay_log(&(struct ho_options){ "log.csv", .policy = "a3,a2a4", .trace = "trace.db" });
+
+    ck_assert_pstr_eq(ho_last_error(study), NULL);
+    ho_close(study);
+    ck_assert_str_eq(rows("SELECT policy FROM runs"), "a3; a2a4");
+}

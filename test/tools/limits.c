@@ -140,11 +140,8 @@ TEST_EACH(running_out_of_memory_fails_the_run_and_spares_the_trace, HO_COUNT(glu
     ck_assert_str_eq(rows("SELECT run FROM runs WHERE status = 'complete'"), "1");
 }
 
-TEST(a_cap_that_is_too_low_to_start_under_is_named)
+TEST(a_run_that_learns_nothing_needs_no_room_for_the_libraries_that_do)
 {
-    struct outcome outcome = shell("ulimit -v 150000; hosim --version");
-
-    /* Where the libraries are larger, the loader gives up first. */
-    ck_assert(outcome.status == 127 || (outcome.status == 1 && strstr(outcome.err, "ulimit -v")));
+    ck_assert_int_eq(shell("ulimit -v 150000; hosim run two_cells --threads 1").status, 0);
 }
 #endif

@@ -225,10 +225,11 @@ TEST(a_program_with_the_static_library_is_refused)
 
 TEST(another_interface_or_another_file_is_refused)
 {
-    output_of("mkdir hosim && sed 's/\"" HO_VERSION "-/\"0.0.1-/' "
-              "\"$(pkg-config --variable=includedir hosim)/hosim/plugin.h\" >hosim/plugin.h");
-    build("margin", "s/<hosim.plugin.h>/\"hosim\\/plugin.h\"/");
-    assert_refused(RUN, "margin.so: built for interface 0.0.1-");
+    output_of("mkdir old && cp -r \"$(pkg-config --variable=includedir hosim)/hosim\" old && "
+              "sed -i 's/\"[0-9]*\", ho_interface/\"1\", ho_interface/' old/hosim/module.h");
+    build("margin", "");
+    output_of("cc -shared -fPIC -Iold p.c $(pkg-config --libs hosim) -o margin.so");
+    assert_refused(RUN, "margin.so: built for interface 1,");
     assert_refused("hosim run s.lua --plugin p.c", "cc -O2 -shared -fPIC p.c $(");
     assert_refused("hosim run s.lua --plugin s.lua",
                    "s.lua: not a plugin that this hosim can load");
@@ -243,4 +244,30 @@ TEST(the_shared_library_exports_only_what_its_headers_declare)
     assert_contains(output_of("cat names"), " ho_open@@HOSIM_0");
     ck_assert_str_eq(shell("grep -vE ' (ho_|HOSIM_0$)' names").out, "");
     ck_assert_str_eq(shell("grep -E 'ho_(rrc|network|phy|run_open)' names").out, "");
+}
+
+TEST(a_policy_needs_only_its_own_header_which_shows_no_ue_or_channel)
+{
+    build("margin", "s/plugin.h/policy.h/");
+    output_of(RUN "--policy margin");
+    ck_assert_str_eq(shell("cc -E p.c $(pkg-config --cflags hosim) | grep -E 'struct "
+                           "ho_(ue|cell|scenario|network|path) [{]'")
+                         .out,
+                     "");
+}
+
+TEST(the_interface_changes_only_with_what_the_public_headers_declare)
+{
+    const char *number = "mkdir -p b/gen && tools/gen/headers.sh b && cat b/gen/interface.c";
+
+    output_of("for part in core models traces tools; do cp -r \"$SOURCE/$part\" .; done");
+
+    const char *before = output_of(number);
+
+    output_of("sed -i 's/Returns the target/Gives the target/; s/Chooses among/Picks among/' "
+              "models/policy/policy.h &&"
+              " echo 'int ho_private(void);' | tee -a models/rrc/rrc.h >>models/policy/trigger.h");
+    ck_assert_str_eq(output_of(number), before);
+    output_of("sed -i 's/int served;/int served, more;/' models/policy/policy.h");
+    ck_assert_str_ne(output_of(number), before);
 }

@@ -1,12 +1,9 @@
-#define _GNU_SOURCE /* NOLINT: for dladdr */
-
 #include "core/base/file.h"
 #include "models/run/run.h"
 #include "tools/cli/cli.h"
 #include "tools/library/hosim.h"
 #include "traces/store/plugin.h"
 
-#include <dlfcn.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,18 +15,20 @@ const struct ho_registry *registry = &ho_builtin_registry;
 
 static struct ho_scope lasting; /* plugins stay until the program ends */
 
-/* What pkg-config must be told to find this hosim's own hosim.pc, which is beside its library. */
+/* What pkg-config must be told to find this hosim's own hosim.pc, in a build folder or under a
+ * prefix. */
 static const char *search_path(struct ho_scope *scope)
 {
-    Dl_info library;
-    char *path = dladdr(ho_version(), &library) ? realpath(library.dli_fname, NULL) : NULL;
+    char *program = realpath("/proc/self/exe", NULL), *path = NULL;
 
+    ho_defer(scope, free, program);
+    for (int i = 0; program && !path && i < 2; i++)
+        path = realpath(ho_file_beside(scope, program, i ? "../lib/pkgconfig" : "pkgconfig"), NULL);
     ho_defer(scope, free, path);
     if (!path || !fnmatch("/usr/lib/*", path, 0) ||
         !fnmatch("/usr/local/lib/*", path, FNM_PATHNAME))
         return "";
-    return ho_format(scope, "PKG_CONFIG_PATH=%s ",
-                     shell_word(scope, ho_file_beside(scope, path, "pkgconfig")));
+    return ho_format(scope, "PKG_CONFIG_PATH=%s ", shell_word(scope, path));
 }
 
 const char *plugin_compilation(struct ho_scope *scope, const char *stem)

@@ -1,43 +1,35 @@
-#include "models/channel/replay.h"
-#include "core/base/asset.h"
-#include "models/run/run_key.h"
 #include "tools/cli/cli.h"
+#include "tools/cli/console.h"
 #include "tools/cli/scenario.h"
-#include "tools/cli/study.h"
 #include "tools/cli/table.h"
-#include "traces/store/reading.h"
-#include "traces/store/recorder.h"
-
-#include <string.h>
 
 enum { OPTION_POLICY = 256, OPTION_TRACE };
 
 struct request {
-    struct scenario scenario;
+    struct ho_study study;
+    struct console console;
     int argc;
     char **argv;
-    const char *log, *policies, *output;
-    enum ho_level level;
-    HO_LIST(struct ho_run *) runs;
-    HO_LIST(const char *) said; /* every run has the reader's notes */
+    const char *policies;
+    HO_LIST(struct ho_override) overrides;
 };
 
 static error_t parse(int key, char *text, struct argp_state *state)
 {
     struct request *request = state->input;
-    struct ho_scope *scope = &request->scenario.scope;
+    struct ho_scope *scope = &request->study.scope;
 
     if (key == OPTION_POLICY)
         request->policies =
             request->policies ? ho_format(scope, "%s,%s", request->policies, text) : text;
     else if (key == OPTION_TRACE)
-        request->level = parse_choice(state, "--trace", text, HO_LEVELS);
+        request->study.batch.level = parse_choice(state, "--trace", text, HO_LEVELS);
     else if (key == 'o')
-        request->output = text;
-    else if (key == ARGP_KEY_ARG && !request->log)
-        request->log = text;
+        request->console.output = text;
+    else if (key == ARGP_KEY_ARG && !request->study.batch.path)
+        request->study.batch.path = text;
     else if (key == ARGP_KEY_ARG)
-        scenario_override(&request->scenario, parse_override(state, scope, text));
+        HO_PUSH(scope, request->overrides, parse_override(state, scope, text));
     else if (key == ARGP_KEY_NO_ARGS)
         argp_error(state, "give a log");
     else
@@ -67,142 +59,21 @@ static const struct argp parser = {
            "  hosim replay drive.csv 'replay.columns={ t_ms = \"Tick\" }'",
 };
 
-static _Noreturn void fail(struct request *request, const struct ho_error *error)
-{
-    ho_pass_on(&request->scenario.scope, error);
-}
-
-static void print_note(void *context, const void *record)
-{
-    struct request *request = context;
-    const char *text = ((const struct ho_note_record *)record)->text;
-
-    HO_EACH (said, request->said)
-        if (!strcmp(*said, text))
-            return;
-    HO_PUSH(&request->scenario.scope, request->said,
-            ho_format(&request->scenario.scope, "%s", text));
-    complain(HO_OK, "note: %s", text);
-}
-
-static bool try_run(struct request *request, const char *policy, struct ho_error *error)
-{
-    struct scenario *scenario = &request->scenario;
-
-    scenario->options.policy = policy;
-
-    struct ho_run *run = ho_run_open(&scenario->options, error);
-
-    if (!run)
-        return false;
-    ho_run_entrust(&scenario->scope, run);
-    HO_PUSH(&scenario->scope, request->runs, run);
-    scenario->options.lender = request->runs.at[0]->sim.scenario->replay;
-    ho_run_listen(run, &ho_note_topic, print_note, request);
-    return true;
-}
-
-/* A setting need only concern one of the policies. */
-static void refuse_unread(void *argument)
-{
-    const struct request *request = argument;
-    struct ho_sim *sim = &request->runs.at[0]->sim;
-
-    HO_EACH (override, sim->overrides) {
-        bool read = false;
-
-        HO_EACH (run, request->runs)
-            read |= ho_override_find(&(*run)->sim, override->name)->read;
-        if (!read)
-            ho_refuse_unread(sim, override);
-    }
-}
-
-static void open_runs(struct request *request)
-{
-    struct axis policies = parse_axis(&request->scenario.scope, "--policy",
-                                      request->policies ? request->policies : "a3,rate,hindsight");
-    struct ho_error error = { 0 }, ignored = { 0 };
-    bool has_logged = false;
-
-    HO_EACH (policy, policies.values) {
-        if (!try_run(request, *policy, &error)) {
-            /* Unless others were asked for, a log without neighbours gets its one run. */
-            has_logged = !request->policies && try_run(request, "logged", &ignored) &&
-                         request->runs.at[0]->sim.scenario->replay->serving_only;
-            if (has_logged)
-                break;
-            fail(request, &error);
-        }
-        has_logged |= !strcmp(*policy, "logged");
-    }
-    if (!has_logged && request->runs.at[0]->sim.scenario->replay->has_serving &&
-        !try_run(request, "logged", &error))
-        fail(request, &error);
-    if (!ho_try(&request->runs.at[0]->sim.scope, refuse_unread, request))
-        fail(request, ho_run_error(request->runs.at[0]));
-}
-
-/* Returns the run's number in the trace. */
-static int64_t record(struct request *request, struct ho_trace *trace, struct ho_run *run)
-{
-    struct ho_error error = { 0 };
-    int64_t id = ho_trace_find_run(trace, run, request->level);
-
-    if (id < 0) {
-        ho_trace_fail(trace, &error);
-        fail(request, &error);
-    }
-    if (id)
-        return id;
-    request->scenario.options.policy =
-        ((const struct ho_module *)ho_module_of(run->sim.scenario->simulation->policy))->name;
-    if (!scenario_teach(&request->scenario, run))
-        fail(request, ho_run_error(run));
-
-    struct ho_recorder *recorder = ho_recorder_open(trace, run, request->level, &error);
-
-    if (!recorder)
-        fail(request, &error);
-
-    bool complete = ho_run_until(run, HO_NEVER) && !*run->sim.stop;
-
-    complete = ho_run_finish(run) && complete;
-    id = ho_recorder_close(recorder, complete, &error);
-    if (!id || ho_run_error(run)->status != HO_OK)
-        fail(request, id ? ho_run_error(run) : &error);
-    if (!complete)
-        ho_raise(&request->scenario.scope, HO_FAILED,
-                 "interrupted; the same command will do the rest");
-    return id;
-}
-
 static void carry_out(void *argument)
 {
     struct request *request = argument;
-    struct scenario *scenario = &request->scenario;
-    struct ho_scope *scope = &scenario->scope;
-    struct ho_error error = { 0 };
-    const char *ids = "0";
+    struct ho_study *study = &request->study;
+    struct ho_scope *scope = &study->scope;
 
     argp_parse(&parser, request->argc, request->argv, 0, NULL, request);
-    scenario_override(scenario, (struct ho_override){ .name = "log", .value = request->log });
-    scenario->options = (struct ho_run_options){ .path = "replay.lua",
-                                                 .text = ho_asset("scenarios/replay.lua"),
-                                                 .overrides = scenario->overrides.at,
-                                                 .override_count = scenario->overrides.count,
-                                                 .stop = catch_interrupts(),
-                                                 .registry = registry,
-                                                 .allow_unread = true };
-    open_runs(request);
-    scenario->options.lender = NULL; /* training runs may have other settings */
+    study->batch.registry = registry;
+    if (request->policies)
+        study->policies = ho_axis_parse(scope, "--policy", request->policies);
 
-    const char *output = request->output ? request->output : usual_output(scope, request->log);
-    struct ho_trace_reading reading =
-        ho_reading_of(scope, ho_trace_write(output, registry, &error), &error);
-
-    HO_EACH (run, request->runs)
-        ids = ho_format(scope, "%s, %lld", ids, (long long)record(request, reading.trace, *run));
+    const char *output = console_start(&request->console, study);
+    const char *ids =
+        ho_replay_study(study, request->overrides.at, request->overrides.count, output);
+    struct ho_trace_reading reading = ho_study_reading(study);
 
     /* A log does not tell a handover from a recovery in another cell, nor show a failure. */
     const char *sql =
@@ -222,9 +93,12 @@ static void carry_out(void *argument)
 
 static int replay(int argc, char **argv)
 {
-    struct request request = { .argc = argc, .argv = argv, .level = HO_LEVEL_EVENTS };
+    struct request request = { .argc = argc,
+                               .argv = argv,
+                               .study.batch = { .level = HO_LEVEL_EVENTS,
+                                                .stop = catch_interrupts() } };
 
-    return run_in_scope(&request.scenario.scope, carry_out, &request);
+    return run_in_scope(&request.study.scope, carry_out, &request);
 }
 
 const struct command replay_command = { "replay", "Run policies on a drive or flight log", replay };

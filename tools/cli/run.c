@@ -2,9 +2,9 @@
 #include "tools/cli/progress.h"
 #include "tools/cli/scenario.h"
 #include "tools/cli/summary.h"
-#include "traces/store/recorder.h"
+#include "traces/study/recording.h"
 
-enum { OPTION_TRACE = 256, PROGRESS_STEPS = 1000 };
+enum { OPTION_TRACE = 256 };
 
 struct arguments {
     struct scenario scenario;
@@ -61,57 +61,32 @@ static void print_note(void *progress, const void *record)
     complain(HO_OK, "note: %s", ((const struct ho_note_record *)record)->text);
 }
 
-/* Returns whether it reached the end. */
-static bool simulate(struct ho_run *run, const atomic_int *stop)
+static void show_progress(void *progress, double share)
 {
-    struct progress progress = progress_start();
-    ho_time end = run->sim.scenario->end;
-    bool sound = ho_run_listen(run, &ho_output_topic, print_line, &progress) &&
-                 ho_run_listen(run, &ho_note_topic, print_note, &progress);
-
-    for (int step = 1; sound && !*stop && step <= PROGRESS_STEPS; step++) {
-        sound = ho_run_until(run, end - end / PROGRESS_STEPS * (PROGRESS_STEPS - step));
-        progress_show(&progress, (double)step / PROGRESS_STEPS);
-    }
-    progress_hide(&progress);
-
-    bool complete = !*stop;
-
-    return ho_run_finish(run) && complete;
+    progress_show(progress, share);
 }
 
 static int record(struct ho_run *run, struct ho_trace *trace, struct arguments *arguments)
 {
     struct ho_error error = { 0 };
-    double started_s = ho_wall_seconds();
-    int64_t known = ho_trace_find_run(trace, run, arguments->level), id = known;
-    bool complete = true;
+    struct progress progress = progress_start();
+    struct ho_recording recording = { run,           &arguments->scenario.options,
+                                      trace,         arguments->level,
+                                      print_note,    print_line,
+                                      show_progress, .context = &progress };
+    bool done = ho_record_once(&recording, &error);
+    long long id = recording.id;
 
-    if (!known) {
-        if (!scenario_teach(&arguments->scenario, run))
-            return report_error(ho_run_error(run));
-
-        struct ho_recorder *recorder = ho_recorder_open(trace, run, arguments->level, &error);
-
-        if (!recorder)
-            return report_error(&error);
-        complete = simulate(run, arguments->scenario.options.stop);
-        id = ho_recorder_close(recorder, complete, &error);
-        if (!id || ho_run_error(run)->status != HO_OK)
-            return report_error(id ? ho_run_error(run) : &error);
-    }
-    if (!complete)
+    progress_hide(&progress);
+    if (done && !recording.complete)
         return complain(HO_FAILED, "interrupted at %g s; run %lld of %s holds what came before",
-                        ho_to_seconds(run->sim.queue.now), (long long)id, trace->path);
-    if (id < 0 || !print_summary(trace, id)) {
-        ho_trace_fail(trace, &error);
+                        ho_to_seconds(run->sim.queue.now), id, trace->path);
+    if (!done || !(print_summary(trace, id) || ho_trace_fail(trace, &error)))
         return report_error(&error);
-    }
-    if (known)
-        printf("This is already run %lld of %s, so it was not run again.\n", (long long)id,
-               trace->path);
+    if (recording.known)
+        printf("This is already run %lld of %s, so it was not run again.\n", id, trace->path);
     else
-        printf("Run %lld of %s, in %s.\n", (long long)id, trace->path, time_since(started_s).text);
+        printf("Run %lld of %s, in %s.\n", id, trace->path, time_since(progress.started_s).text);
     finish_writing(trace);
     return HO_OK;
 }

@@ -3,7 +3,6 @@
 #include "tools/cli/bundled.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/progress.h"
-#include "traces/store/model.h"
 
 #include <limits.h>
 #include <omp.h>
@@ -87,10 +86,3 @@ const struct argp seeded_scenario_parser = { options, parse, .args_doc = "SCENAR
                                              .children = plugin_option };
 const struct argp scenario_parser = { options + 1, parse, .args_doc = "SCENARIO [NAME=VALUE...]",
                                       .children = plugin_option };
-
-bool scenario_teach(struct scenario *scenario, struct ho_run *run)
-{
-    if (run->untaught && !ho_model_path(run))
-        complain(HO_OK, "note: " HO_TRAINS_FIRST);
-    return ho_model_teach(run, &scenario->options);
-}

@@ -19,7 +19,3 @@ struct ho_override parse_override(struct argp_state *state, struct ho_scope *sco
                                   const char *text);
 
 void scenario_override(struct scenario *scenario, struct ho_override override);
-
-/* Gives a learned policy its model, and says so if that takes training. False after an error,
- * which the run then holds. */
-bool scenario_teach(struct scenario *scenario, struct ho_run *run);

@@ -1,9 +1,8 @@
 #include "tools/cli/cli.h"
-#include "tools/cli/study.h"
+#include "tools/cli/console.h"
 
 #include <limits.h>
 #include <omp.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -16,7 +15,8 @@ enum {
 };
 
 struct sweep {
-    struct study study;
+    struct ho_study study;
+    struct console console;
     int argc;
     char **argv;
     const char *policies;
@@ -34,14 +34,14 @@ static void parse_shard(struct argp_state *state, struct sweep *sweep, char *tex
         return;
     }
     *slash = 0;
-    sweep->shards = (int)parse_integer(state, "the N of --shard I/N", slash + 1, 1, MOST_RUNS);
+    sweep->shards = (int)parse_integer(state, "the N of --shard I/N", slash + 1, 1, HO_MOST_RUNS);
     sweep->shard = (int)parse_integer(state, "the I of --shard I/N", text, 1, sweep->shards);
 }
 
 static error_t parse(int key, char *text, struct argp_state *state)
 {
     struct sweep *sweep = state->input;
-    struct study *study = &sweep->study;
+    struct ho_study *study = &sweep->study;
 
     switch (key) {
     case OPTION_POLICY:
@@ -49,10 +49,11 @@ static error_t parse(int key, char *text, struct argp_state *state)
             sweep->policies ? ho_format(&study->scope, "%s,%s", sweep->policies, text) : text;
         break;
     case OPTION_SEEDS:
-        sweep->seeds = (int)parse_integer(state, "--seeds", text, 1, MOST_RUNS);
+        sweep->seeds = (int)parse_integer(state, "--seeds", text, 1, HO_MOST_RUNS);
         break;
     case OPTION_FIRST_SEED:
-        sweep->first_seed = (int)parse_integer(state, "--first-seed", text, 0, INT_MAX - MOST_RUNS);
+        sweep->first_seed =
+            (int)parse_integer(state, "--first-seed", text, 0, INT_MAX - HO_MOST_RUNS);
         sweep->seeds += !sweep->seeds;
         break;
     case OPTION_SHARD:
@@ -65,7 +66,7 @@ static error_t parse(int key, char *text, struct argp_state *state)
         sweep->only_count = true;
         break;
     default:
-        return study_parse(study, key, text, state);
+        return console_parse(&sweep->console, study, key, text, state);
     }
     return 0;
 }
@@ -102,50 +103,15 @@ static const struct argp parser = {
            "  hosim sweep city policy.a3.hysteresis_db=0:4:0.5 --policy a3,a2a4",
 };
 
-static struct ho_job job_of(const struct sweep *sweep, const struct ho_variant *variant,
-                            int64_t seed)
+static void conclude(struct ho_study *study, struct progress *progress)
 {
-    return (struct ho_job){ .variant = variant,
-                            .seed = sweep->seeds ? sweep->first_seed + (int)seed : -1 };
-}
-
-static struct ho_job *list_jobs(struct sweep *sweep)
-{
-    struct study *study = &sweep->study;
-    int64_t seeds = sweep->seeds ? sweep->seeds : 1, total = study->variants.count * seeds;
-    HO_LIST(const struct ho_variant *) plain = { 0 }, learned = { 0 };
-
-    HO_EACH (variant, study->variants)
-        if (variant->learns)
-            HO_PUSH(&study->scope, learned, variant);
-        else
-            HO_PUSH(&study->scope, plain, variant);
-
-    struct ho_job *jobs = ho_alloc(&study->scope, (size_t)total * sizeof *jobs);
-    int64_t stride = plain.count % sweep->shards ? plain.count : 1, lessons = learned.count * seeds;
-
-    /* Seed by seed, so that a sweep which is cut short has whole pairs to compare. Each seed starts
-     * at another shard, so that no shard gets all of a slow setting. */
-    for (int64_t seed = 0; seed < seeds; seed++)
-        for (int i = 0; i < plain.count; i++)
-            if ((i + seed * stride) % sweep->shards == sweep->shard - 1)
-                jobs[study->planned++] = job_of(sweep, plain.at[i], seed);
-
-    /* Setting by setting, in one stretch for each shard, since only neighbours share a training. */
-    for (int64_t i = 0; i < lessons; i++)
-        if (i * sweep->shards / lessons == sweep->shard - 1)
-            jobs[study->planned++] = job_of(sweep, learned.at[i / seeds], i % seeds);
-    return jobs;
-}
-
-static void conclude(struct study *study)
-{
-    const int *counts = study->counts;
+    const int *counts = study->batch.counts;
     const char *path = study->batch.trace->path;
 
+    progress_hide(progress);
     printf("%d of %d runs are complete in %s: %d new and %d there already, in %s.\n",
            counts[HO_JOB_DONE] + counts[HO_JOB_KNOWN], study->planned, path, counts[HO_JOB_DONE],
-           counts[HO_JOB_KNOWN], time_since(study->progress.started_s).text);
+           counts[HO_JOB_KNOWN], time_since(progress->started_s).text);
     finish_writing(study->batch.trace);
     if (*study->batch.stop)
         ho_raise(&study->scope, HO_FAILED, "interrupted; the same command will do the rest");
@@ -158,30 +124,25 @@ static void conclude(struct study *study)
 static void carry_out(void *argument)
 {
     struct sweep *sweep = argument;
-    struct study *study = &sweep->study;
+    struct ho_study *study = &sweep->study;
 
     argp_parse(&parser, sweep->argc, sweep->argv, 0, NULL, sweep);
     if (sweep->policies)
-        study->policies = parse_axis(&study->scope, "--policy", sweep->policies);
-    HO_EACH (text, study->arguments)
-        study_add_axis(study, *text);
-    HO_EACH (axis, study->axes)
-        if (!strcmp(axis->name, HO_SEED_NAME))
-            ho_raise(&study->scope, HO_BAD_INPUT,
-                     "choose a sweep's seeds with --seeds and --first-seed");
+        study->policies = ho_axis_parse(&study->scope, "--policy", sweep->policies);
+    HO_EACH (text, sweep->console.arguments)
+        ho_study_add_axis(study, *text);
     study->seed = sweep->seeds ? sweep->first_seed : -1;
     study->seeds = sweep->seeds;
-    study_plan(study);
 
-    struct ho_job *jobs = list_jobs(sweep);
+    struct ho_job *jobs = ho_sweep_plan(study, sweep->shard, sweep->shards);
 
     if (sweep->only_count) {
         printf("%d\n", study->planned);
         return;
     }
-    study_open_trace(study);
-    study_run(study, jobs, study->planned);
-    conclude(study);
+    ho_study_open_trace(study, console_start(&sweep->console, study));
+    ho_study_run(study, jobs, study->planned);
+    conclude(study, &sweep->console.progress);
 }
 
 static int run_sweep(int argc, char **argv)

@@ -1,6 +1,6 @@
-#include "tools/cli/tune.h"
-
 #include "tools/cli/cli.h"
+#include "tools/cli/console.h"
+#include "tools/cli/tune_report.h"
 
 #include <omp.h>
 #include <string.h>
@@ -22,11 +22,9 @@ enum {
     OPTION_ARGUMENTS
 };
 
-/* The tuning seeds are far from 1, 2, 3, so that a later sweep's are fresh too. */
-enum { USUAL_TRIALS = 30, USUAL_SEEDS = 5, USUAL_FRESH_SEEDS = 20, USUAL_FIRST_SEED = 1000001 };
-
 struct request {
-    struct tuning tuning;
+    struct ho_tuning tuning;
+    struct console console;
     int argc;
     char **argv;
     HO_LIST(struct given {
@@ -34,44 +32,43 @@ struct request {
         const char *text;
     })
     given; /* read after argp, which an error must not jump out of */
-    HO_LIST(struct indicator) pareto;
-    int trials; /* 0 unless given */
-    bool grid, only_arguments;
+    HO_LIST(struct ho_goal) pareto;
+    bool only_arguments;
     enum format format;
 };
 
 static void read_given(struct request *request, int key, const char *text)
 {
-    struct tuning *tuning = &request->tuning;
+    struct ho_tuning *tuning = &request->tuning;
     struct ho_scope *scope = &tuning->study.scope;
 
     if (key == OPTION_POLICY) {
-        tuning->study.policies = parse_axis(scope, "--policy", text);
+        tuning->study.policies = ho_axis_parse(scope, "--policy", text);
         if (tuning->study.policies.values.count > 1)
             ho_raise(scope, HO_BAD_INPUT, "tune one policy at a time");
     } else if (key == OPTION_SUBJECT_TO) {
         if (tuning->constraints++ == HO_MOST_CONSTRAINTS)
             ho_raise(scope, HO_BAD_INPUT, "give at most %d constraints", HO_MOST_CONSTRAINTS);
-        HO_PUSH(scope, tuning->indicators, parse_constraint(scope, text));
+        HO_PUSH(scope, tuning->indicators, ho_constraint_parse(scope, text));
     } else if (key == OPTION_PARETO) {
         int sign = !strncmp(text, "min:", 4) - !strncmp(text, "max:", 4);
 
         if (!sign || request->pareto.count == 2)
             ho_raise(scope, HO_BAD_INPUT, "--pareto takes min:SQL or max:SQL, once or twice");
         HO_PUSH(scope, request->pareto,
-                (struct indicator){ ho_indicator_parse(scope, text + 4), .sign = sign });
+                (struct ho_goal){ ho_indicator_parse(scope, text + 4), .sign = sign });
     } else if (tuning->indicators.at[0].sign)
         ho_raise(scope, HO_BAD_INPUT, "give one objective; --pareto shows a second against it");
     else
-        tuning->indicators.at[0] = (struct indicator){ ho_indicator_parse(scope, text),
-                                                       .sign = key == OPTION_MINIMISE ? 1 : -1 };
+        tuning->indicators.at[0] = (struct ho_goal){ ho_indicator_parse(scope, text),
+                                                     .sign = key == OPTION_MINIMISE ? 1 : -1 };
 }
 
 static error_t parse(int key, char *text, struct argp_state *state)
 {
     struct request *request = state->input;
-    struct tuning *tuning = &request->tuning;
-    struct study *study = &tuning->study;
+    struct ho_tuning *tuning = &request->tuning;
+    struct ho_study *study = &tuning->study;
 
     switch (key) {
     case OPTION_MINIMISE:
@@ -82,21 +79,21 @@ static error_t parse(int key, char *text, struct argp_state *state)
         HO_PUSH(&study->scope, request->given, (struct given){ key, text });
         break;
     case OPTION_TRIALS:
-        request->trials = (int)parse_integer(state, "--trials", text, 1, MOST_RUNS);
+        tuning->most_trials = (int)parse_integer(state, "--trials", text, 1, HO_MOST_RUNS);
         break;
     case OPTION_GRID:
-        request->grid = true;
+        tuning->grid = true;
         break;
     case OPTION_SEEDS:
-        tuning->seeds = (int)parse_integer(state, "--seeds", text, 1, MOST_RUNS);
+        tuning->seeds = (int)parse_integer(state, "--seeds", text, 1, HO_MOST_RUNS);
         break;
     case OPTION_FIRST_SEED:
-        tuning->first_seed =
-            (int)parse_integer(state, "--first-seed", text, 1, HO_FIRST_TRAINING_SEED - MOST_RUNS);
+        tuning->first_seed = (int)parse_integer(state, "--first-seed", text, 1,
+                                                HO_FIRST_TRAINING_SEED - HO_MOST_RUNS);
         break;
     case OPTION_FRESH_SEEDS:
         tuning->fresh_seeds =
-            (int)parse_integer(state, "--fresh-seeds", text, 2, USUAL_FIRST_SEED - 1);
+            (int)parse_integer(state, "--fresh-seeds", text, 2, HO_FIRST_TUNING_SEED - 1);
         break;
     case OPTION_SEARCH_SEED:
         tuning->search_seed = (int)parse_integer(state, "--search-seed", text, 0, INT32_MAX);
@@ -109,7 +106,7 @@ static error_t parse(int key, char *text, struct argp_state *state)
         request->only_arguments = true;
         break;
     default:
-        return study_parse(study, key, text, state);
+        return console_parse(&request->console, study, key, text, state);
     }
     return 0;
 }
@@ -161,57 +158,24 @@ static const struct argp parser = {
 
 static void read_arguments(struct request *request)
 {
-    struct tuning *tuning = &request->tuning;
+    struct ho_tuning *tuning = &request->tuning;
     struct ho_scope *scope = &tuning->study.scope;
 
     argp_parse(&parser, request->argc, request->argv, 0, NULL, request);
-    HO_PUSH(scope, tuning->indicators, (struct indicator){ 0 }); /* the objective's place */
+    HO_PUSH(scope, tuning->indicators, (struct ho_goal){ 0 }); /* the objective's place */
     HO_EACH (given, request->given)
         read_given(request, given->key, given->text);
-    HO_EACH (text, tuning->study.arguments)
-        add_knob(tuning, *text);
-    if (!tuning->knobs.count)
-        ho_raise(scope, HO_BAD_INPUT, "give a parameter to tune, as NAME=LOW:HIGH or NAME=A,B,C");
-    if (!tuning->indicators.at[0].sign)
-        ho_raise(scope, HO_BAD_INPUT, "give an objective, with --minimise or --maximise");
+    HO_EACH (text, request->console.arguments)
+        ho_tune_add_range(tuning, *text);
     for (int i = 0; i < request->pareto.count; i++) {
         tuning->front[2 - request->pareto.count + i] = tuning->indicators.count;
         HO_PUSH(scope, tuning->indicators, request->pareto.at[i]);
     }
 }
 
-/* Refuses all that can be refused before there is a trace. Returns the most trials there can be. */
-static int plan(struct request *request)
+static void caution(const struct ho_tuning *tuning)
 {
-    struct tuning *tuning = &request->tuning;
-    struct study *study = &tuning->study;
-    struct ho_scope *scope = &study->scope;
-    int budget = request->trials ? request->trials : USUAL_TRIALS;
-    double trials = request->grid ? spread_grid(tuning, budget) : budget;
-
-    if (request->trials && trials > budget)
-        ho_raise(scope, HO_BAD_INPUT, "the coarsest grid has %.0f points, more than --trials %d",
-                 trials, budget);
-    if (!request->grid && trials > HO_MOST_TRIALS)
-        ho_raise(scope, HO_BAD_INPUT, "--trials can be at most %d, except with --grid",
-                 HO_MOST_TRIALS);
-    if (trials * tuning->seeds > MOST_RUNS)
-        ho_raise(scope, HO_BAD_INPUT, "%.0f runs are more than the limit of %d",
-                 trials * tuning->seeds, MOST_RUNS);
-    if (tuning->first_seed <= tuning->fresh_seeds)
-        ho_raise(scope, HO_BAD_INPUT, "--first-seed must be above the fresh seeds, 1 to %d",
-                 tuning->fresh_seeds);
-    study->seed = tuning->first_seed;
-    if (request->grid)
-        study_plan(study);
-    else
-        plan_corners(tuning);
-    return request->grid ? study->variants.count : budget;
-}
-
-static void caution(const struct tuning *tuning)
-{
-    int missing = tuning->winner.seeds - interval_of(&tuning->winner, 0).count;
+    int missing = tuning->winner.seeds - ho_trial_interval(&tuning->winner, 0).count;
 
     if (seeds_change_nothing(tuning))
         complain(HO_OK, "note: seeds change nothing here, so this is no held-out check; score the "
@@ -219,7 +183,7 @@ static void caution(const struct tuning *tuning)
     if (missing)
         complain(HO_OK, "note: the winner has no value on %d of the fresh seeds", missing);
     for (int c = 1; !missing && c <= tuning->constraints; c++)
-        if (!meets(tuning, &tuning->winner, c))
+        if (!ho_trial_meets(tuning, &tuning->winner, c))
             complain(HO_OK, "note: on the fresh seeds the winner does not meet \"%s\"",
                      tuning->indicators.at[c].constraint);
 }
@@ -227,50 +191,26 @@ static void caution(const struct tuning *tuning)
 static void carry_out(void *argument)
 {
     struct request *request = argument;
-    struct tuning *tuning = &request->tuning;
-    struct study *study = &tuning->study;
-    struct ho_scope *scope = &study->scope;
-    bool scored = false;
+    struct ho_tuning *tuning = &request->tuning;
 
     read_arguments(request);
-
-    int trials = plan(request);
-
-    study->planned = trials * tuning->seeds + 2 * tuning->fresh_seeds;
-    study_open_trace(study);
-    if (request->grid)
-        search_grid(tuning);
-    else
-        search_by_models(tuning, trials);
-    HO_EACH (trial, tuning->trials) {
-        scored |= !isnan(cost_of(tuning, trial, 0));
-        if (is_feasible(tuning, trial) &&
-            (!tuning->best || cost_of(tuning, trial, 0) < cost_of(tuning, tuning->best, 0)))
-            tuning->best = trial;
-    }
-    if (tuning->best)
-        judge_winner(tuning);
+    ho_tune_search(tuning, console_start(&request->console, &tuning->study));
+    progress_hide(&request->console.progress);
     if (!request->only_arguments)
-        print_tuning(tuning, request->format);
+        print_tuning(tuning, request->format, request->console.progress.started_s);
     else if (tuning->best)
         puts(arguments_of(tuning, tuning->best, "\n"));
-    if (!tuning->best)
-        ho_raise(scope, HO_FAILED, "there is no winner: none of the %d trials %s",
-                 tuning->trials.count,
-                 scored ? "met the constraints" : "had a value of the objective on every seed");
+    ho_tune_require_winner(tuning);
     caution(tuning);
 }
 
 static int run_tune(int argc, char **argv)
 {
     struct request request = {
-        .tuning.study.batch = { .threads = omp_get_max_threads(), .stop = catch_interrupts() },
+        .tuning = { .study.batch = { .threads = omp_get_max_threads(), .stop = catch_interrupts() },
+                    HO_USUAL_TUNING },
         .argc = argc,
         .argv = argv,
-        .tuning.seeds = USUAL_SEEDS,
-        .tuning.first_seed = USUAL_FIRST_SEED,
-        .tuning.fresh_seeds = USUAL_FRESH_SEEDS,
-        .tuning.search_seed = 1,
     };
 
     return run_in_scope(&request.tuning.study.scope, carry_out, &request);

@@ -1,7 +1,8 @@
+#include "tools/cli/tune_report.h"
+#include "core/base/wall.h"
 #include "models/run/run_key.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/sheet.h"
-#include "tools/cli/tune.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +11,7 @@
 enum { TRIALS_SHOWN = 5 };
 
 struct ranked {
-    struct trial *trial;
+    struct ho_tried *trial;
     double keys[2];
 };
 
@@ -27,15 +28,17 @@ static int by_keys(const void *left, const void *right)
 }
 
 /* The feasible trials, or else the others, best first by two indicators. */
-static ranking rank(struct tuning *tuning, bool feasible, int first, int second)
+static ranking rank(struct ho_tuning *tuning, bool feasible, int first, int second)
 {
     ranking ranks = { 0 };
 
     HO_EACH (trial, tuning->trials) {
-        struct ranked own = { trial,
-                              { cost_of(tuning, trial, first), cost_of(tuning, trial, second) } };
+        struct ranked own = {
+            trial, { ho_trial_cost(tuning, trial, first), ho_trial_cost(tuning, trial, second) }
+        };
 
-        if (is_feasible(tuning, trial) == feasible && !isnan(own.keys[0]) && !isnan(own.keys[1]))
+        if (ho_trial_is_feasible(tuning, trial) == feasible && !isnan(own.keys[0]) &&
+            !isnan(own.keys[1]))
             HO_PUSH(&tuning->study.scope, ranks, own);
     }
     if (ranks.count)
@@ -43,13 +46,13 @@ static ranking rank(struct tuning *tuning, bool feasible, int first, int second)
     return ranks;
 }
 
-static bool has_front(const struct tuning *tuning)
+static bool has_front(const struct ho_tuning *tuning)
 {
     return tuning->front[0] != tuning->front[1];
 }
 
 /* Of trials that tie on both indicators, the earliest stands for all. */
-static void mark_front(struct tuning *tuning)
+static void mark_front(struct ho_tuning *tuning)
 {
     ranking ranks = rank(tuning, true, tuning->front[0], tuning->front[1]);
     double least = HUGE_VAL;
@@ -60,7 +63,8 @@ static void mark_front(struct tuning *tuning)
     }
 }
 
-const char *arguments_of(struct tuning *tuning, const struct trial *trial, const char *separator)
+const char *arguments_of(struct ho_tuning *tuning, const struct ho_tried *trial,
+                         const char *separator)
 {
     const char *text = "";
 
@@ -81,7 +85,8 @@ const char *arguments_of(struct tuning *tuning, const struct trial *trial, const
 }
 
 /* The trial's number and its knobs' values, or as many blanks. */
-static void put_setting(struct sheet *sheet, const struct tuning *tuning, const struct trial *trial)
+static void put_setting(struct sheet *sheet, const struct ho_tuning *tuning,
+                        const struct ho_tried *trial)
 {
     put_number(sheet, "trial", trial ? (double)(trial - tuning->trials.at + 1) : NAN);
     HO_EACH (knob, tuning->knobs)
@@ -92,32 +97,33 @@ static void put_setting(struct sheet *sheet, const struct tuning *tuning, const 
 }
 
 /* Seed by seed, which cancels the luck that the two share. */
-static struct trial winner_less_usual(struct tuning *tuning)
+static struct ho_tried winner_less_usual(struct ho_tuning *tuning)
 {
     int count = tuning->indicators.count * tuning->usual.seeds;
-    struct trial difference = { .values = ho_alloc(&tuning->study.scope, count * sizeof(double)),
-                                .seeds = tuning->usual.seeds };
+    struct ho_tried difference = { .values = ho_alloc(&tuning->study.scope, count * sizeof(double)),
+                                   .seeds = tuning->usual.seeds };
 
     for (int i = 0; i < count; i++)
         difference.values[i] = tuning->winner.values[i] - tuning->usual.values[i];
     return difference;
 }
 
-static void put_record(struct sheet *sheet, struct tuning *tuning, const char *role,
-                       const struct trial *setting, const struct trial *scored)
+static void put_record(struct sheet *sheet, struct ho_tuning *tuning, const char *role,
+                       const struct ho_tried *setting, const struct ho_tried *scored)
 {
     struct ho_scope *scope = &tuning->study.scope;
 
     put_text(sheet, "role", role);
     put_text(sheet, "arguments", setting ? arguments_of(tuning, setting, " ") : NULL);
     put_setting(sheet, tuning, setting);
-    put_number(sheet, "seeds", interval_of(scored, 0).count);
+    put_number(sheet, "seeds", ho_trial_interval(scored, 0).count);
     put_number(sheet, "feasible",
-               setting || scored == &tuning->usual ? (double)is_feasible(tuning, scored) : NAN);
+               setting || scored == &tuning->usual ? (double)ho_trial_is_feasible(tuning, scored)
+                                                   : NAN);
     if (has_front(tuning))
         put_number(sheet, "front", setting ? (double)setting->on_front : NAN);
     for (int i = 0; i < tuning->indicators.count; i++) {
-        struct ho_interval interval = interval_of(scored, i);
+        struct ho_interval interval = ho_trial_interval(scored, i);
         const char *name = sheet->rows || !i ? "objective"
                            : i <= tuning->constraints
                                ? ho_format(scope, "constraint%d", i)
@@ -130,10 +136,10 @@ static void put_record(struct sheet *sheet, struct tuning *tuning, const char *r
     sheet->rows++;
 }
 
-static void print_records(struct tuning *tuning, enum format format)
+static void print_records(struct ho_tuning *tuning, enum format format)
 {
-    struct sheet sheet = { .reading = study_reading(&tuning->study) };
-    struct trial difference = winner_less_usual(tuning);
+    struct sheet sheet = { .reading = ho_study_reading(&tuning->study) };
+    struct ho_tried difference = winner_less_usual(tuning);
 
     if (tuning->best)
         put_record(&sheet, tuning, "winner", tuning->best, &tuning->winner);
@@ -146,9 +152,9 @@ static void print_records(struct tuning *tuning, enum format format)
     print_sheet(&sheet, format);
 }
 
-static void print_trials(struct tuning *tuning, const char *title, ranking ranks, bool front)
+static void print_trials(struct ho_tuning *tuning, const char *title, ranking ranks, bool front)
 {
-    struct sheet sheet = { .reading = study_reading(&tuning->study) };
+    struct sheet sheet = { .reading = ho_study_reading(&tuning->study) };
 
     HO_EACH (ranked, ranks) {
         if (front ? !ranked->trial->on_front : sheet.rows == TRIALS_SHOWN)
@@ -157,7 +163,7 @@ static void print_trials(struct tuning *tuning, const char *title, ranking ranks
         for (int i = 0; i < tuning->indicators.count; i++)
             if (front ? i == tuning->front[0] || i == tuning->front[1] : i <= tuning->constraints)
                 put_number(&sheet, tuning->indicators.at[i].is.name,
-                           interval_of(ranked->trial, i).mean);
+                           ho_trial_interval(ranked->trial, i).mean);
         sheet.rows++;
     }
     if (!sheet.rows)
@@ -167,11 +173,11 @@ static void print_trials(struct tuning *tuning, const char *title, ranking ranks
     putchar('\n');
 }
 
-static void put_interval(struct sheet *sheet, const struct tuning *tuning, const char *name,
-                         const struct trial *trial, int i)
+static void put_interval(struct sheet *sheet, const struct ho_tuning *tuning, const char *name,
+                         const struct ho_tried *trial, int i)
 {
     struct ho_scope *scope = sheet->reading.scope;
-    struct ho_interval own = interval_of(trial, i);
+    struct ho_interval own = ho_trial_interval(trial, i);
     const char *text = own.count ? ho_format(scope, "%s", format_number(own.mean).text) : NULL;
 
     if (own.count > 1 && !seeds_change_nothing(tuning))
@@ -181,7 +187,7 @@ static void put_interval(struct sheet *sheet, const struct tuning *tuning, const
     put_text(sheet, name, text);
 }
 
-static bool always_gives(const struct trial *trial, int indicator, double value)
+static bool always_gives(const struct ho_tried *trial, int indicator, double value)
 {
     for (int seed = 0; seed < trial->seeds; seed++)
         if (trial->values[indicator * trial->seeds + seed] != value)
@@ -189,25 +195,25 @@ static bool always_gives(const struct trial *trial, int indicator, double value)
     return true;
 }
 
-bool seeds_change_nothing(const struct tuning *tuning)
+bool seeds_change_nothing(const struct ho_tuning *tuning)
 {
-    const struct trial *winner = &tuning->winner, *usual = &tuning->usual;
+    const struct ho_tried *winner = &tuning->winner, *usual = &tuning->usual;
 
     for (int i = 0; i <= tuning->constraints; i++) {
         double value = winner->values[i * winner->seeds];
 
         if (!always_gives(winner, i, value) || !always_gives(tuning->best, i, value) ||
-            (interval_of(usual, i).count &&
+            (ho_trial_interval(usual, i).count &&
              !always_gives(usual, i, usual->values[i * usual->seeds])))
             return false;
     }
     return true;
 }
 
-static void print_winner(struct tuning *tuning)
+static void print_winner(struct ho_tuning *tuning)
 {
-    struct sheet sheet = { .reading = study_reading(&tuning->study) };
-    struct trial difference = winner_less_usual(tuning);
+    struct sheet sheet = { .reading = ho_study_reading(&tuning->study) };
+    struct ho_tried difference = winner_less_usual(tuning);
 
     printf("Winner: %s\n\nOn %d fresh seeds, %s:\n", arguments_of(tuning, tuning->best, " "),
            tuning->winner.seeds,
@@ -225,22 +231,22 @@ static void print_winner(struct tuning *tuning)
 }
 
 /* The first constraint that no trial meets, or else the last. */
-static int hardest_constraint(const struct tuning *tuning)
+static int hardest_constraint(const struct ho_tuning *tuning)
 {
     for (int c = 1; c < tuning->constraints; c++) {
         bool met = false;
 
         HO_EACH (trial, tuning->trials)
-            met |= meets(tuning, trial, c);
+            met |= ho_trial_meets(tuning, trial, c);
         if (!met)
             return c;
     }
     return tuning->constraints;
 }
 
-void print_tuning(struct tuning *tuning, enum format format)
+void print_tuning(struct ho_tuning *tuning, enum format format, double started_s)
 {
-    const struct study *study = &tuning->study;
+    const struct ho_study *study = &tuning->study;
     int feasible = 0, unscored = 0;
 
     if (has_front(tuning))
@@ -260,8 +266,8 @@ void print_tuning(struct tuning *tuning, enum format format)
     if (tuning->best)
         print_winner(tuning);
     HO_EACH (trial, tuning->trials) {
-        feasible += is_feasible(tuning, trial);
-        unscored += isnan(cost_of(tuning, trial, 0)) != 0;
+        feasible += ho_trial_is_feasible(tuning, trial);
+        unscored += isnan(ho_trial_cost(tuning, trial, 0)) != 0;
     }
     printf("%d trials", tuning->trials.count);
     if (tuning->constraints)
@@ -269,6 +275,6 @@ void print_tuning(struct tuning *tuning, enum format format)
     if (unscored)
         printf(", %d without a value on some seed", unscored);
     printf(". Runs in %s: %d new and %d there already, in %s s.\n", study->batch.trace->path,
-           study->counts[HO_JOB_DONE], study->counts[HO_JOB_KNOWN],
-           format_number(round(100 * (ho_wall_seconds() - study->progress.started_s)) / 100).text);
+           study->batch.counts[HO_JOB_DONE], study->batch.counts[HO_JOB_KNOWN],
+           format_number(round(100 * (ho_wall_seconds() - started_s)) / 100).text);
 }

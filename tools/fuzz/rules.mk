@@ -2,7 +2,7 @@
 
 PARSER ?= $(notdir $(wildcard tools/fuzz/seeds/*))
 SECONDS ?= 600
-FUZZED := models/input/table.c models/input/text.c core/base/scope.c tools/fuzz/fuzz.c $(call files,models/input models/channel/replay,*.c) \
+FUZZED := models/input/table.c models/input/text.c core/base/scope.c tools/fuzz/fuzz.c $(call files,models/input,*.c) \
     $(call files,models,file.c) models/network/replay.c
 FUZZ_CC = clang -O1 -g -fsanitize=fuzzer,float-cast-overflow $(SANITIZE)
 

@@ -31,6 +31,17 @@ const char *ho_version(void);
  * fails. It is NULL only without memory, and every call takes that for an error. */
 struct ho_simulator *ho_open(const struct ho_options *options);
 
+/* Studies, as `hosim sweep`, `tune` and `replay` do them, into the options' trace. Settings and the
+ * policy are lists or ranges, as there; for a replay `scenario` is the log. A count of 0 is the
+ * command's default. Each returns when it is over, and its result is for ho_last_error and
+ * ho_close. */
+struct ho_simulator *ho_sweep(const struct ho_options *options, int seeds);
+struct ho_simulator *ho_tune(const struct ho_options *options, const char *minimise, int trials);
+struct ho_simulator *ho_replay_log(const struct ho_options *options);
+
+/* The winner of ho_tune, with a line for each NAME=VALUE. */
+const char *ho_best(const struct ho_simulator *simulator);
+
 /* NULL while all is well. */
 const char *ho_last_error(const struct ho_simulator *simulator);
 

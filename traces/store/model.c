@@ -237,7 +237,7 @@ struct ho_knowledge *ho_model_load(const char *path, struct ho_error *error)
     struct ho_knowledge *knowledge = calloc(1, sizeof *knowledge);
 
     if (!knowledge)
-        *error = (struct ho_error){ HO_FAILED, "out of memory" };
+        *error = (struct ho_error){ HO_FAILED, .message = "out of memory" };
     else if (use_store(knowledge, path, load, error))
         return knowledge;
     ho_knowledge_free(knowledge);

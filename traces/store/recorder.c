@@ -157,7 +157,7 @@ struct ho_recorder *ho_recorder_open(struct ho_trace *trace, struct ho_run *run,
     struct ho_recorder *recorder = calloc(1, sizeof *recorder + tables * sizeof(struct channel));
 
     if (!recorder) {
-        *error = (struct ho_error){ HO_FAILED, "out of memory" };
+        *error = (struct ho_error){ HO_FAILED, .message = "out of memory" };
         return NULL;
     }
     *recorder = (struct ho_recorder){ .trace = trace, .run = run, .level = level };

@@ -340,7 +340,11 @@ struct ho_trace *ho_trace_in_memory(const struct ho_registry *registry, struct h
 {
     struct ho_trace *trace = new_trace(":memory:", true, error);
 
-    return trace ? furnish(trace, !sqlite3_open(trace->path, &trace->db), registry, error) : NULL;
+    return trace
+               ? furnish(trace,
+                         !sqlite3_open(trace->path, &trace->db) && ho_add_sql_functions(trace->db),
+                         registry, error)
+               : NULL;
 }
 
 struct ho_trace *ho_trace_write(const char *path, const struct ho_registry *registry,

@@ -2,9 +2,9 @@
 
 #include "models/run/run_key.h"
 #include "traces/store/model.h"
-#include "traces/store/recorder.h"
 #include "traces/store/runs.h"
 #include "traces/store/schema.h"
+#include "traces/study/recording.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -69,8 +69,9 @@ struct ho_run *ho_batch_open(const struct ho_batch *batch, const struct ho_job *
     return ho_run_open(&options, error);
 }
 
-/* A run whose script failed has no world, so its row is made from what was asked for. */
-static bool insert_stillborn(const struct ho_batch *batch, struct ho_job *job, const char *why)
+/* A run whose script failed has no settings of its own, so its row is made from what was asked for.
+ */
+static bool insert_unstarted(const struct ho_batch *batch, struct ho_job *job, const char *why)
 {
     const struct ho_variant *variant = job->variant;
     struct ho_trace *trace = batch->trace;
@@ -106,7 +107,7 @@ static bool insert_stillborn(const struct ho_batch *batch, struct ho_job *job, c
                          why, job->run);
 }
 
-static bool record_stillborn(const struct ho_batch *batch, struct ho_job *job,
+static bool record_unstarted(const struct ho_batch *batch, struct ho_job *job,
                              struct ho_error *error)
 {
     struct ho_trace *trace = batch->trace;
@@ -115,32 +116,14 @@ static bool record_stillborn(const struct ho_batch *batch, struct ho_job *job,
     pthread_mutex_lock(&trace->lock);
 
     bool done = (ho_trace_exec(trace, "BEGIN IMMEDIATE") &&
-                 insert_stillborn(batch, job, error->message) && ho_trace_exec(trace, "COMMIT")) ||
+                 insert_unstarted(batch, job, error->message) && ho_trace_exec(trace, "COMMIT")) ||
                 ho_trace_fail(trace, error);
 
     pthread_mutex_unlock(&trace->lock);
     return done;
 }
 
-static bool record(const struct ho_batch *batch, struct ho_job *job, struct ho_run *run,
-                   struct ho_error *error)
-{
-    struct ho_recorder *recorder = ho_recorder_open(batch->trace, run, batch->level, error);
-
-    if (!recorder)
-        return false;
-
-    bool sound = ho_run_until(run, HO_NEVER), complete = !stopped(batch);
-
-    sound = sound && ho_run_finish(run);
-    job->run = ho_recorder_close(recorder, complete, error);
-    if (job->run && !sound)
-        *error = *ho_run_error(run);
-    if (job->run && complete)
-        job->state = sound ? HO_JOB_DONE : HO_JOB_FAILED;
-    return job->run > 0;
-}
-
+/* Gives the run its group's model, which the first to come makes. */
 static bool teach(const struct ho_batch *batch, struct group *group, struct ho_run *run,
                   struct ho_error *error)
 {
@@ -148,11 +131,6 @@ static bool teach(const struct ho_batch *batch, struct group *group, struct ho_r
 
     if (batch->note && !ho_model_path(run))
         batch->note(batch->context, &(struct ho_note_record){ .text = HO_TRAINS_FIRST });
-    if (ho_model_follows_seed(run)) {
-        if (!ho_model_teach(run, &options))
-            *error = *ho_run_error(run);
-        return error->status == HO_OK;
-    }
     pthread_mutex_lock(&group->lock);
     if (group->failure)
         *error = *group->failure;
@@ -170,18 +148,26 @@ static bool do_task(const struct ho_batch *batch, const struct task *task, struc
 {
     struct ho_job *job = task->job;
     struct ho_run *run = ho_batch_open(batch, job, error);
-    bool written = true;
+    struct ho_run_options options = options_of(batch, job->variant);
+    struct ho_recording recording = { run,          &options,    batch->trace,
+                                      batch->level, batch->note, .context = batch->context };
 
     if (run && batch->note)
         ho_run_listen(run, &ho_note_topic, batch->note, batch->context);
-    if (run && (job->run = ho_trace_find_run(batch->trace, run, batch->level)) > 0)
-        job->state = HO_JOB_KNOWN;
-    else if (run && (!run->untaught || teach(batch, task->group, run, error)))
-        written = record(batch, job, run, error);
-    else
-        written = stopped(batch) || record_stillborn(batch, job, error);
+
+    bool shares_model = run && run->untaught && !ho_model_follows_seed(run) &&
+                        ho_trace_find_run(batch->trace, run, batch->level) <= 0;
+    bool ready = run && (!shares_model || teach(batch, task->group, run, error));
+    bool sound = ready && ho_record_once(&recording, error);
+    bool unstarted = !ready || (!run->sim.started && ho_run_error(run)->status != HO_OK);
+
     ho_run_close(run);
-    return written;
+    if (unstarted)
+        return stopped(batch) || record_unstarted(batch, job, error);
+    job->run = recording.id;
+    if (recording.id && recording.complete)
+        job->state = recording.known ? HO_JOB_KNOWN : (sound ? HO_JOB_DONE : HO_JOB_FAILED);
+    return recording.id > 0;
 }
 
 static void leave(struct group *group)
@@ -230,7 +216,7 @@ static void index_early(const struct ho_batch *batch, int task)
     pthread_mutex_unlock(&batch->trace->lock);
 }
 
-static bool do_tasks(const struct ho_batch *batch, const struct task *tasks, int count,
+static bool do_tasks(struct ho_batch *batch, const struct task *tasks, int count,
                      struct ho_error *error)
 {
     atomic_bool writable = true;
@@ -246,14 +232,16 @@ static bool do_tasks(const struct ho_batch *batch, const struct task *tasks, int
         if (!written) {
             *error = own;
             writable = false;
-        } else if (batch->report && tasks[i].job->state != HO_JOB_WAITING)
-            batch->report(batch->context, tasks[i].job, &own);
+        } else if (tasks[i].job->state != HO_JOB_WAITING) {
+            batch->counts[tasks[i].job->state]++;
+            if (batch->report)
+                batch->report(batch->context, tasks[i].job, &own);
+        }
     }
     return writable;
 }
 
-bool ho_batch_run(const struct ho_batch *batch, struct ho_job *jobs, int count,
-                  struct ho_error *error)
+bool ho_batch_run(struct ho_batch *batch, struct ho_job *jobs, int count, struct ho_error *error)
 {
     struct plan plan = { .batch = batch, .jobs = jobs, .count = count };
     bool done = ho_try(&plan.scope, order_tasks, &plan);

@@ -37,11 +37,12 @@ struct ho_batch {
     /* Optional. Hears the runs' notes, on any thread; of a known run, only those of its loading. */
     ho_listener *note;
     void *context;
+
+    int counts[HO_JOB_FAILED + 1]; /* of the jobs so far, by state */
 };
 
 /* Returns false, with `error` set, only if the trace cannot be written. */
-bool ho_batch_run(const struct ho_batch *batch, struct ho_job *jobs, int count,
-                  struct ho_error *error);
+bool ho_batch_run(struct ho_batch *batch, struct ho_job *jobs, int count, struct ho_error *error);
 
 /* Opens a job's run, which may leave overrides unread. NULL, with `error` set, if that fails. */
 struct ho_run *ho_batch_open(const struct ho_batch *batch, const struct ho_job *job,

@@ -3,7 +3,8 @@
 #include "models/run/ns3/bridge.h"
 #include "traces/store/model.h"
 #include "traces/store/plugin.h"
-#include "traces/store/recorder.h"
+#include "traces/store/reading.h"
+#include "traces/study/recording.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,8 +14,7 @@ struct session {
     struct ho_ns3 bridge;
     struct ho_scope scope;
     const struct ho_ns3_options *options;
-    struct ho_trace *trace;
-    struct ho_recorder *recorder;
+    struct ho_recording recording;
 };
 
 static void require(struct session *session, bool done, const struct ho_error *error)
@@ -76,24 +76,6 @@ static struct ho_run_options run_options(struct session *session)
     };
 }
 
-static void record(struct session *session)
-{
-    struct ho_run *run = session->bridge.run;
-    struct ho_error error = { 0 };
-
-    session->trace = ho_trace_write(session->options->trace, run->sim.registry, &error);
-    require(session, session->trace, &error);
-    session->recorder = ho_recorder_open(session->trace, run, HO_LEVEL_EVENTS, &error);
-    require(session, session->recorder, &error);
-    require(session,
-            ho_trace_exec(session->trace,
-                          "UPDATE runs SET scenario = '%q:%q', duration_s = NULL"
-                          " WHERE key = '%016llx'",
-                          session->bridge.simulator.name, program_name(session), run->key) ||
-                ho_trace_fail(session->trace, &error),
-            &error);
-}
-
 static void open_run(void *argument)
 {
     struct session *session = argument;
@@ -103,17 +85,33 @@ static void open_run(void *argument)
 
     bridge->run = ho_run_open(&options, &error);
     require(session, bridge->run, &error);
-    require(session,
-            ho_model_teach(bridge->run, &options) && ho_ns3_take_triggers(bridge) &&
-                ho_run_listen(bridge->run, &ho_output_topic, say_line, &bridge->simulator) &&
-                ho_run_listen(bridge->run, &ho_note_topic, say_note, &bridge->simulator),
+    ho_run_entrust(&session->scope, bridge->run);
+    require(session, ho_model_teach(bridge->run, &options) && ho_ns3_take_triggers(bridge),
             ho_run_error(bridge->run));
-    if (session->options->trace)
-        record(session);
+
+    const char *path = session->options->trace;
+    struct ho_trace *trace =
+        path
+            ? ho_reading_of(&session->scope, ho_trace_write(path, options.registry, &error), &error)
+                  .trace
+            : NULL;
+
+    session->recording = (struct ho_recording){
+        bridge->run, NULL, trace, HO_LEVEL_EVENTS, say_note, say_line, .context = &bridge->simulator
+    };
+    require(session,
+            ho_recording_begin(&session->recording, &error) &&
+                (!trace ||
+                 ho_trace_exec(
+                     trace,
+                     "UPDATE runs SET scenario = '%q:%q', duration_s = NULL WHERE key = '%016llx'",
+                     bridge->simulator.name, program_name(session), bridge->run->key) ||
+                 ho_trace_fail(trace, &error)),
+            &error);
 }
 
 struct ho_ns3 *ho_ns3_open(const struct ho_ns3_options *options,
-                               const struct ho_ns3_simulator *simulator, struct ho_ns3_error *error)
+                           const struct ho_ns3_simulator *simulator, struct ho_ns3_error *error)
 {
     struct session *session = calloc(1, sizeof *session);
 
@@ -128,36 +126,25 @@ struct ho_ns3 *ho_ns3_open(const struct ho_ns3_options *options,
     return NULL;
 }
 
-static bool end_run(struct ho_run *run, ho_time now)
-{
-    ho_timer_stop(&run->network.next_tick); /* the simulator has measured nothing more */
-    return ho_run_until(run, ho_later(now, run->sim.queue.now)) && ho_run_finish(run);
-}
-
-static void close_record(struct session *session, bool complete, struct ho_error *error)
-{
-    int64_t id = ho_recorder_close(session->recorder, complete, error);
-
-    if (id &&
-        !ho_trace_exec(session->trace, "UPDATE runs SET duration_s = reached_s WHERE run = %lld", id))
-        ho_trace_fail(session->trace, error);
-}
-
-bool ho_ns3_close(struct ho_ns3 *bridge, int64_t now, bool complete,
-                    struct ho_ns3_error *error)
+bool ho_ns3_close(struct ho_ns3 *bridge, int64_t now, bool complete, struct ho_ns3_error *error)
 {
     struct session *session = HO_OWNER(bridge, struct session, bridge);
+    struct ho_recording *recording = &session->recording;
     struct ho_error first = session->scope.error, last = { 0 };
 
-    if (first.status == HO_OK && !end_run(bridge->run, now))
-        first = *ho_run_error(bridge->run);
-    if (session->recorder)
-        close_record(session, complete, &last);
+    if (first.status == HO_OK) {
+        ho_timer_stop(&bridge->run->network.next_tick); /* ns-3 has measured nothing more */
+        ho_run_until(bridge->run, ho_later(now, bridge->run->sim.queue.now));
+    }
+    if (recording->run)
+        ho_recording_end(recording, complete, &last);
+    if (recording->id &&
+        !ho_trace_exec(recording->trace, "UPDATE runs SET duration_s = reached_s WHERE run = %lld",
+                       recording->id))
+        ho_trace_fail(recording->trace, &last);
     first = first.status == HO_OK ? last : first;
     error->status = first.status;
     snprintf(error->message, sizeof error->message, "%s", first.message);
-    ho_trace_close(session->trace);
-    ho_run_close(bridge->run);
     ho_scope_close(&session->scope);
     free(session);
     return first.status == HO_OK;

@@ -46,7 +46,7 @@ LONG_TEST(the_limit_on_ues_is_found_before_they_take_their_memory)
 
     assert_contains(run.err, "s.lua:1: more than the limit of 1000000 UEs");
     getrusage(RUSAGE_CHILDREN, &usage);
-    ck_assert_int_lt(usage.ru_maxrss * 1024, 500000 * sizeof(struct ho_ue));
+    ck_assert_int_lt(usage.ru_maxrss * 1024, 500000 * sizeof(struct ho_ue_stack) / 2);
 }
 
 TEST(a_placed_ue_is_the_same_to_the_script_before_the_run_and_in_it)

@@ -2,6 +2,7 @@
 
 from hosim.environment import HandoverEnv
 from hosim.program import HosimError, command
+from hosim.studies import replay, sweep, tune
 from hosim.trace import Trace, run
 
-__all__ = ["HandoverEnv", "HosimError", "Trace", "command", "run"]
+__all__ = ["HandoverEnv", "HosimError", "Trace", "command", "replay", "run", "sweep", "tune"]

@@ -4,27 +4,27 @@
 /** @typedef {{from_ms: number, to_ms: number}} Span */
 
 /**
- * The levels that a trigger's entering condition asks for at a sample (TS 38.331, 5.5.4).
+ * A trigger's bars, placed on the scale of a sample's levels.
  * @param {Panel} panel
  * @param {Row} trigger
  * @param {Row} sample
  * @returns {[string, ?number][]}
  */
-function entryLevels(panel, { event, configuration, offset_db, threshold, threshold2, hysteresis, unfiltered }, sample) {
+function entryLevels(panel, { event, configuration, unfiltered, serving_above, serving_below, neighbour_above, lead_above, cio_from_lte }, sample) {
   const own = cellsById(panel).get(sample.cell), other = cellsById(panel).get(sample.neighbour);
   const offsets = (/** @type {Row | undefined} */ cell, individual = true) => (cell ? cell.carrier_offset_db + (individual ? cell.cio_db : 0) : 0);
-  const otherDb = offsets(other, !(event[0] === 'b' && own?.rat === 'lte'));
+  const otherDb = offsets(other, own?.rat !== 'lte' || !!cio_from_lte);
   const name = configuration ? event.toUpperCase() : `${unfiltered ? 'Unfiltered e' : 'E'}xecution`;
   /** @type {[string, ?number][]} */
   const levels = [];
 
-  if (event === 'a1') levels.push([`${name}: serving above`, threshold + hysteresis]);
-  if (['a2', 'a5', 'b2'].includes(event)) levels.push([`${name}: serving below`, threshold - hysteresis]);
-  if (['a4', 'a5', 'b1', 'b2'].includes(event)) levels.push([`${name}: neighbour above`, (threshold2 ?? threshold) + hysteresis - otherDb]);
-  if (event === 'a3') {
-    levels.push([`${name}: neighbour above serving ${offset_db + hysteresis < 0 ? '−' : '+'} ${number(Math.abs(offset_db + hysteresis), 2)} dB${
+  if (serving_above !== null) levels.push([`${name}: serving above`, serving_above]);
+  if (serving_below !== null) levels.push([`${name}: serving below`, serving_below]);
+  if (neighbour_above !== null) levels.push([`${name}: neighbour above`, neighbour_above - otherDb]);
+  if (lead_above !== null) {
+    levels.push([`${name}: neighbour above serving ${lead_above < 0 ? '−' : '+'} ${number(Math.abs(lead_above), 2)} dB${
       offsets(own) === otherDb || !other ? '' : ' and cell offsets'}`,
-    sample.level === null ? null : sample.level + offset_db + hysteresis + (other ? offsets(own) - otherDb : 0)]);
+    sample.level === null ? null : sample.level + lead_above + (other ? offsets(own) - otherDb : 0)]);
   }
   return levels;
 }

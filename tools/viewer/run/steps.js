@@ -2,8 +2,6 @@
 
 const OF_LINK = /^(t31[012]_|reestablishment_|setup_|idle|candidate_selected|report_lost)/;
 const OF_PREPARATION = /^(decision|handover_(request|acknowledge|reject|command)|message_lost)$/;
-const OF_EXECUTION = /^(ttt_|condition_met|cell_switch|t304_|rlc_|status_|preamble|random_|uplink_|handover_complete|message_lost)/;
-const OF_PATH_SWITCH = ['path_switch_request', 'path_switch_acknowledge', 'context_release'];
 
 /**
  * What the row of an attempt or a failure tells, as events.
@@ -26,30 +24,24 @@ function stepsFromRows({ attempt, loss }) {
  */
 function eventsOfAttempt(events, attempt, loss) {
   const { target, entered_ms, report_ms, decision_ms, command_ms, condition_ms, trigger_ms, complete_ms } = attempt;
-  const after = (/** @type {number} */ ms, /** @type {RegExp} */ kinds) => (
-    events.find(({ t_ms, kind, peer }) => t_ms >= ms && kinds.test(kind) && (peer ?? target) === target)?.t_ms);
   const start_ms = condition_ms ?? trigger_ms ?? command_ms;
-  const end_ms = complete_ms ?? loss?.t_ms ?? after(decision_ms, /^(handover_reject|t304_expiry|departure)$/) ?? Infinity;
+  const end_ms = complete_ms ?? loss?.t_ms ?? events.filter((event) => event.attempt === attempt.attempt).at(-1)?.t_ms;
 
-  const own = events.filter(({ t_ms, kind, peer, detail }) => {
+  return events.filter(({ t_ms, kind, peer, detail, attempt: id }) => {
+    if (id !== null) return id === attempt.attempt;
     if (OF_LINK.test(kind)) return t_ms >= (trigger_ms === null ? entered_ms ?? decision_ms : start_ms) && t_ms <= (loss ? loss.recovered_ms ?? Infinity : end_ms);
     if (kind === 'measurement_report') return report_ms !== null && t_ms === decision_ms;
-    if ((peer ?? target) !== target || t_ms > end_ms) return false;
+    if ((peer ?? target) !== target || t_ms > end_ms || !kind.startsWith('ttt_')) return false;
     if (detail === attempt.event) return (kind === 'ttt_start' && t_ms === entered_ms) || (kind === 'ttt_expiry' && t_ms >= entered_ms && t_ms <= report_ms);
-    if (OF_PREPARATION.test(kind) && t_ms >= decision_ms && t_ms <= (command_ms ?? end_ms)) return true;
-    return OF_EXECUTION.test(kind) && start_ms !== null && t_ms >= start_ms && (!kind.startsWith('ttt') || ['execution', 'l1'].includes(detail));
+    return start_ms !== null && t_ms >= start_ms && ['execution', 'l1'].includes(detail);
   });
-  const next_ms = after(end_ms + 1e-6, /^handover_complete$/) ?? Infinity;
-  const tail = complete_ms === null ? [] : OF_PATH_SWITCH.flatMap((name) => (
-    events.find(({ t_ms, kind, peer }) => kind === name && peer === target && t_ms >= complete_ms && t_ms < next_ms) ?? []));
-  return [...own, ...tail];
 }
 
 /**
  * @param {Panel} panel
  * @param {Incident} incident
  */
-const hasEvents = (panel, incident) => rowsOfUe(panel, 'events', incident.ue).length > 0
+const hasEvents = (panel, incident) => rowsOfUe(panel, 'events', incident.ue).length > 0 && incident.attempt?.attempt !== null
   && stepsFromRows(incident).every(({ t_ms }) => inDetail(panel, { ue: incident.ue, t_ms }));
 
 /**

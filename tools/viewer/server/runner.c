@@ -5,8 +5,7 @@
 #include "core/base/wall.h"
 #include "tools/viewer/server/settings.h"
 #include "traces/report/figures.h"
-#include "traces/store/model.h"
-#include "traces/store/recorder.h"
+#include "traces/study/recording.h"
 
 #include <omp.h>
 #include <signal.h>
@@ -31,9 +30,7 @@ struct runner {
     struct ho_run_options options;
     json_t *values;
     struct ho_run *run;
-    struct ho_trace *trace;
-    struct ho_recorder *recorder;
-    enum ho_level level;
+    struct ho_recording recording;
     double kept_from_s;
     struct focus focus;
     struct runner_reply reply;
@@ -86,25 +83,24 @@ static void open_run(struct runner *runner)
 
     int ues = run->sim.scenario->ues.count;
 
-    send_reply(
-        (struct runner_reply){ .task = RUNNER_OPENED,
-                               .t = run->sim.scenario->end,
-                               .small = ues * ho_to_seconds(run->sim.scenario->end) <= SMALL_UE_SECONDS },
-        json_pack("{so so}", "scenario", ho_json_text(runner->options.path), "params",
-                  settings_list(run)),
-        NULL);
-    require(runner, ho_model_teach(run, &runner->options), ho_run_error(run));
-    runner->level = ues <= MOST_UES_IN_FULL ? HO_LEVEL_FULL : HO_LEVEL_EVENTS;
-    runner->trace = ho_trace_in_memory(run->sim.registry, &error);
-    require(runner, runner->trace, &error);
-    runner->recorder = ho_recorder_open(runner->trace, run, runner->level, &error);
-    require(runner, runner->recorder, &error);
+    send_reply((struct runner_reply){ .task = RUNNER_OPENED,
+                                      .t = run->sim.scenario->end,
+                                      .small = ues * ho_to_seconds(run->sim.scenario->end) <=
+                                               SMALL_UE_SECONDS },
+               json_pack("{so so}", "scenario", ho_json_text(runner->options.path), "params",
+                         settings_list(run)),
+               NULL);
+    runner->recording =
+        (struct ho_recording){ run, &runner->options, ho_trace_in_memory(run->sim.registry, &error),
+                               .level = ues <= MOST_UES_IN_FULL ? HO_LEVEL_FULL : HO_LEVEL_EVENTS };
+    require(runner, runner->recording.trace && ho_recording_begin(&runner->recording, &error),
+            &error);
 }
 
 /* What counts towards the indicators stays, and so do the triggers, which may still be in force. */
 static void forget_old_detail(struct runner *runner)
 {
-    struct ho_trace *trace = runner->trace;
+    struct ho_trace *trace = runner->recording.trace;
 
     for (const struct ho_trace_table *table = trace->tables; table->topic; table++) {
         const struct ho_topic *topic = table->topic;
@@ -133,14 +129,15 @@ static void advance(struct runner *runner, ho_time until)
 {
     struct ho_run *run = runner->run;
     const ho_time *now = &run->sim.queue.now, from = *now;
-    ho_time slice = ho_seconds(fmin(10, (double)SLICE_UE_SECONDS / (run->sim.scenario->ues.count + 1)));
+    ho_time slice =
+        ho_seconds(fmin(10, (double)SLICE_UE_SECONDS / (run->sim.scenario->ues.count + 1)));
     struct ho_error error = { 0 };
     double started_s = ho_wall_seconds();
 
     until = ho_earlier(until, run->sim.scenario->end);
     do {
         require(runner, ho_run_until(run, ho_earlier(until, *now + slice)), ho_run_error(run));
-        require(runner, ho_recorder_flush(runner->recorder, &error), &error);
+        require(runner, ho_recorder_flush(runner->recording.recorder, &error), &error);
         forget_old_detail(runner);
     } while (*now < until);
     runner->reply.t = *now;
@@ -153,25 +150,24 @@ static void draw(struct runner *runner)
     struct ho_run *run = runner->run;
     struct ho_error error = { 0 };
 
-    require(runner, ho_run_finish(run), ho_run_error(run));
-
     /* It is complete as the shorter run that the command gives. */
-    int64_t id = ho_recorder_close(runner->recorder, true, &error);
+    require(runner, ho_recording_end(&runner->recording, true, &error), &error);
+    ho_trace_exec(runner->recording.trace, "UPDATE runs SET duration_s = reached_s");
 
-    require(runner, id, &error);
-    ho_trace_exec(runner->trace, "UPDATE runs SET duration_s = reached_s");
-
-    struct ho_figure_choice choice = {
-        .kind = "run", .run = id, .ue = runner->focus.ue, .from_ms = runner->focus.from_ms
-    };
+    struct ho_figure_choice choice = { .kind = "run",
+                                       .run = runner->recording.id,
+                                       .ue = runner->focus.ue,
+                                       .from_ms = runner->focus.from_ms };
     ho_time now = run->sim.queue.now;
 
     /* A whole run opens at its start, as its report does. */
     if (isnan(choice.from_ms))
-        choice.from_ms = now < run->sim.scenario->end || runner->kept_from_s > 0 ? ho_to_ms(now) : 0;
+        choice.from_ms =
+            now < run->sim.scenario->end || runner->kept_from_s > 0 ? ho_to_ms(now) : 0;
 
-    json_t *data = ho_figures(&(struct ho_trace_reading){ runner->trace, scope }, choice);
-    const char *command = settings_command(scope, run, runner->options.policy, runner->level);
+    json_t *data = ho_figures(&(struct ho_trace_reading){ runner->recording.trace, scope }, choice);
+    const char *command =
+        settings_command(scope, run, runner->options.policy, runner->recording.level);
 
     json_object_set_new(data, "source", json_string("a live trace"));
     if (choice.ue)

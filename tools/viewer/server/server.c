@@ -249,7 +249,7 @@ struct server *server_open(const struct ho_run_options *options, const char *pag
     struct event_base *base = server ? event_base_new() : NULL;
 
     if (!base) {
-        *error = (struct ho_error){ HO_FAILED, "cannot start an event loop" };
+        *error = (struct ho_error){ HO_FAILED, .message = "cannot start an event loop" };
         free(server);
         return NULL;
     }
@@ -261,7 +261,7 @@ struct server *server_open(const struct ho_run_options *options, const char *pag
     server->ticker = event_new(base, -1, EV_PERSIST, tick, server);
     if (!server->http || !server->ticker ||
         event_add(server->ticker, &(struct timeval){ .tv_usec = FRAME_MS * 1000 }))
-        *error = (struct ho_error){ HO_FAILED, "out of memory" };
+        *error = (struct ho_error){ HO_FAILED, .message = "out of memory" };
     else if (stage_open(&server->stage, error) && listen_on(server, port, error))
         return server;
     server_close(server);

@@ -4,7 +4,7 @@
 CREATE TEMP TABLE subjects AS
 WITH tested AS MATERIALIZED (
   SELECT r.configuration, detail, c.cell, value,
-         carrier_offset_db + iif(event LIKE 'b_' AND seen.rat = 'lte', 0, cio_db) AS other_db
+         carrier_offset_db + cio_db * counts_cio(event, seen.rat = 'lte') AS other_db
   FROM seen, rules r JOIN covered c USING (configuration)
   LEFT JOIN readings v ON (v.cell, v.quantity, v.unfiltered) = (c.cell, r.quantity, r.unfiltered)
   WHERE on_neighbours
@@ -37,20 +37,21 @@ WITH sides AS MATERIALIZED (
   LEFT JOIN readings its ON (its.cell, its.quantity, its.unfiltered) = (t.cell, r.quantity, r.unfiltered)
 ), testing AS (
   SELECT * FROM sides WHERE NOT on_neighbours OR other NOTNULL AND NOT unconditional AND NOT untested
-), needs (configuration, other, subject, sign, base_name, base, offsets_db, actual, measure, known, silent, age) AS (
-  SELECT configuration, other, printf('needs a lead for cell %d', other), 1, 'offset', offset_db, own_db - other_db,
+), needs (configuration, other, subject, test, base_name, base, offsets_db, actual, measure, known, silent, age) AS (
+  SELECT configuration, other, printf('needs a lead for cell %d', other), event, 'offset', offset_db, own_db - other_db,
          its - own, 'dB', has_own AND has_its, silent AND its NOTNULL, age FROM testing WHERE event = 'a3'
   UNION
-  SELECT configuration, 0, 'needs the serving cell', iif(event = 'a1', 1, -1), 'threshold', threshold, 0,
+  SELECT configuration, 0, 'needs the serving cell', iif(event = 'a1', event, 'a2'), 'threshold', threshold, 0,
          own, unit, has_own, silent, '' FROM testing WHERE event IN ('a1', 'a2', 'a5', 'b2')
   UNION
-  SELECT configuration, other, printf('%sneeds cell %d', iif(threshold2 ISNULL, '', 'also '), other), 1, 'threshold',
+  SELECT configuration, other, printf('%sneeds cell %d', iif(threshold2 ISNULL, '', 'also '), other), event, 'threshold',
          coalesce(threshold2, threshold), -other_db, its, unit, has_its, 0, age FROM testing WHERE event IN ('a4', 'a5', 'b1', 'b2')
   UNION
-  SELECT configuration, 0, 'needs a height', iif(event = 'h1', 1, -1), 'threshold', threshold, 0, z_m, 'm', 1, 0, ''
+  SELECT configuration, 0, 'needs a height', event, 'threshold', threshold, 0, z_m, 'm', 1, 0, ''
   FROM testing WHERE event IN ('h1', 'h2')
 ), bars AS (
-  SELECT *, base + sign * hysteresis + offsets_db AS bar, 'it is ' || num(actual) || age AS reading FROM needs JOIN rules USING (configuration)
+  SELECT *, entry_sign(test) AS sign, entry_bar(test, base, hysteresis, offsets_db) AS bar,
+         'it is ' || num(actual) || age AS reading FROM needs JOIN rules USING (configuration)
 ), lines AS (
   SELECT configuration, other, printf('%s %s %s %s (%s %s, hysteresis %s%s): ', subject, iif(sign > 0, 'over', 'under'), num(bar),
                                       measure, base_name, num(base), num(hysteresis),

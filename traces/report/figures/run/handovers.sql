@@ -4,7 +4,7 @@ WITH listed AS MATERIALIZED (
   ORDER BY NOT (ue BETWEEN :first_ue AND :last_ue AND decision_ms BETWEEN :since_ms AND :until_ms),
            outcome = 'success', decision_ms
   LIMIT 5000)
-SELECT h.ue, source, target, kind, event, outcome, cause, entered_ms, report_ms, decision_ms, command_ms,
+SELECT h.ue, attempt, source, target, kind, event, outcome, cause, entered_ms, report_ms, decision_ms, command_ms,
        condition_ms, trigger_ms, execute_ms, complete_ms, interruption_ms, no_data_ms, forwarded, dropped,
        -- A bare IN would read its whole list after each miss, to see if the answer is NULL.
        iif((h.ue, complete_ms) IN (SELECT ue, end_ms FROM ping_pongs WHERE run = :run), 1, 0) AS ping_pong

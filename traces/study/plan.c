@@ -3,15 +3,14 @@
  * those reads another set of axes, that set is spanned in turn. */
 #include "core/base/file.h"
 #include "models/run/run_key.h"
-#include "tools/cli/cli.h"
-#include "tools/cli/study.h"
+#include "traces/study/study.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { SCRIPT_LIMIT_BYTES = 64 << 20 };
 
-struct trial {
+struct candidate {
     struct ho_variant variant; /* until it has loaded, it is taken to read every axis */
     int policy, *choices;      /* places in the lists */
     bool loaded;
@@ -19,18 +18,18 @@ struct trial {
 };
 
 struct plan {
-    struct study *study;
-    HO_LIST(struct trial) trials;
-    HO_LIST(struct trial) spanned; /* for the policy in hand, one for each set of axes */
-    struct ho_error failure;       /* the first */
+    struct ho_study *study;
+    HO_LIST(struct candidate) trials;
+    HO_LIST(struct candidate) spanned; /* for the policy in hand, one for each set of axes */
+    struct ho_error failure;           /* the first */
 };
 
 /* The index counts through the axes that `example` read, the last fastest. */
-static void add_trial(struct plan *plan, int policy, const struct trial *example, int index)
+static void add_trial(struct plan *plan, int policy, const struct candidate *example, int index)
 {
-    struct study *study = plan->study;
+    struct ho_study *study = plan->study;
     int axes = study->axes.count;
-    struct trial trial = {
+    struct candidate trial = {
         .variant = { .policy =
                          study->policies.values.count ? study->policies.values.at[policy] : NULL,
                      .overrides = ho_alloc(&study->scope, axes * sizeof(struct ho_override)),
@@ -40,7 +39,7 @@ static void add_trial(struct plan *plan, int policy, const struct trial *example
     };
 
     for (int a = axes - 1; a >= 0; a--) {
-        const struct axis *axis = &study->axes.at[a];
+        const struct ho_axis *axis = &study->axes.at[a];
         int count = example && example->variant.overrides[a].read ? axis->values.count : 1;
 
         trial.choices[a] = index % count;
@@ -52,17 +51,17 @@ static void add_trial(struct plan *plan, int policy, const struct trial *example
     HO_PUSH(&study->scope, plan->trials, trial);
 }
 
-static void check_size(struct study *study, double settings)
+static void check_size(struct ho_study *study, double settings)
 {
-    if (settings > MOST_RUNS)
+    if (settings > HO_MOST_RUNS)
         ho_raise(&study->scope, HO_BAD_INPUT, "%.0f settings are more than the limit of %d",
-                 settings, MOST_RUNS);
-    if (settings * study->seeds > MOST_RUNS)
+                 settings, HO_MOST_RUNS);
+    if (settings * study->seeds > HO_MOST_RUNS)
         ho_raise(&study->scope, HO_BAD_INPUT, "%.0f runs are more than the limit of %d",
-                 settings * study->seeds, MOST_RUNS);
+                 settings * study->seeds, HO_MOST_RUNS);
 }
 
-static double span_size(const struct study *study, const struct trial *trial)
+static double span_size(const struct ho_study *study, const struct candidate *trial)
 {
     double product = 1;
 
@@ -71,7 +70,7 @@ static double span_size(const struct study *study, const struct trial *trial)
     return product;
 }
 
-static bool is_spanned(const struct plan *plan, const struct trial *trial)
+static bool is_spanned(const struct plan *plan, const struct candidate *trial)
 {
     HO_EACH (known, plan->spanned) {
         bool within = true;
@@ -84,21 +83,7 @@ static bool is_spanned(const struct plan *plan, const struct trial *trial)
     return false;
 }
 
-/* An error that is placed at an argument, not at a line of the script, is the user's to mend. */
-static bool blames_arguments(const struct ho_variant *variant, const struct ho_error *error)
-{
-    for (int i = 0; i < variant->override_count; i++) {
-        size_t length = strlen(variant->overrides[i].name);
-
-        if (!strncmp(error->message, variant->overrides[i].name, length) &&
-            error->message[length] == '=')
-            return true;
-    }
-    return !strncmp(error->message, "--policy", strlen("--policy")) ||
-           !strncmp(error->message, "command line:", strlen("command line:"));
-}
-
-static void try_out(const struct study *study, struct trial *trial, struct ho_error *error)
+static void try_out(const struct ho_study *study, struct candidate *trial, struct ho_error *error)
 {
     struct ho_run *run = ho_batch_open(
         &study->batch, &(struct ho_job){ .variant = &trial->variant, .seed = study->seed }, error);
@@ -115,8 +100,8 @@ static void try_out(const struct study *study, struct trial *trial, struct ho_er
 
 static void try_from(struct plan *plan, int first)
 {
-    struct study *study = plan->study;
-    struct trial *trials = plan->trials.at + first;
+    struct ho_study *study = plan->study;
+    struct candidate *trials = plan->trials.at + first;
     struct ho_error worst = { 0 };
     int count = plan->trials.count - first, worst_rank = 2 * count;
 
@@ -127,7 +112,7 @@ static void try_from(struct plan *plan, int first)
         if (!*study->batch.stop)
             try_out(study, &trials[i], &error);
 
-        int rank = blames_arguments(&trials[i].variant, &error) ? i : count + i;
+        int rank = error.of_argument ? i : count + i;
 
 #pragma omp critical
         if (error.status != HO_OK && rank < worst_rank) {
@@ -150,7 +135,7 @@ static void explore(struct plan *plan, int policy)
 
     plan->spanned.count = 0;
     for (int i = policy; i < plan->trials.count; i = next++) {
-        struct trial example = plan->trials.at[i];
+        struct candidate example = plan->trials.at[i];
         int first = plan->trials.count;
 
         if (is_spanned(plan, &example))
@@ -173,11 +158,12 @@ static void refuse_unread(void *run)
     ho_refuse_unread(sim, &sim->overrides.at[sim->overrides.count - 1]);
 }
 
-static void check_axis_is_read(struct study *study, const struct trial *trials, int count, int axis)
+static void check_axis_is_read(struct ho_study *study, const struct candidate *trials, int count,
+                               int axis)
 {
-    const struct trial *example = NULL;
+    const struct candidate *example = NULL;
 
-    for (const struct trial *trial = trials; trial < trials + count; trial++) {
+    for (const struct candidate *trial = trials; trial < trials + count; trial++) {
         if (trial->loaded && trial->variant.overrides[axis].read)
             return;
         example = example || !trial->loaded ? example : trial;
@@ -202,7 +188,7 @@ static void check_axis_is_read(struct study *study, const struct trial *trials, 
 /* As in the product, where the policy varies slowest. */
 static int by_place(const void *left, const void *right)
 {
-    const struct trial *a = left, *b = right;
+    const struct candidate *a = left, *b = right;
     int order = a->policy - b->policy;
 
     for (int i = 0; !order && i < a->variant.override_count; i++)
@@ -212,14 +198,14 @@ static int by_place(const void *left, const void *right)
 
 static int by_setting(const void *left, const void *right)
 {
-    const struct trial *a = left, *b = right;
+    const struct candidate *a = left, *b = right;
 
     return a->setting != b->setting ? (a->setting > b->setting) - (a->setting < b->setting)
                                     : by_place(a, b);
 }
 
 /* Returns how many are left. */
-static int drop_repeats(struct trial *trials, int count)
+static int drop_repeats(struct candidate *trials, int count)
 {
     int kept = 1;
 
@@ -232,7 +218,7 @@ static int drop_repeats(struct trial *trials, int count)
     return kept;
 }
 
-void study_plan(struct study *study)
+void ho_study_plan(struct ho_study *study)
 {
     struct plan plan = { .study = study };
     int policies = study->policies.values.count ? study->policies.values.count : 1;
@@ -240,8 +226,9 @@ void study_plan(struct study *study)
     bool loaded = false;
 
     /* Read once, so that an edit while the study runs cannot split it. */
-    study->batch.registry = registry;
-    study->batch.text = ho_file_read(&study->scope, study->batch.path, SCRIPT_LIMIT_BYTES, NULL);
+    if (!study->batch.text)
+        study->batch.text =
+            ho_file_read(&study->scope, study->batch.path, SCRIPT_LIMIT_BYTES, NULL);
     for (int policy = 0; policy < policies; policy++)
         add_trial(&plan, policy, NULL, 0);
     try_from(&plan, 0);

@@ -1,5 +1,5 @@
-#include "tools/cli/tune.h"
 #include "traces/study/settings.h"
+#include "traces/study/tune.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -34,7 +34,7 @@ static const char *end_of_operand(const char *text)
 }
 
 /* It is split, since the search needs to know by how much a trial misses. */
-struct indicator parse_constraint(struct ho_scope *scope, const char *text)
+struct ho_goal ho_constraint_parse(struct ho_scope *scope, const char *text)
 {
     const char *at = end_of_operand(text);
     int length = (int)(at - text);
@@ -43,9 +43,9 @@ struct indicator parse_constraint(struct ho_scope *scope, const char *text)
         length--;
 
     const char *sql = ho_format(scope, "%.*s", length, text);
-    struct indicator constraint = { .is = { sql, sql },
-                                    .sign = (*at == '<') - (*at == '>'),
-                                    .constraint = text };
+    struct ho_goal constraint = { .is = { sql, sql },
+                                  .sign = (*at == '<') - (*at == '>'),
+                                  .constraint = text };
     char *end = NULL;
 
     if (constraint.sign) {
@@ -61,11 +61,11 @@ struct indicator parse_constraint(struct ho_scope *scope, const char *text)
     return constraint;
 }
 
-static void read_value(struct tuning *tuning, const struct ho_job *job, int i, int first_seed)
+static void read_value(struct ho_tuning *tuning, const struct ho_job *job, int i, int first_seed)
 {
-    struct ho_trace_reading reading = study_reading(&tuning->study);
-    struct indicator *indicator = &tuning->indicators.at[i];
-    struct trial *trial = HO_OWNER(job->variant, struct trial, variant);
+    struct ho_trace_reading reading = ho_study_reading(&tuning->study);
+    struct ho_goal *indicator = &tuning->indicators.at[i];
+    struct ho_tried *trial = HO_OWNER(job->variant, struct ho_tried, variant);
 
     if (!indicator->query)
         indicator->query = ho_indicator_query(&reading, indicator->is.expression);
@@ -79,9 +79,9 @@ static void read_value(struct tuning *tuning, const struct ho_job *job, int i, i
         trial->values[i * trial->seeds + job->seed - first_seed] = value.number;
 }
 
-static void mark_as_tuning(struct study *study, const struct ho_job *jobs, int count)
+static void mark_as_tuning(struct ho_study *study, const struct ho_job *jobs, int count)
 {
-    struct ho_trace_reading reading = study_reading(study);
+    struct ho_trace_reading reading = ho_study_reading(study);
     sqlite3_stmt *mark = ho_read_for_run(
         &reading, NULL,
         "INSERT INTO metrics (run, name, value) SELECT ?1, '" HO_TUNING_METRIC "', 1 WHERE NOT"
@@ -97,12 +97,12 @@ static void mark_as_tuning(struct study *study, const struct ho_job *jobs, int c
     ho_read_script(&reading, "COMMIT");
 }
 
-void score_trials(struct tuning *tuning, struct trial *trials, int count, int first_seed)
+void ho_trials_score(struct ho_tuning *tuning, struct ho_tried *trials, int count, int first_seed)
 {
-    struct study *study = &tuning->study;
+    struct ho_study *study = &tuning->study;
     HO_LIST(struct ho_job) jobs = { 0 };
 
-    for (struct trial *trial = trials; trial < trials + count; trial++) {
+    for (struct ho_tried *trial = trials; trial < trials + count; trial++) {
         int values = tuning->indicators.count * trial->seeds;
 
         trial->values = ho_alloc(&study->scope, values * sizeof *trial->values);
@@ -114,8 +114,8 @@ void score_trials(struct tuning *tuning, struct trial *trials, int count, int fi
     }
     if (!jobs.at)
         return;
-    study_run(study, jobs.at, jobs.count);
-    if (first_seed != FIRST_FRESH_SEED)
+    ho_study_run(study, jobs.at, jobs.count);
+    if (first_seed != HO_FIRST_FRESH_SEED)
         mark_as_tuning(study, jobs.at, jobs.count);
     if (*study->batch.stop)
         ho_raise(&study->scope, HO_FAILED, "interrupted; the same command will do the rest");
@@ -125,30 +125,30 @@ void score_trials(struct tuning *tuning, struct trial *trials, int count, int fi
     ho_free(&study->scope, jobs.at);
 }
 
-struct ho_interval interval_of(const struct trial *trial, int indicator)
+struct ho_interval ho_trial_interval(const struct ho_tried *trial, int indicator)
 {
     return ho_mean_interval(trial->values + indicator * trial->seeds, trial->seeds);
 }
 
-double cost_of(const struct tuning *tuning, const struct trial *trial, int indicator)
+double ho_trial_cost(const struct ho_tuning *tuning, const struct ho_tried *trial, int indicator)
 {
-    const struct indicator *own = &tuning->indicators.at[indicator];
-    struct ho_interval interval = interval_of(trial, indicator);
+    const struct ho_goal *own = &tuning->indicators.at[indicator];
+    struct ho_interval interval = ho_trial_interval(trial, indicator);
 
     return interval.count < trial->seeds ? (double)NAN : own->sign * (interval.mean - own->bound);
 }
 
-bool meets(const struct tuning *tuning, const struct trial *trial, int constraint)
+bool ho_trial_meets(const struct ho_tuning *tuning, const struct ho_tried *trial, int constraint)
 {
-    double excess = cost_of(tuning, trial, constraint);
+    double excess = ho_trial_cost(tuning, trial, constraint);
 
     return tuning->indicators.at[constraint].strict ? excess < 0 : excess <= 0;
 }
 
-bool is_feasible(const struct tuning *tuning, const struct trial *trial)
+bool ho_trial_is_feasible(const struct ho_tuning *tuning, const struct ho_tried *trial)
 {
     for (int c = 1; c <= tuning->constraints; c++)
-        if (!meets(tuning, trial, c))
+        if (!ho_trial_meets(tuning, trial, c))
             return false;
-    return !isnan(cost_of(tuning, trial, 0));
+    return !isnan(ho_trial_cost(tuning, trial, 0));
 }

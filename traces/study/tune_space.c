@@ -1,11 +1,10 @@
 #include "models/run/run_key.h"
-#include "tools/cli/cli.h"
-#include "tools/cli/tune.h"
+#include "traces/study/tune.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_whole_parameter(const char *name)
+static bool is_whole_parameter(const struct ho_registry *registry, const char *name)
 {
     for (const struct ho_module *const *module = registry->modules; *module; module++) {
         struct ho_phrase path = ho_module_path(*module);
@@ -37,7 +36,7 @@ static bool read_number(const char **at, double *number)
 }
 
 /* Returns whether the value is LOW:HIGH, which FIRST:LAST:STEP is not. */
-static bool parse_range(struct ho_scope *scope, const char *name, const char *value,
+static bool parse_range(struct ho_study *study, const char *name, const char *value,
                         struct ho_dimension *range)
 {
     const char *at = value, *fault = NULL;
@@ -52,7 +51,7 @@ static bool parse_range(struct ho_scope *scope, const char *name, const char *va
         return false;
     range->whole = skip(&at, ":int");
     range->logarithmic = skip(&at, ":log");
-    range->whole |= skip(&at, ":int") || is_whole_parameter(name);
+    range->whole |= skip(&at, ":int") || is_whole_parameter(study->batch.registry, name);
     if (*at)
         fault = "only :int and :log may follow LOW:HIGH";
     else if (!(range->low < range->high && isfinite(range->high - range->low)))
@@ -62,7 +61,7 @@ static bool parse_range(struct ho_scope *scope, const char *name, const char *va
     else if (range->whole && (range->low != round(range->low) || range->high != round(range->high)))
         fault = "LOW and HIGH must be whole numbers";
     if (fault)
-        ho_raise(scope, HO_BAD_INPUT, "%s=%s: %s", name, value, fault);
+        ho_raise(&study->scope, HO_BAD_INPUT, "%s=%s: %s", name, value, fault);
     return true;
 }
 
@@ -84,7 +83,7 @@ static int by_number(const void *left, const void *right)
 }
 
 /* Numbers are a step apart in their order, however they are spaced. Other values have no order. */
-static struct ho_dimension dimension_of_list(struct axis *axis)
+static struct ho_dimension dimension_of_list(struct ho_axis *axis)
 {
     struct ho_dimension dimension = { .high = axis->values.count - 1, .whole = true };
 
@@ -95,23 +94,23 @@ static struct ho_dimension dimension_of_list(struct axis *axis)
     return dimension;
 }
 
-void add_knob(struct tuning *tuning, const char *argument)
+void ho_tune_add_range(struct ho_tuning *tuning, const char *argument)
 {
-    struct study *study = &tuning->study;
+    struct ho_study *study = &tuning->study;
     struct ho_scope *scope = &study->scope;
     struct ho_override given = ho_override_parse(scope, argument);
     const char *name = given.name;
-    struct knob knob = { .axis = study->axes.count };
+    struct ho_knob knob = { .axis = study->axes.count };
 
     if (!strcmp(name, HO_SEED_NAME))
         ho_raise(scope, HO_BAD_INPUT, "choose the seeds with --seeds and --first-seed");
-    knob.listed = !parse_range(scope, name, given.value, &knob.dimension);
-    study_add_axis(study, knob.listed ? argument
-                                      : ho_format(scope, "%s=%s,%s", name,
-                                                  text_of(scope, knob.dimension.low),
-                                                  text_of(scope, knob.dimension.high)));
+    knob.listed = !parse_range(study, name, given.value, &knob.dimension);
+    ho_study_add_axis(study, knob.listed ? argument
+                                         : ho_format(scope, "%s=%s,%s", name,
+                                                     text_of(scope, knob.dimension.low),
+                                                     text_of(scope, knob.dimension.high)));
 
-    struct axis *axis = &study->axes.at[knob.axis];
+    struct ho_axis *axis = &study->axes.at[knob.axis];
 
     if (axis->values.count == 1)
         return;
@@ -124,7 +123,7 @@ void add_knob(struct tuning *tuning, const char *argument)
 }
 
 /* A range of whole numbers may have fewer values than are asked for. */
-static double grid_size(const struct tuning *tuning, int steps)
+static double grid_size(const struct ho_tuning *tuning, int steps)
 {
     double product = 1;
 
@@ -137,7 +136,7 @@ static double grid_size(const struct tuning *tuning, int steps)
     return product;
 }
 
-double spread_grid(struct tuning *tuning, int budget)
+double ho_tune_spread_grid(struct ho_tuning *tuning, int budget)
 {
     struct ho_scope *scope = &tuning->study.scope;
     int steps = 2;
@@ -146,7 +145,7 @@ double spread_grid(struct tuning *tuning, int budget)
            grid_size(tuning, steps + 1) > grid_size(tuning, steps))
         steps++;
     HO_EACH (knob, tuning->knobs) {
-        struct axis *axis = &tuning->study.axes.at[knob->axis];
+        struct ho_axis *axis = &tuning->study.axes.at[knob->axis];
         double last = NAN;
 
         if (knob->listed)
@@ -163,38 +162,38 @@ double spread_grid(struct tuning *tuning, int budget)
     return grid_size(tuning, steps);
 }
 
-void plan_corners(struct tuning *tuning)
+void ho_tune_plan_corners(struct ho_tuning *tuning)
 {
     enum { MOST_CHECKED = 1000 };
-    struct study *study = &tuning->study;
-    struct axis whole[HO_MOST_DIMENSIONS];
+    struct ho_study *study = &tuning->study;
+    struct ho_axis whole[HO_MOST_DIMENSIONS];
     bool many = grid_size(tuning, 2) > MOST_CHECKED;
 
     for (int k = 0; k < tuning->knobs.count; k++) {
-        struct axis *axis = &study->axes.at[tuning->knobs.at[k].axis];
+        struct ho_axis *axis = &study->axes.at[tuning->knobs.at[k].axis];
 
         whole[k] = *axis;
         if (!many || tuning->knobs.at[k].dimension.unordered)
             continue;
-        *axis = (struct axis){ .name = axis->name };
+        *axis = (struct ho_axis){ .name = axis->name };
         HO_PUSH(&study->scope, axis->values, whole[k].values.at[0]);
         HO_PUSH(&study->scope, axis->values, whole[k].values.at[whole[k].values.count - 1]);
     }
-    study_plan(study);
+    ho_study_plan(study);
     for (int k = 0; k < tuning->knobs.count; k++)
         study->axes.at[tuning->knobs.at[k].axis] = whole[k];
 }
 
-struct ho_variant setting_at(struct tuning *tuning, const struct ho_point *point)
+struct ho_variant ho_tune_setting_at(struct ho_tuning *tuning, const struct ho_point *point)
 {
-    struct study *study = &tuning->study;
+    struct ho_study *study = &tuning->study;
     struct ho_variant variant = {
         .policy = study->policies.values.count ? study->policies.values.at[0] : NULL,
         .overrides = ho_alloc(&study->scope, study->axes.count * sizeof *variant.overrides),
     };
 
     for (int a = 0, k = 0; a < study->axes.count; a++) {
-        const struct axis *axis = &study->axes.at[a];
+        const struct ho_axis *axis = &study->axes.at[a];
         const char *value = axis->values.at[0];
 
         if (k < tuning->knobs.count && tuning->knobs.at[k].axis == a) {
