@@ -92,6 +92,7 @@ struct ho_path {
     ho_lanes loss_db;
     ho_lanes sigma_db; /* of shadowing, as the path loss model would have it */
     ho_lanes los; /* 1 in sight; 0 out of it, or if the model does not say; between in transition */
+    ho_lanes los_sigma_db, nlos_sigma_db; /* of each state; only in TR 38.901's soft state */
 
     const struct ho_mast *mast;
     const struct ho_track *track;

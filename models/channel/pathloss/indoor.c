@@ -36,6 +36,7 @@ HO_MODULE(ho_pathloss_model, pathloss_indoor) = {
     { HO_NAMED("pathloss", "indoor"), .doc = "TR 38.901 indoor office (InH)." },
     .states = states,
     .samplable = true,
+    .soft_los = true,
     .sight_m = 10,
     .shadow = { 10, 6 },
     .valid = { .ground_m = { 0, 150 }, .freq_mhz = { 500, 1e5F } },

@@ -10,7 +10,7 @@
 /* clang-format off */
 #define HO_SIGHT_PARAMS(X) \
     X(CHOICE, los, random, "false|true|random", "Whether there is a line of sight; `random` follows the model's probability along a map") \
-    X(NUMBER, transition_m, 0, 0, 1000, "Typical distance over which a line of sight comes or goes; 0 for a step")
+    X(NUMBER, transition_m, unset, 0, 1000, "Typical distance over which a line of sight comes or goes; 0 for a step; unset, the soft state of TR 38.901 for its own and the aerial models, and a step for others")
 
 /* Of the models that are fitted to measurements. */
 #define HO_SIGMA_PARAM(X) \
@@ -56,6 +56,8 @@ struct ho_pathloss_model {
 
     /* The loss grows with distance and changes smoothly, so far sites may be sampled. */
     bool samplable;
+
+    bool soft_los; /* with `states`: unless `transition_m` is set, they mix by TR 38.901, 7.6.3.3 */
 };
 
 HO_INLINE float ho_free_space_at_1m_db(const struct ho_path *path)
@@ -89,6 +91,9 @@ HO_INLINE float ho_hata_height_gain_db(float z_m)
 }
 
 /* The library's own. */
+
+/* Whether its paths are in TR 38.901's soft state, where `los` is a share of the power. */
+bool ho_pathloss_is_soft(const struct ho_pathloss *pathloss);
 
 /* Sets loss_db, sigma_db and los of paths whose masts share a model. */
 void ho_pathloss_apply(struct ho_path *paths, int count);

@@ -49,6 +49,7 @@ HO_MODULE(ho_pathloss_model, pathloss_rma) = {
     { HO_NAMED("pathloss", "rma"), .doc = "TR 38.901 rural macro.", .make = ho_rma_make },
     .states = states,
     .samplable = true,
+    .soft_los = true,
     HO_RMA_CORRELATIONS,
     .valid = { .ground_m = { 10, 1e4F },
                .ue_height_m = { 1, 10 },

@@ -32,6 +32,7 @@ HO_MODULE(ho_pathloss_model, pathloss_rma_av) = {
       .make = ho_rma_make },
     .states = states,
     .samplable = true,
+    .soft_los = true,
     HO_RMA_CORRELATIONS,
     .valid = { .ground_m = { 10, 1e4F }, .ue_height_m = { 1, 300 }, .freq_mhz = { 500, 6000 } },
 };

@@ -56,6 +56,7 @@ HO_MODULE(ho_pathloss_model, pathloss_uma) = {
     { HO_NAMED("pathloss", "uma"), .doc = "TR 38.901 urban macro." },
     .states = states,
     .samplable = true,
+    .soft_los = true,
     HO_UMA_CORRELATIONS,
     .valid = { .ground_m = { 10, 5000 },
                .ue_height_m = { 1.5F, 22.5F },

@@ -32,6 +32,7 @@ HO_MODULE(ho_pathloss_model, pathloss_uma_av) = {
       .doc = "TR 36.777 urban macro for drones: `uma` up to 22.5 m, and aerial formulas above." },
     .states = states,
     .samplable = true,
+    .soft_los = true,
     HO_UMA_CORRELATIONS,
     .valid = { .ground_m = { 10, 4000 }, .ue_height_m = { 1.5F, 300 }, .freq_mhz = { 500, 6000 } },
 };

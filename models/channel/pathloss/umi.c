@@ -24,6 +24,7 @@ HO_MODULE(ho_pathloss_model, pathloss_umi) = {
     { HO_NAMED("pathloss", "umi"), .doc = "TR 38.901 urban micro, in a street canyon." },
     .states = states,
     .samplable = true,
+    .soft_los = true,
     HO_UMI_CORRELATIONS,
     .valid = { .ground_m = { 10, 5000 },
                .ue_height_m = { 1.5F, 22.5F },

@@ -14,8 +14,9 @@ static double share_of(int ways, int way, double shared)
 }
 
 static struct ho_random_field *make_terrain(struct ho_sim *sim, const struct ho_mast *mast,
-                                       const char *stream, struct ho_random_field_settings settings,
-                                       double site_correlation, double carrier_correlation)
+                                            const char *stream,
+                                            struct ho_random_field_settings settings,
+                                            double site_correlation, double carrier_correlation)
 {
     struct ho_field_term layers[WAYS];
     int count = 0;
@@ -154,8 +155,8 @@ HO_INLINE void add_redrawn_layer(const struct ho_field_term *layer, const struct
         normal[i] += layer->weight * drawn[i];
 }
 
-HO_VECTOR void ho_random_field_read(enum ho_random_field_use use, const struct ho_path *paths, int count,
-                               struct ho_decorrelation usual, ho_lanes *normal)
+HO_VECTOR void ho_random_field_read(enum ho_random_field_use use, const struct ho_path *paths,
+                                    int count, struct ho_decorrelation usual, ho_lanes *normal)
 {
     const struct ho_random_field *first = paths->mast->fields[use]; /* a batch's are all alike */
     float set_m = (float)first->settings.decorrelation_m;
@@ -166,49 +167,73 @@ HO_VECTOR void ho_random_field_read(enum ho_random_field_use use, const struct h
         if (!first->settings.redrawn)
             add_map_layer(use, layer, paths, count, over, normal);
         for (int m = 0; first->settings.redrawn && m < count; m++)
-            add_redrawn_layer(&paths[m].mast->fields[use]->layers[layer], paths->track,
-                              normal[m]);
+            add_redrawn_layer(&paths[m].mast->fields[use]->layers[layer], paths->track, normal[m]);
     }
 }
 
 /* Each state has its own map, so a path in transition fades from one to the other. */
-HO_INLINE void cross_fade(const struct ho_path *paths, int count, float nlos_m,
-                          ho_lanes *restrict normal)
+HO_INLINE void cross_fade(const ho_lanes share, const ho_lanes hidden, float *restrict normal)
 {
-    _Alignas(64) ho_lanes hidden[HO_PATHS_AT_ONCE];
+    HO_EACH_LANE (i) {
+        float los = share[i], nlos = 1 - los;
 
-    ho_random_field_read(HO_SHADOW_FIELD, paths, count, (struct ho_decorrelation){ nlos_m, nlos_m }, hidden);
-    for (int m = 0; m < count; m++) {
-        HO_EACH_LANE (i) {
-            float los = paths[m].los[i], nlos = 1 - los;
-
-            normal[m][i] =
-                (los * normal[m][i] + nlos * hidden[m][i]) / sqrtf(los * los + nlos * nlos);
-        }
+        normal[i] = (los * normal[i] + nlos * hidden[i]) / sqrtf(los * los + nlos * nlos);
     }
 }
 
-static bool has_transitions(const struct ho_mast *mast, struct ho_decorrelation own)
+/* In TR 38.901's soft state each of the two powers is shadowed by itself, before they are added. */
+HO_INLINE void shade_both(struct ho_path *restrict path, float set_db, const ho_lanes seen,
+                          const ho_lanes hidden)
+{
+    _Alignas(64) ho_lanes los_db, nlos_db;
+
+    HO_EACH_LANE (i) {
+        float los_sigma_db = path->los_sigma_db[i], nlos_sigma_db = path->nlos_sigma_db[i];
+
+        los_db[i] = (set_db >= 0 ? set_db : los_sigma_db) * seen[i];
+        nlos_db[i] = (set_db >= 0 ? set_db : nlos_sigma_db) * hidden[i];
+    }
+    HO_EACH_LANE (i) {
+        float los = path->los[i];
+
+        path->loss_db[i] +=
+            los_db[i] - ho_to_db(los + (1 - los) * ho_from_db(los_db[i] - nlos_db[i]));
+    }
+}
+
+static bool has_two_maps(const struct ho_mast *mast, struct ho_decorrelation own)
 {
     const struct ho_random_field_settings *settings = &mast->fields[HO_SHADOW_FIELD]->settings;
 
-    return own.los_m != own.nlos_m && !settings->redrawn && isnan(settings->decorrelation_m) &&
-           ((const struct ho_sighted *)mast->pathloss)->transition_m > 0;
+    return own.los_m != own.nlos_m && !settings->redrawn && isnan(settings->decorrelation_m);
 }
 
 HO_VECTOR static void apply_fields(struct ho_path *paths, int count)
 {
-    float set_db = (float)paths->mast->shadowing->sigma_db;
-    const struct ho_pathloss_model *model = ho_module_of(paths->mast->pathloss);
+    const struct ho_mast *mast = paths->mast;
+    float set_db = (float)mast->shadowing->sigma_db;
+    const struct ho_pathloss_model *model = ho_module_of(mast->pathloss);
     struct ho_decorrelation own = model->shadow;
-    _Alignas(64) ho_lanes normal[HO_PATHS_AT_ONCE];
+    _Alignas(64) ho_lanes normal[HO_PATHS_AT_ONCE], hidden[HO_PATHS_AT_ONCE];
 
     if (own.nlos_m == 0)
         own.los_m = own.nlos_m = HO_USUAL_DECORRELATION_M;
+
+    bool soft = ho_pathloss_is_soft(mast->pathloss);
+    bool both = model->states && has_two_maps(mast, own) &&
+                (soft || ((const struct ho_sighted *)mast->pathloss)->transition_m > 0);
+
     ho_random_field_read(HO_SHADOW_FIELD, paths, count, own, normal);
-    if (model->states && has_transitions(paths->mast, own))
-        cross_fade(paths, count, own.nlos_m, normal);
+    if (both)
+        ho_random_field_read(HO_SHADOW_FIELD, paths, count,
+                             (struct ho_decorrelation){ own.nlos_m, own.nlos_m }, hidden);
     for (int m = 0; m < count; m++) {
+        if (soft) {
+            shade_both(&paths[m], set_db, normal[m], both ? hidden[m] : normal[m]);
+            continue;
+        }
+        if (both)
+            cross_fade(paths[m].los, hidden[m], normal[m]);
         HO_EACH_LANE (i) {
             float own_db = paths[m].sigma_db[i];
 

@@ -48,7 +48,8 @@ static const struct {
 LONG_TEST_EACH(a_line_of_sight_is_as_likely_as_the_source_says, HO_COUNT(sights))
 {
     play_ring(format("%s los = false }", sights[_i].module), sights[_i].ground_m, sights[_i].z_m);
-    play_ring(format("%s }", sights[_i].module), sights[_i].ground_m, sights[_i].z_m);
+    play_ring(format("%s transition_m = 0 }", sights[_i].module), sights[_i].ground_m,
+              sights[_i].z_m);
 
     double share = number("SELECT %s", sights[_i].probability);
 
@@ -127,7 +128,7 @@ TEST(a_transition_keeps_to_the_nearer_state_and_to_what_is_certain)
 {
     play_ring("uma { los = true }", 100, 1.5);
     play_ring("uma { los = false }", 100, 1.5);
-    play_ring("uma {}", 100, 1.5);
+    play_ring("uma { transition_m = 0 }", 100, 1.5);
     play_ring("uma { transition_m = 10 }", 100, 1.5);
 
     double los_dbm = number("SELECT avg(raw_dbm) FROM measurements WHERE run = 1");
@@ -139,6 +140,71 @@ TEST(a_transition_keeps_to_the_nearer_state_and_to_what_is_certain)
     play_ring("uma { transition_m = 1000 }", 17, 1.5);
     ck_assert_double_lt(
         number("SELECT max(raw_dbm) - min(raw_dbm) FROM measurements WHERE run = 5"), 0.001);
+}
+
+static const struct {
+    const char *module;
+    double ground_m, z_m, freq_mhz;
+    const char *probability;
+} softs[] = {
+    { "uma", 100, 1.5, 2000, STREET("100.0", "18", "63") },
+    { "umi", 60, 1.5, 28000, STREET("60.0", "18", "36") },
+    { "rma", 800, 1.5, 700, "exp(-0.79)" },
+    { "indoor", 20, 24, 3500, "0.32 * exp(-13.5 / 32.6)" },
+    { "umi_av", 500, 100, 2000, STREET("500.0", "155.16", "467.01") },
+};
+
+/* The state s is below a value where G + F is below tan(pi (s - 1/2)) / sqrt(20 / wavelength), and
+ * the power is then s^2 of that in sight and 1 - s^2 of that out of it. */
+TEST_EACH(the_soft_state_has_the_distribution_of_tr_38_901, HO_COUNT(softs))
+{
+    const char *states[] = { "true", "false", "'random'" };
+
+    for (int i = 0; i < 3; i++)
+        play_ring(format("%s { los = %s }, freq_mhz = %g", softs[_i].module, states[i],
+                         softs[_i].freq_mhz),
+                  softs[_i].ground_m, softs[_i].z_m);
+
+    double los_mw = number("SELECT pow(10, avg(raw_dbm) / 10) FROM measurements WHERE run = 1");
+    double nlos_mw = number("SELECT pow(10, avg(raw_dbm) / 10) FROM measurements WHERE run = 2");
+    double probability = number("SELECT %s", softs[_i].probability), f = 0;
+    const double values[] = { 0.03, 0.1, 0.5, 0.9 };
+
+    for (int i = 0; i < 30; i++) /* bisection */
+        f += ldexp(erfc(-f / M_SQRT2) / 2 < probability ? 2 : -2, -i);
+    for (int i = 0; i < HO_COUNT(values); i++) {
+        double s = values[i];
+        double g = tan(M_PI * (s - 0.5)) / sqrt(20 * softs[_i].freq_mhz / 299.792458) - f;
+        double share = erfc(-g / M_SQRT2) / 2;
+
+        assert_within_error(number("SELECT avg(raw_dbm < %.9g) FROM measurements WHERE run = 3",
+                                   10 * log10(s * s * los_mw + (1 - s * s) * nlos_mw)),
+                            share, share_error(share, SITES));
+    }
+}
+
+/* The runs share their maps, so the one without shadowing tells each site's s. */
+TEST(in_the_soft_state_each_power_has_its_own_shadowing)
+{
+    const char *states[] = { "true", "false", "'random'" };
+
+    for (int i = 0; i < 6; i++)
+        play_ring(format("uma { los = %s }, shadowing = shadowing.map { %s }", states[i % 3],
+                         i < 3 ? "sigma_db = 0" : ""),
+                  100, 1.5);
+#define MW(run) "total(pow(10, raw_dbm / 10) * (run = " #run "))"
+    ck_assert_double_lt(
+        number("SELECT max(abs(10 * log10((seen * los + (1 - seen) * nlos) / mixed))) FROM (SELECT "
+               "(" MW(3) " - " MW(2) ") / (" MW(1) " - " MW(2) ") AS seen, " MW(4) " AS los, " MW(
+                   5) " AS nlos, " MW(6) " AS mixed FROM measurements GROUP BY cell)"),
+        0.05);
+}
+
+TEST(the_soft_state_keeps_to_what_is_certain)
+{
+    play_ring("uma { los = true }", 17, 1.5);
+    play_ring("uma {}", 17, 1.5);
+    ck_assert_double_lt(number("SELECT max(raw_dbm) - min(raw_dbm) FROM measurements"), 0.001);
 }
 
 TEST(a_model_with_states_cannot_be_a_state)

@@ -118,7 +118,8 @@ TEST_EACH(line_of_sight_is_as_repeatable_as_the_map, 2)
     double differing = _i ? 0 : 2 * 0.3477 * (1 - 0.3477);
 
     for (int seed = 1; seed <= 2; seed++)
-        play("carrier { pathloss = pathloss.uma {}, shadowing = shadowing.map { sigma_db = 0, "
+        play("carrier { pathloss = pathloss.uma { transition_m = 0 }, shadowing = shadowing.map { "
+             "sigma_db = 0, "
              "repeatable = %d } }"
              "for i = 1, %d do cell { x_m = 100 * math.cos(i), y_m = 100 * math.sin(i) } end ue {}"
              "measurement { period_ms = 10, tracked_cells = %d }"
