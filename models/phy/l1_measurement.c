@@ -7,6 +7,10 @@
 
 #include <string.h>
 
+/* RSSI is taken in the symbols with reference signals, which even an idle cell sends on 2 of a
+ * block's 12 subcarriers (TS 36.214, 5.1.3). */
+#define REFERENCE_SHARE (2.0F / 12)
+
 void ho_l1_lay_out(struct ho_phy *phy, struct ho_slab *slab)
 {
     int count = ho_padded_count(phy->radio);
@@ -157,7 +161,8 @@ HO_INLINE float rssi_mw(const struct ho_phy *phy, const struct ho_freq_layer *la
     return own_mw + scale * ho_maxf(total_mw - own_mw, 0) + noise_mw;
 }
 
-/* Turns each cell's own part of its channel's interference into the others', and sets its RSSI. */
+/* Turns each cell's own part of its channel's interference into the others', and its own part of
+ * the RSSI into the whole. */
 HO_INLINE void take_from_channel(struct ho_phy *phy, const struct ho_freq_layer *layer, int channel,
                                  float *restrict mw, float *restrict rssi)
 {
@@ -170,10 +175,18 @@ HO_INLINE void take_from_channel(struct ho_phy *phy, const struct ho_freq_layer 
         total_mw = l1->channel_mw[channel] / l1->count;
         l1->channel_mw[channel] = 0;
     }
-    for (int s = layer->first_tracked; s < end; s += HO_LANES)
-        total_mw += sum_of_channel(mw + s, channels + s, channel);
 
-    float received_mw = rssi_mw(phy, layer, channel, mw, (float)total_mw);
+    double sent_mw = total_mw;
+
+    for (int s = layer->first_tracked; s < end; s += HO_LANES) {
+        double part_mw = sum_of_channel(mw + s, channels + s, channel);
+
+        total_mw += part_mw;
+        sent_mw +=
+            phy->radio->follows_load ? sum_of_channel(rssi + s, channels + s, channel) : part_mw;
+    }
+
+    float received_mw = rssi_mw(phy, layer, channel, rssi, (float)sent_mw);
 
     for (int s = layer->first_tracked; s < end; s += HO_LANES) {
         HO_EACH_LANE (i) {
@@ -195,8 +208,16 @@ HO_INLINE void close_window(struct ho_phy *phy, const struct ho_scratch *scratch
 
     average(phy, l1->sum, NULL);
     for (int s = 0; s < radio->tracked_count; s += HO_LANES) {
+        _Alignas(64) ho_lanes mw, active;
+
+        HO_EACH_LANE (i) {
+            mw[i] = ho_from_db(l1->raw_dbm[s + i]) * (float)(ids[s + i] != 0);
+            active[i] = activity[ids[s + i]];
+        }
         HO_EACH_LANE (i)
-            scratch->others_mw[s + i] = activity[ids[s + i]] * ho_from_db(l1->raw_dbm[s + i]);
+            scratch->others_mw[s + i] = active[i] * mw[i];
+        HO_EACH_LANE (i)
+            scratch->rssi_mw[s + i] = (active[i] + (1 - active[i]) * REFERENCE_SHARE) * mw[i];
     }
     if (radio->sampling.consolidates) /* only now, since it is the best beams that interfere */
         average(phy, l1->blended_sum, phy->tracked.blend_db);

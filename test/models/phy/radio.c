@@ -34,7 +34,8 @@ TEST(wideband_power_meets_the_noise_of_the_whole_band)
     ck_assert_double_eq_tol(number("SELECT sinr_db FROM samples"), 46 - 120 + 174 - 70 - 9, 0.001);
 }
 
-/* A neighbour at -105 dBm, and the share of its power that interferes. */
+/* A neighbour at -105 dBm, and the share of its power that interferes. RSSI has 2 of 12
+ * subcarriers for reference signals, and the load on the other 10. */
 static const struct {
     const char *carrier, *neighbour;
     double share;
@@ -49,7 +50,10 @@ static const struct {
 TEST_EACH(sinr_and_rsrq_count_what_shares_the_channel, HO_COUNT(mixes))
 {
     double others_mw = mixes[_i].share * to_mw(-105) + to_mw(NOISE_DBM);
-    double own_mw = (strstr(mixes[_i].carrier, "load") ? mixes[_i].share : 1) * to_mw(-100);
+    double rssi_mw =
+        strstr(mixes[_i].carrier, "load")
+            ? (2 + 10 * mixes[_i].share) * (to_mw(-100) + to_mw(-105)) + 12 * to_mw(NOISE_DBM)
+            : 12 * (to_mw(-100) + others_mw);
 
     play("local c = carrier { %s } cell { levels = { { 0, -100 } } } cell { levels = { { 0, -105 } "
          "}, %s } ue {}"
@@ -61,7 +65,7 @@ TEST_EACH(sinr_and_rsrq_count_what_shares_the_channel, HO_COUNT(mixes))
     ck_assert_double_eq_tol(number("SELECT value FROM metrics WHERE name = 'sinr'"),
                             -100 - 10 * log10(others_mw), 0.001);
     ck_assert_double_eq_tol(number("SELECT value FROM metrics WHERE name = 'rsrq'"),
-                            -100 - 10 * log10(12 * (own_mw + others_mw)), 0.001);
+                            -100 - 10 * log10(rssi_mw), 0.001);
 }
 
 TEST(a_busy_neighbour_interferes_fully)

@@ -72,7 +72,7 @@ TEST(in_fr2_the_filter_refers_to_its_longer_measurement_period)
                             1e-3);
 }
 
-/* TS 36.214, 5.1.3. The idle cell sends a tenth of the time, and the busy one always. */
+/* TS 36.214, 5.1.3. The idle cell fills 2 subcarriers and a tenth of the other 10. */
 TEST(all_cells_of_a_channel_share_one_rssi)
 {
     play("carrier { interference = 'load' }"
@@ -83,7 +83,7 @@ TEST(all_cells_of_a_channel_share_one_rssi)
          "    metric('idle', r.serving.rsrq_db) metric('busy', r.neighbours[1].rsrq_db) end end } "
          "}");
 
-    double rssi_dbm = 10 * log10(12 * (0.1 * to_mw(-80) + to_mw(-83) + to_mw(NOISE_DBM)));
+    double rssi_dbm = 10 * log10(3 * to_mw(-80) + 12 * (to_mw(-83) + to_mw(NOISE_DBM)));
 
     ck_assert_double_eq_tol(number("SELECT value FROM metrics WHERE name = 'idle'"), -80 - rssi_dbm,
                             0.01);
