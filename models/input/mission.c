@@ -3,6 +3,7 @@
 #include "models/geometry/geo.h"
 
 enum { MAX_STEPS = 1000000 };
+enum { SAME_PLACE_M = 10 }; /* a click on a map, or a fix of the home position, is no closer */
 
 /* MAV_CMD */
 enum {
@@ -111,19 +112,33 @@ static struct ho_vector place_of(const struct flight *f)
     return to;
 }
 
+static bool has_place(const struct ho_mission_item *item)
+{
+    return fabs(item->params[4]) + fabs(item->params[5]) > 0;
+}
+
+/* False if either place is not known. */
+static bool is_elsewhere(const struct ho_mission_item *item, struct ho_vector at)
+{
+    return has_place(item) &&
+           1e3 * ho_geo_distance_km(at.y, at.x, item->params[4], item->params[5]) > SAME_PLACE_M;
+}
+
 static void take_off_or_land(struct flight *f, bool up, bool home)
 {
     struct ho_vector to = home ? f->mission->home : place_of(f);
 
-    if (!f->mission->whole_flight && (!has_started(f) || f->item > f->last_leg)) {
-        f->at = up && !has_started(f) ? to : f->at;
+    if (!f->mission->whole_flight && up && !has_started(f) && !is_elsewhere(f->item, f->at)) {
+        f->at = to;
         return;
     }
+    if (f->item > f->last_leg)
+        return;
     if (f->returned && !up) /* it has landed already */
         return;
     if (up && isnan(f->at.x)) /* there is no home position */
         f->at = (struct ho_vector){ to.x, to.y, 0 };
-    if (up && !has_started(f))
+    if ((up || f->at.z > 0) && !has_started(f))
         fly(f, f->at);
     fly(f, up ? (struct ho_vector){ f->at.x, f->at.y, to.z }
               : (struct ho_vector){ to.x, to.y, f->at.z });
@@ -212,6 +227,28 @@ static void obey(struct flight *f)
     }
 }
 
+/* Short of the whole flight, a closing return or landing in place comes after it. */
+static const struct ho_mission_item *find_last_leg(const struct ho_mission *mission)
+{
+    const struct ho_mission_item *last = mission->items.at;
+    struct ho_vector at = mission->home;
+
+    HO_EACH (item, mission->items) {
+        double command = item->command;
+        bool moves = is_waypoint(command) || is_vertical(command);
+        bool closes = command == RETURN ||
+                      ((command == LAND || command == VTOL_LAND) && !is_elsewhere(item, at));
+
+        if (command == JUMP || (moves && (mission->whole_flight || !closes)))
+            last = item;
+        if (command == RETURN) /* it lands by itself, so a landing that follows goes nowhere */
+            at.x = at.y = NAN;
+        else if (moves && has_place(item))
+            at = (struct ho_vector){ item->params[5], item->params[4], 0 };
+    }
+    return last;
+}
+
 void ho_mission_fly(const struct ho_mission *mission, struct ho_movement_log *log)
 {
     struct ho_scope *scope = &log->sim->scope;
@@ -219,7 +256,7 @@ void ho_mission_fly(const struct ho_mission *mission, struct ho_movement_log *lo
         .mission = mission,
         .log = log,
         .item = mission->items.at,
-        .last_leg = mission->items.at,
+        .last_leg = find_last_leg(mission),
         .at = { mission->home.x, mission->home.y, 0 },
         .speed_mps = NAN,
         .climb_mps = NAN,
@@ -229,10 +266,6 @@ void ho_mission_fly(const struct ho_mission *mission, struct ho_movement_log *lo
     };
 
     log->coordinates = HO_DEGREES;
-    HO_EACH (item, mission->items)
-        if (is_waypoint(item->command) || item->command == JUMP ||
-            (mission->whole_flight && is_vertical(item->command)))
-            f.last_leg = item;
     for (int steps = 0; f.item - mission->items.at < mission->items.count && !log->endless;
          steps++) {
         if (steps == MAX_STEPS)

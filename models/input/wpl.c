@@ -5,7 +5,7 @@
 
 /* clang-format off */
 #define PARAMS(X) \
-    X(FLAG, whole_flight, true, "If false, what comes before the first waypoint and after the last is not flown")
+    X(FLAG, whole_flight, false, "Also fly the first take-off, and a closing return or landing, where they have no place of their own")
 /* clang-format on */
 HO_PARAMS(PARAMS);
 

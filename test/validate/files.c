@@ -52,11 +52,10 @@ TEST(manitoba_has_its_rows_and_positions)
 
 TEST(manitoba_has_its_sectors)
 {
-    ck_assert_str_eq(
-        count_of_sites(
-            "manitoba.csv",
-            "repeats = 'skip', power_dbm = 43, columns = { freq_mhz = '', operator = '' }"),
-        "1047|305");
+    ck_assert_str_eq(count_of_sites("manitoba.csv", "repeats = 'skip', power_dbm = 43"),
+                     "1047|305");
+    ck_assert_str_eq(rows("SELECT count(DISTINCT carrier), count(DISTINCT channel) FROM cells"),
+                     "1|1");
 }
 
 TEST(manitoba_has_its_frequencies)
@@ -121,7 +120,7 @@ static const struct {
     { "bonnmotion.movements", "", 100, 24, 1400, 64729, 900, 1.5 },
     { "car.gpx", "", 1, 0, 104, 2733, 514, 1.5 },
     { "no-times.gpx", "speed_mps = 10", 7, 0, 296, 4575, 0, 1.5 }, /* one track is empty */
-    { "simple.plan", "format = movement.plan { whole_flight = false }", 1, 0, 3, 131, 0, 50 },
+    { "simple.plan", "", 1, 0, 3, 131, 0, 50 },
     { "survey.plan", "", 1, 0, 8, 133, 0, 50 },
 };
 

@@ -21,7 +21,7 @@
     X(NUMBER, lon_deg, unset, -180, 360, "Its longitude") \
     X(NUMBER, radius_km, unset, 0, 1000, "Keeps only the rows within this distance of that centre") \
     X(MAP, carriers, unset, "The carrier for each value of the frequency column, as in `{ [1882.5] = pcs }`") \
-    X(CHOICE, repeats, refuse, "refuse|skip|keep", "What to do with a row that has the place, azimuth, carrier and channel of an earlier one") \
+    X(CHOICE, repeats, refuse, "refuse|skip|keep", "What to do with a row that has the place, azimuth, carrier and channel of an earlier one; `skip` also makes one cell of a sector's rows for several frequencies") \
     X(NUMBER, power_dbm, unset, -100, 100, "Transmit power where the file gives none in a stated unit; unset, a cell's default") \
     X(BASE, cell, unset, cell, "For what the file lacks; `x_m` and `y_m` are added to its positions")
 /* clang-format on */
@@ -63,6 +63,10 @@ struct row {
     int line;
     bool azimuth_is_minus_1;
     int repeated_line; /* of the first row that it would jam, or 0 */
+
+    /* What its frequency and operator imply, where the script and the file leave that open. */
+    double carrier_mhz; /* or 0 */
+    int channel_offset;
 };
 
 struct reader {
@@ -76,6 +80,7 @@ struct reader {
     struct ho_name_table frequencies, operators, channels;
     bool makes_carriers; /* one for each frequency */
     bool shares_carrier; /* a row's frequency did not choose its carrier */
+    bool merges_licences;
     bool signed_azimuths;
     HO_LIST(struct row) rows;
 };
@@ -309,23 +314,27 @@ static int enrol(struct reader *s, struct ho_name_table *name_table, enum quanti
     return ho_name_table_enrol(&s->sim->scope, name_table, (struct ho_tagged_name){ key.text, 0 });
 }
 
-/* Without channels in the file, each frequency of each operator has its own. */
-static int channel(struct reader *s, int first)
+static int channel(struct reader *s, int otherwise)
 {
-    int freq = s->p->carriers.count ? 0 : enrol(s, &s->frequencies, FREQ),
-        owner = enrol(s, &s->operators, OPERATOR);
-    double given = number(s, CHANNEL, first);
+    double given = number(s, CHANNEL, otherwise);
 
     if (given != floor(given))
         ho_table_refuse(s->table, "the channel must be a whole number, not %g", given);
-    if (!is_open(s, CHANNEL))
-        return (int)given;
+    return (int)given;
+}
 
+/* Without channels in the file, each frequency of each operator has its own. */
+static int channel_offset(struct reader *s)
+{
+    int freq = s->p->carriers.count ? 0 : enrol(s, &s->frequencies, FREQ),
+        owner = enrol(s, &s->operators, OPERATOR);
     struct ho_phrase key;
 
+    if (!is_open(s, CHANNEL))
+        return 0;
     snprintf(key.text, sizeof key.text, "%d", freq);
-    return first + ho_name_table_enrol(&s->sim->scope, &s->channels,
-                                       (struct ho_tagged_name){ key.text, owner });
+    return ho_name_table_enrol(&s->sim->scope, &s->channels,
+                               (struct ho_tagged_name){ key.text, owner });
 }
 
 /* NaN for a band's number or a label. With no unit, the size shows it: 3.5, 3500 or 3.5e9. */
@@ -379,16 +388,19 @@ static struct ho_carrier *carrier(struct reader *s)
                         "with where = { [\"%s\"] = { the values to keep } }",
                         heading, freq, heading);
     }
-    s->gaps[FREQ] += !freq && (s->p->carriers.count || s->makes_carriers);
-
-    double mhz = freq && s->makes_carriers ? frequency_mhz(s, freq) : NAN;
-
-    s->shares_carrier |= freq && isnan(mhz);
-    if (s->makes_carriers)
-        return carrier_at(s->sim, isnan(mhz) ? DEFAULT_MHZ : mhz);
     if (!s->p->cell->carrier && s->sim->scenario->layers.count == 1)
         return &s->sim->scenario->layers.at[0]->carrier;
     return s->p->cell->carrier;
+}
+
+static double carrier_mhz(struct reader *s)
+{
+    const char *freq = ho_table_text(s->table, s->sheet.column[FREQ]);
+    double mhz = freq && s->makes_carriers ? frequency_mhz(s, freq) : NAN;
+
+    s->gaps[FREQ] += !freq && (s->p->carriers.count || s->makes_carriers);
+    s->shares_carrier |= freq && !s->p->carriers.count && isnan(mhz);
+    return !s->makes_carriers ? 0 : isnan(mhz) ? DEFAULT_MHZ : mhz;
 }
 
 static void read_row(struct reader *s)
@@ -421,7 +433,8 @@ static void read_row(struct reader *s)
     cell->carrier = carrier(s);
     cell->name = name ? ho_format(&s->sim->scope, "%s", name) : cell->name;
     HO_PUSH(&s->sim->scope, s->rows,
-            (struct row){ cell, at, s->table->line, azimuth && strtod(azimuth, NULL) == -1, 0 });
+            (struct row){ cell, at, s->table->line, azimuth && strtod(azimuth, NULL) == -1, 0,
+                          carrier_mhz(s), channel_offset(s) });
 }
 
 static bool is_at_zero(const struct row *row)
@@ -500,6 +513,32 @@ static void mark_repeats(struct row *rows, int count)
     qsort(rows, (size_t)count, sizeof *rows, by_line);
 }
 
+/* Whether a sector has rows for several frequencies or operators, as in a list of licences. */
+static bool lists_licences(struct row *rows, int count)
+{
+    bool found = false;
+
+    qsort(rows, (size_t)count, sizeof *rows, by_cell);
+    for (int i = 1; i < count; i++)
+        found |= !compare_cells(rows[i - 1].cell, rows[i].cell) &&
+                 (rows[i - 1].carrier_mhz != rows[i].carrier_mhz ||
+                  rows[i - 1].channel_offset != rows[i].channel_offset);
+    qsort(rows, (size_t)count, sizeof *rows, by_line);
+    return found;
+}
+
+static void part_frequencies(struct reader *s)
+{
+    s->merges_licences = s->p->repeats == SKIP && lists_licences(s->rows.at, s->rows.count);
+    if (s->merges_licences)
+        return;
+    HO_EACH (row, s->rows) {
+        row->cell->channel += row->channel_offset;
+        if (row->carrier_mhz > 0)
+            row->cell->carrier = carrier_at(s->sim, row->carrier_mhz);
+    }
+}
+
 static void add_cells(struct reader *s)
 {
     int skipped = 0;
@@ -535,7 +574,11 @@ static void note_what_was_assumed(const struct reader *s)
     if (s->unplaced)
         NOTE(s, "skipped %d of %d rows, which have no position", s->unplaced,
              s->unplaced + s->rows.count);
-    if (s->frequencies.labels.count > 1 && s->shares_carrier && !has(s, CHANNEL))
+    if (s->merges_licences)
+        NOTE(s, "%s",
+             "a sector's rows for several frequencies or operators are one cell, and all cells "
+             "share a channel; `carriers` or `where` can part them");
+    else if (s->frequencies.labels.count > 1 && s->shares_carrier && !has(s, CHANNEL))
         NOTE(s, "rows at %s and %s are on one carrier%s; `carriers` can part them",
              s->frequencies.labels.at[0].name, s->frequencies.labels.at[1].name,
              is_open(s, CHANNEL) ? ", in a channel for each" : "");
@@ -575,6 +618,7 @@ static void make(struct ho_sim *sim, void *self)
                   : any      ? "that meets `where`"
                              : "under its header");
     place_cells(&s);
+    part_frequencies(&s);
     add_cells(&s);
     ho_geo_declare(sim, p->path, s.sheet.in_degrees);
     note_what_was_assumed(&s);

@@ -42,8 +42,8 @@ static const struct {
       TRACK("", "") TRACK("a &amp; b", POINT("0", "2024-02-29T23:59:50Z")
       POINT("0.001", "2024-03-01T01:00:00.5+01:00")) "</gpx>", "", "late|2000|0|1.5; a & b|10500|111.2|1.5" },
     { "m.gpx", UNTIMED, "speed_mps = 10", "1|11119|111.2|1.5" },
-    { "m.plan", MISSION, "format = movement.plan { whole_flight = false }", "drone|15119|111.2|50" },
-    { "m.plan", MISSION, "", "drone|74597|544.8|50" },
+    { "m.plan", MISSION, "", "drone|15119|111.2|50" },
+    { "m.plan", MISSION, "format = movement.plan { whole_flight = true }", "drone|74597|544.8|50" },
     { "m.waypoints", WPL(GO("1", "0") DO("2", "93", "4", "0") GO("3", "0.001")), "speed_mps = 5", "drone|26239|111.2|50" },
     { "m.waypoints", WPL(GO("1", "0") DO("2", "178", "1", "10") GO("3", "0.001") DO("4", "178", "1", "-2") GO("5", "0.002")),
       "speed_mps = 5", "drone|33358|222.4|50" },
@@ -63,7 +63,10 @@ static const struct {
     { "m.csv", "id,t_s,x,y\nZo\u00E9,0,0,0\nZoe\u0301,1,5,0\n", "", "Zo\u00E9|1000|5|1.5" },
     { "m.waypoints", WPL(GO("1", "0") GO("2", "0.001") "3 0 3 21 0 0 0 0 0.01 10 0 1\n"), "speed_mps = 25", "drone|46478|1161.9|50" },
     { "m.waypoints", WPL(GO("1", "0") "2 0 3 21 0 0 0 0 0.001 10 0 1\n" DO("3", "93", "10", "0") "4 0 3 22 0 0 0 0 0 0 50 1\n"
-      DO("5", "20", "0", "0") DO("6", "21", "0", "0")), "speed_mps = 10", "drone|47239|372.4|50" },
+      DO("5", "20", "0", "0") DO("6", "21", "0", "0")), "speed_mps = 10", "drone|31119|211.2|50" },
+    { "m.waypoints", WPL(GO("1", "0") GO("2", "0.001") "3 0 3 21 0 0 0 0 0.001 10 0 1\n"), "speed_mps = 5", "drone|22239|111.2|50" },
+    { "m.waypoints", WPL("1 0 3 22 0 0 0 0 0.001 10 50 1\n" GO("2", "0.002")), "speed_mps = 10", "drone|27239|272.4|50" },
+    { "m.waypoints", WPL("1 0 3 22 0 0 0 0 0 0 50 1\n2 0 3 21 0 0 0 0 0.001 10 0 1\n"), "speed_mps = 5", "drone|32239|161.2|50" },
     { "m.csv", "t_s,x,y,unit\n0,0,0,ft\n10,1000,0,ft\n", "", "1|10000|304.8|1.5" },
     { "m.csv", "t_s,x,y\ns,ft,ft\n0,0,0\n10,1000,0\n", "", "1|10000|304.8|1.5" },
     { "m.csv", "t_s,x_m,y_m\n0,0,0\n10,-9999,-9999\n20,100,0\n", "", "1|20000|100|1.5" },

@@ -159,9 +159,18 @@ TEST_EACH(each_frequency_has_its_own_loss_and_interference, 3)
 
 TEST(a_carrier_that_the_script_sets_takes_every_frequency)
 {
-    ck_assert_str_eq(cells("x_m,y_m,freq\n0,0,800\n0,0,900\n0,0,800\n",
+    ck_assert_str_eq(cells("x_m,y_m,freq\n0,0,800\n5,0,900\n0,0,800\n",
                            "carrier = a, repeats = 'skip'", "freq_mhz, channel"),
                      "700|0; 700|1");
+}
+
+TEST(skipping_keeps_one_cell_for_each_sector_of_a_licence_list)
+{
+    write_file("s.csv", "name,x_m,y_m,azimuth,freq_mhz,licensee\na,0,0,0,800,P\nb,0,0,0,1900,P\n"
+                        "c,0,0,120,1900,P\nd,900,0,0,2600,Q\n");
+    play("layout.file { path = 's.csv', repeats = 'skip' } simulation { duration_s = 0 }");
+    ck_assert_str_eq(rows("SELECT name, carrier, channel FROM cells"), "a|1|0; c|1|0; d|1|0");
+    ck_assert_double_eq(number("SELECT count(*) FROM notes WHERE text LIKE '%%are one cell%%'"), 1);
 }
 
 TEST(repeated_rows_can_be_skipped_or_kept)
