@@ -2,7 +2,12 @@
 
 HO_PARAMS_OF(struct ho_measurement, HO_MEASUREMENT_PARAMS);
 
-enum { USUAL_SAMPLE_MS = 40, USUAL_PERIOD_MS = 200, GAPS_HYSTERESIS_DB = 5 };
+enum {
+    USUAL_SAMPLE_MS = 40,
+    USUAL_PERIOD_MS = 200,
+    GAPS_HYSTERESIS_DB = 5,
+    GAPS_SINR_HYSTERESIS_DB = 3
+};
 
 /* The coefficient refers to one intra-frequency measurement period (TS 38.331, 5.5.3.2), which in
  * FR2 is 24 SSB periods of 20 ms (TS 38.133, 9.2.5.2). */
@@ -36,6 +41,11 @@ static void make(struct ho_sim *sim, void *self)
     if (p->gaps_close_dbm < p->gaps_open_dbm)
         ho_refuse(sim, p, "measurement.gaps_close_dbm (%g) is below gaps_open_dbm (%g)",
                   p->gaps_close_dbm, p->gaps_open_dbm);
+    if (isnan(p->gaps_close_sinr_db))
+        p->gaps_close_sinr_db = p->gaps_open_sinr_db + GAPS_SINR_HYSTERESIS_DB;
+    if (p->gaps_close_sinr_db < p->gaps_open_sinr_db)
+        ho_refuse(sim, p, "measurement.gaps_close_sinr_db (%g) is below gaps_open_sinr_db (%g)",
+                  p->gaps_close_sinr_db, p->gaps_open_sinr_db);
     p->instant = ho_ms(p->sample_ms) == ho_ms(p->period_ms);
     for (int fr2 = 0; fr2 < 2; fr2++)
         p->filter_weight[fr2] = ho_filter_weight(p, fr2, ho_ms(p->period_ms));

@@ -29,6 +29,8 @@ enum { HO_AVERAGE_LINEAR, HO_AVERAGE_DB };
     X(NUMBER, gaps_per_result, unset, 1, 1000, "Gaps that one measurement of one carrier takes; unset, 8 for one in FR1, 40 in FR2, and 480 ms for LTE") \
     X(NUMBER, gaps_open_dbm, -105, -300, 100, "With `carriers = \"needed\"`, gaps open when the serving RSRP of one resource element is below this, as on event A2") \
     X(NUMBER, gaps_close_dbm, unset, -300, 100, "They close again above this, as on A1; unset, 5 dB more") \
+    X(NUMBER, gaps_open_sinr_db, -3, -300, 300, "They also open when the serving SINR is below this") \
+    X(NUMBER, gaps_close_sinr_db, unset, -300, 300, "They close again above this; unset, 3 dB more") \
     X(OBJECT, speed_scaling, unset, speed_scaling, "Shortens the time-to-trigger of UEs that hand over often") \
     X(INTEGER, tracked_cells, 16, 16, HO_MAX_CELLS, "The strongest cells of each carrier that a UE measures; the others only interfere")
 /* clang-format on */

@@ -43,7 +43,8 @@ static struct ho_carrier_set carriers_wanted(struct ho_rrc *rrc)
     for (int i = 0; i < rrc->ran->scenario->layers.count; i++) {
         const struct ho_carrier *carrier = &rrc->ran->scenario->layers.at[i]->carrier;
 
-        if (carrier != rrc->gaps.home && ho_layer_of(carrier)->cells.count && ho_meas_covers(rrc, carrier)) {
+        if (carrier != rrc->gaps.home && ho_layer_of(carrier)->cells.count &&
+            ho_meas_covers(rrc, carrier)) {
             wanted.bits[i / 8] |= 1U << (i % 8);
             wanted.count++;
         }
@@ -98,7 +99,16 @@ ho_time ho_gaps_first_result(const struct ho_rrc *rrc, const struct ho_trigger *
     return (ho_now(scenario) + wait + scenario->period - 1) / scenario->period * scenario->period;
 }
 
-bool ho_gaps_serving_poor(const struct ho_rrc *rrc)
+/* Each quantity has its own A2 and A1. */
+static int poor_by(const struct ho_rrc *rrc, enum ho_quantity quantity, float value, double a2,
+                   double a1)
+{
+    int bit = 1 << quantity;
+
+    return (rrc->gaps.serving_poor & bit ? !(value > (float)a1) : value < (float)a2) ? bit : 0;
+}
+
+int ho_gaps_serving_poor(const struct ho_rrc *rrc)
 {
     const struct ho_measurement *p = rrc->ran->measurement;
 
@@ -107,11 +117,12 @@ bool ho_gaps_serving_poor(const struct ho_rrc *rrc)
 
     const struct ho_carrier *carrier = ho_pcell(rrc)->carrier;
     float dbm = rrc->l3.filtered[HO_RSRP][ho_pcell_link(rrc)->index];
+    float sinr_db = rrc->l3.filtered[HO_SINR][ho_pcell_link(rrc)->index];
 
     if (carrier->rsrp == HO_RSRP_WIDEBAND)
         dbm -= ho_to_db(12 * (float)carrier->resource_blocks);
-    return rrc->gaps.serving_poor ? !(dbm > (float)p->gaps_close_dbm)
-                                 : dbm < (float)p->gaps_open_dbm;
+    return poor_by(rrc, HO_RSRP, dbm, p->gaps_open_dbm, p->gaps_close_dbm) |
+           poor_by(rrc, HO_SINR, sinr_db, p->gaps_open_sinr_db, p->gaps_close_sinr_db);
 }
 
 static void trace_change(struct ho_timer *timer)
@@ -157,7 +168,8 @@ void ho_gaps_review(struct ho_rrc *rrc)
 
     if (ho_pcell(rrc))
         gaps->home = ho_pcell(rrc)->carrier;
-    gaps->serving_poor = ho_pcell(rrc) && ho_gaps_serving_poor(rrc); /* each cell starts afresh */
+    gaps->serving_poor =
+        ho_pcell(rrc) ? ho_gaps_serving_poor(rrc) : 0; /* each cell starts afresh */
     rearrange(rrc);
     gaps->tracer.fire = trace_change;
     if (!ho_pcell(rrc))

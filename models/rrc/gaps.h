@@ -14,10 +14,10 @@ struct ho_gaps {
     const struct ho_carrier *home; /* of the serving cell, or the last one */
     bool open, traced_open;
     struct ho_carrier_set carriers; /* that share them */
-    bool serving_poor;    /* between A2 and A1, for triggers that measure carriers as needed */
-    ho_time since;        /* when those carriers began to share them */
-    ho_time served_until; /* the latest tick with gaps open */
-    int sharing;          /* how many carriers shared them last, even if they have closed since */
+    int serving_poor;               /* a bit for each quantity that is between its A2 and its A1 */
+    ho_time since;                  /* when those carriers began to share them */
+    ho_time served_until;           /* the latest tick with gaps open */
+    int sharing; /* how many carriers shared them last, even if they have closed since */
     struct ho_timer timer, tracer;
 };
 
@@ -27,8 +27,8 @@ void ho_gaps_review(struct ho_rrc *rrc);
 /* The tick that would bring the first values, if gaps opened now for this trigger alone. */
 ho_time ho_gaps_first_result(const struct ho_rrc *rrc, const struct ho_trigger *trigger);
 
-/* Whether the serving cell is poor by its latest measurement. Safe in ho_in_parallel. */
-bool ho_gaps_serving_poor(const struct ho_rrc *rrc);
+/* What `serving_poor` should be by the latest measurement. Safe in ho_in_parallel. */
+int ho_gaps_serving_poor(const struct ho_rrc *rrc);
 
 /* How often gaps give that carrier a value, and when the next is due. */
 ho_time ho_gaps_interval(const struct ho_rrc *rrc, const struct ho_carrier *carrier);

@@ -1,6 +1,7 @@
 /* Makes the handovers that are likely to be worth their price. Its advisers are hysteresis on
  * rates, trees that have learned hindsight's cost-to-go, and a plan over a radio map. */
 #include "policies/ml/boost.h"
+#include "policies/rate/other_carriers.h"
 #include "policies/rate/regret.h"
 #include "policies/rate/route.h"
 #include "policies/rate/selector.h"
@@ -12,6 +13,7 @@
     HO_LEARNED_PARAMS(X) \
     X(NUMBER, price_mbit, 20, 0.001, 1e9, "The data that a handover must gain; higher gives fewer") \
     HO_RATING_PARAMS(X) \
+    HO_RATE_CARRIERS_PARAM(X) \
     X(INTEGER, episodes, 2, 1, 1000, "Training runs that the trees learn from") \
     X(INTEGER, map_episodes, 20, 0, 1000, "Training runs that the map is made from, if a UE files its route; 0 for no map") \
     X(NUMBER, episode_s, unset, 0, HO_MAX_S, "Length of each; unset, the scenario's") \
@@ -33,6 +35,7 @@ struct foresight {
     struct ho_map_of_rates map;
     struct ho_planner *planner;
     struct ho_panel panel;
+    struct ho_peak_rates peaks;
     double interrupted_s, handovers;
 
     /* While it trains. */
@@ -81,9 +84,16 @@ static void start(void *self, struct ho_host *host)
 
     if (!p->map.sums.scope) /* in training the first run's, which outlasts the episodes */
         p->map = (struct ho_map_of_rates){ { .scope = &host->sim->scope }, p->bin_m };
+    p->peaks = ho_peak_rates(host, p->carriers);
     p->planner = ho_planner_open(host, &p->map, p->horizon_s);
     p->regret = p->teaching ? ho_regret_open(host, &p->rows) : NULL;
     ho_panel_start(&p->panel, p->price_mbit, INFINITY, NULL);
+}
+
+static int triggers(const void *self, struct ho_trigger out[HO_MAX_TRIGGERS])
+{
+    out[0] = ho_rates_trigger(((const params *)self)->carriers);
+    return 1;
 }
 
 static void ask_trees(const params *p, const struct ho_outlook *outlook, ho_lanes values)
@@ -106,6 +116,7 @@ static int decide(void *self, struct ho_host *host, const struct ho_report *repo
     if (report->event != HO_PERIODIC)
         return HO_STAY;
     ho_rates_update(&ue->rates, host, report, HO_RATING_OF(p), filters_ms, HO_MOST_FILTERS);
+    ho_review_gaps(&p->peaks, host, report->ue, &ue->rates);
     memcpy(advice.values[HO_FROM_RATES], rates->mbps, sizeof rates->mbps);
     memcpy(&advice.values[HO_FROM_SMOOTH_RATES], rates->smooth_mbps, sizeof rates->smooth_mbps);
     if (p->regret || p->trees.trees)
@@ -229,11 +240,11 @@ HO_MODULE(ho_policy_model, policy_foresight) = {
                                               "or `rate`'s rule, whichever is doing best." },
     .ue_size = sizeof(struct traveller),
     .start = start,
-    .triggers = ho_rates_triggers,
+    .triggers = triggers,
     .decide = decide,
     .outcome = outcome,
     .finish = finish,
     .train = train,
     .load = load,
-    .adjustable = "rescue_db|horizon_s|patience",
+    .adjustable = "carriers|rescue_db|horizon_s|patience",
 };

@@ -2,13 +2,6 @@
 
 enum { MOST_MISSES = 5 };
 
-int ho_rates_triggers(const void *self, struct ho_trigger triggers[HO_MAX_TRIGGERS])
-{
-    triggers[0] =
-        (struct ho_trigger){ .event = HO_PERIODIC, .quantity = HO_SINR, .each_carrier = true };
-    return 1;
-}
-
 float ho_rates_share(const struct ho_cell_facts *cell, bool serving)
 {
     double users = fmax(cell->served + !serving, 1);

@@ -31,9 +31,8 @@ struct ho_rates {
     ho_lanes smooth_mbps[HO_MOST_FILTERS];
     int serving, clearest; /* slots; the second has the best SINR */
     float weak_db;
+    bool measures_all; /* its gaps are open for the sake of a higher rate */
 };
-
-int ho_rates_triggers(const void *self, struct ho_trigger triggers[HO_MAX_TRIGGERS]);
 
 /* The airtime that the others leave, taking the UE's part of its own cell's load to be the average;
  * but at least an equal share. */

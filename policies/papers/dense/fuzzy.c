@@ -4,7 +4,8 @@
 
 /* clang-format off */
 #define PARAMS(X) \
-    X(NUMBER, threshold, 0.7, 0, 1, "The UE moves to the best neighbour when the rules' weighted mean exceeds this")
+    X(NUMBER, threshold, 0.7, 0, 1, "The UE moves to the best neighbour when the rules' weighted mean exceeds this") \
+    HO_CARRIERS_PARAM(X, needed)
 /* clang-format on */
 HO_PARAMS(PARAMS);
 
@@ -55,11 +56,18 @@ static int decide(void *self, struct ho_host *host, const struct ho_report *repo
                : HO_STAY;
 }
 
+static int triggers(const void *self, struct ho_trigger out[HO_MAX_TRIGGERS])
+{
+    out[0] =
+        (struct ho_trigger){ .event = HO_PERIODIC, .carriers = ((const params *)self)->carriers };
+    return 1;
+}
+
 HO_MODULE(ho_policy_model, policy_fuzzy) = {
     { HO_NAMED("policy", "fuzzy"),
       .doc = "Fuzzy rules on the best neighbour's lead and load, and the serving cell's SINR." },
     .ue_size = sizeof(struct ho_history),
-    .triggers = ho_window_triggers,
+    .triggers = triggers,
     .connect = ho_window_connect,
     .decide = decide,
 };

@@ -5,7 +5,8 @@
 #define PARAMS(X) \
     X(NUMBER, ahead_s, 1, 0, 60, "A cell's score is its RSRP this far ahead, by its least-squares slope over the last 16 steps of 100 ms") \
     X(NUMBER, full_load_db, 6, 0, 100, "Taken from the score of a fully loaded cell, and in proportion from others") \
-    X(NUMBER, margin_db, 3, 0, 100, "The UE moves to the strongest neighbour if its score leads by more than this")
+    X(NUMBER, margin_db, 3, 0, 100, "The UE moves to the strongest neighbour if its score leads by more than this") \
+    HO_CARRIERS_PARAM(X, needed)
 /* clang-format on */
 HO_PARAMS(PARAMS);
 
@@ -44,12 +45,19 @@ static int decide(void *self, struct ho_host *host, const struct ho_report *repo
     return lead_db > p->margin_db ? best : HO_STAY;
 }
 
+static int triggers(const void *self, struct ho_trigger out[HO_MAX_TRIGGERS])
+{
+    out[0] =
+        (struct ho_trigger){ .event = HO_PERIODIC, .carriers = ((const params *)self)->carriers };
+    return 1;
+}
+
 HO_MODULE(ho_policy_model, policy_ismm) = {
     { HO_NAMED("policy", "ismm"),
       .doc = "A stand-in for a baseline that its paper only names: scores cells by the trend of "
              "their RSRP, less their load." },
     .ue_size = sizeof(struct ho_history),
-    .triggers = ho_window_triggers,
+    .triggers = triggers,
     .connect = ho_window_connect,
     .decide = decide,
 };

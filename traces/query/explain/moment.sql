@@ -41,8 +41,9 @@ SELECT printf('Cell %d is %s, at %s dBm%s, but ', m.cell,
               iif(num(seen.rsrp_dbm) <> coalesce(num(level), ''), ' against ' || num(seen.rsrp_dbm) || ' at that instant', ''))
        || CASE reason
           WHEN 'carrier' THEN printf('no trigger covers its carrier (%s MHz).', num(freq_mhz))
-          WHEN 'gaps_closed' THEN printf('its carrier (%s MHz) needs gaps, which stay closed until the serving RSRP is under %s dBm.', num(freq_mhz),
-            (SELECT num(value) FROM settings WHERE name = 'measurement.gaps_open_dbm'))
+          WHEN 'gaps_closed' THEN printf('its carrier (%s MHz) needs gaps, which stay closed until the serving RSRP is under %s dBm%s.', num(freq_mhz),
+            (SELECT num(value) FROM settings WHERE name = 'measurement.gaps_open_dbm'),
+            (SELECT ' or its SINR under ' || num(value) || ' dB' FROM settings WHERE name = 'measurement.gaps_open_sinr_db'))
           WHEN 'gap' THEN printf('its carrier (%s MHz) is measured in gaps, and the next result is not due until %s.', num(freq_mhz),
             (SELECT s(ceil(round(due_ms / value, 6)) * value) FROM settings WHERE name = 'measurement.period_ms'))
           WHEN 'new' THEN 'it has only just come among the cells that the UE tracks.'
