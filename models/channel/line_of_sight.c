@@ -80,15 +80,6 @@ HO_INLINE void blend(float *restrict db, const ho_lanes los, const ho_lanes los_
         db[i] = los[i] * los_db[i] + (1 - los[i]) * nlos_db[i];
 }
 
-bool ho_pathloss_is_soft(const struct ho_pathloss *pathloss)
-{
-    const struct ho_pathloss_model *model = ho_module_of(pathloss);
-    const struct ho_sighted *self = (const void *)pathloss;
-
-    return model->states && model->soft_los && self->los == HO_LOS_RANDOM &&
-           isnan(self->transition_m);
-}
-
 HO_VECTOR static void apply_states(const struct ho_pathloss_model *model, struct ho_path *paths,
                                    int count)
 {

@@ -134,7 +134,7 @@ static int64_t count_of_points(const char *script)
 
     ck_assert_ptr_nonnull(run);
     HO_EACH (ue, run->sim.scenario->ues) {
-        struct ho_leg leg = ho_leg_first(*ue);
+        struct ho_leg leg = ho_leg_first(&run->sim, *ue);
 
         ho_leg_seek(&leg, HO_MAX_S);
         count += leg.index;

@@ -93,7 +93,14 @@ HO_INLINE float ho_hata_height_gain_db(float z_m)
 /* The library's own. */
 
 /* Whether its paths are in TR 38.901's soft state, where `los` is a share of the power. */
-bool ho_pathloss_is_soft(const struct ho_pathloss *pathloss);
+static inline bool ho_pathloss_is_soft(const struct ho_pathloss *pathloss)
+{
+    const struct ho_pathloss_model *model = ho_module_of(pathloss);
+    const struct ho_sighted *self = (const void *)pathloss;
+
+    return model->states && model->soft_los && self->los == HO_LOS_RANDOM &&
+           isnan(self->transition_m);
+}
 
 /* Sets loss_db, sigma_db and los of paths whose masts share a model. */
 void ho_pathloss_apply(struct ho_path *paths, int count);

@@ -357,8 +357,10 @@ TEST_EACH(every_command_notes_once_and_needs_neighbours, HO_COUNT(studies))
 
 TEST_EACH(exported_levels_give_the_same_handovers, 3)
 {
-    const char *sql = "SELECT ue, source, target, outcome, entered_ms, decision_ms, complete_ms, "
-                      "source_sinr_db FROM handovers WHERE run = %d ORDER BY ue, decision_ms";
+    /* A replayed UE leaves when its log ends, which cancels a handover that is under way. */
+    const char *sql = "SELECT ue, source, target, replace(outcome, 'unfinished', 'cancelled'), "
+                      "entered_ms, decision_ms, complete_ms, source_sinr_db "
+                      "FROM handovers WHERE run = %d ORDER BY ue, decision_ms";
 
     play("carrier { pathloss = 'uma', shadowing = shadowing.map {}, fading = fading.rayleigh {} }"
          "for i = 0, 8 do cell { x_m = i %% 3 * 300, y_m = i // 3 * 300 } end "
