@@ -17,6 +17,7 @@ end
 carrier {
   pathloss = pathloss.tr36814 {},
   extra_loss_db = 20,
+  rate = rate.shannon {},
   shadowing = shadows(8),
   fading = fading.rayleigh { diversity = 6 }, -- stands in for a typical urban channel over 10 MHz
 }
@@ -50,11 +51,12 @@ end
 
 placement.uniform {
   count = param("ues", 30),
+  receive_antennas = 1,
   mobility = mobility.random_direction { speed_mps = param("speed_kmh", 30) / 3.6 },
 }
 
 measurement { sample_ms = 10, period_ms = 200, filter_k = set.filter_k, error_db = 1.216 }
-handover { preparation_ms = 50, execution_ms = 40 }
+handover { timing = "budget", preparation_ms = 50, execution_ms = 40 }
 -- No signalling is lost: the accounting judges the link instead.
 link_failure { lose_signalling = false, reference_a3_db = set.offset_db }
 simulation {

@@ -34,7 +34,7 @@ struct ho_field {
 };
 
 /* The least trace level that stores a topic. */
-enum ho_level { HO_LEVEL_SUMMARY, HO_LEVEL_EVENTS, HO_LEVEL_FULL, HO_LEVEL_NEVER };
+enum ho_level { HO_LEVEL_SUMMARY, HO_LEVEL_EVENTS, HO_LEVEL_FULL, HO_LEVEL_SLOTS, HO_LEVEL_NEVER };
 
 struct ho_topic {
     const char *name, *table, *doc;

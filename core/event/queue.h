@@ -7,6 +7,7 @@
 /* The order of events within one instant. An event that is scheduled for a phase that has
  * passed joins the end of the current one. */
 enum ho_phase {
+    HO_PHASE_SLOT,    /* what has been going on until this instant */
     HO_PHASE_SCRIPT,  /* the scenario's own actions */
     HO_PHASE_ARRIVAL, /* entities that join the run */
     HO_PHASE_SAMPLE,  /* models read the world */

@@ -114,7 +114,7 @@ void *ho_script_section(struct ho_sim *sim, const struct ho_module *module)
     return section ? section : ho_script_default(sim, module);
 }
 
-bool ho_script_section_names(struct ho_sim *sim, const struct ho_module *module, const char *name)
+bool ho_script_sets(struct ho_sim *sim, const struct ho_module *module, const char *name)
 {
     lua_State *lua = sim->script->lua;
     int top = lua_gettop(lua);
@@ -122,7 +122,7 @@ bool ho_script_section_names(struct ho_sim *sim, const struct ho_module *module,
                  lua_getfield(lua, -1, name) != LUA_TNIL;
 
     lua_settop(lua, top);
-    return named;
+    return named || ho_override_find(sim, ho_format(&sim->scope, "%s.%s", module->kind, name));
 }
 
 /* Replaces the table at index 1 by all that the section's calls have named so far. */

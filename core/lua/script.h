@@ -11,18 +11,18 @@
 
 struct ho_script {
     lua_State *lua;
-    const char *text; /* of the main file */
-    size_t bytes;            /* held by the interpreter, or charged to it */
-    uint64_t setting_hash;   /* of what the run is given, without the files that it reads */
-    uint64_t blocks;         /* that the interpreter has allocated */
-    bool starved;            /* the machine, and not the limit, last denied it memory */
-    bool greedy;             /* it asked for more than the limit at once */
-    atomic_bool excused;     /* the library is doing long work at its bidding */
-    atomic_int spent_us;     /* CPU time since the library last called it */
-    int64_t clock_us;        /* the thread's CPU time when that was last counted, or 0 */
-    int depth;               /* of calls from the library */
-    int includes;            /* that are under way */
-    struct ho_rng rng;       /* behind math.random */
+    const char *text;      /* of the main file */
+    size_t bytes;          /* held by the interpreter, or charged to it */
+    uint64_t setting_hash; /* of what the run is given, without the files that it reads */
+    uint64_t blocks;       /* that the interpreter has allocated */
+    bool starved;          /* the machine, and not the limit, last denied it memory */
+    bool greedy;           /* it asked for more than the limit at once */
+    atomic_bool excused;   /* the library is doing long work at its bidding */
+    atomic_int spent_us;   /* CPU time since the library last called it */
+    int64_t clock_us;      /* the thread's CPU time when that was last counted, or 0 */
+    int depth;             /* of calls from the library */
+    int includes;          /* that are under way */
+    struct ho_rng rng;     /* behind math.random */
     bool seeded, parsing;
     const char *pure; /* the name of the pure function that is running, if one is */
     double last_at_s; /* the latest time given to at() before the run, and where */
@@ -41,8 +41,8 @@ const char *ho_script_where(struct ho_sim *sim);
 /* The one object of a section, made with its defaults if the script left it out. */
 void *ho_script_section(struct ho_sim *sim, const struct ho_module *module);
 
-/* Whether the script gave the section that parameter. */
-bool ho_script_section_names(struct ho_sim *sim, const struct ho_module *module, const char *name);
+/* Whether the script or the command line gave the section that parameter. */
+bool ho_script_sets(struct ho_sim *sim, const struct ho_module *module, const char *name);
 
 /* A new object with its defaults and the command line's overrides. */
 void *ho_script_default(struct ho_sim *sim, const struct ho_module *module);

@@ -6,6 +6,8 @@
 
 #define HO_RATS "lte|nr|mmwave"
 enum ho_rat { HO_LTE, HO_NR, HO_MMWAVE };
+enum ho_direction { HO_DOWNLINK, HO_UPLINK, HO_DIRECTIONS };
+enum { HO_FDD, HO_TDD };
 enum { HO_RSRP_PER_ELEMENT, HO_RSRP_WIDEBAND };
 enum { HO_INTERFERENCE_FULL, HO_INTERFERENCE_LOAD };
 
@@ -20,7 +22,11 @@ enum { HO_INTERFERENCE_FULL, HO_INTERFERENCE_LOAD };
     X(OBJECT, shadowing, unset, shadowing, "Slow variation with position") \
     X(NUMBER, extra_loss_db, 0, -100, 200, "Loss added to every link, as for walls") \
     X(OBJECTS, fading, unset, fading, "Variation with time, such as multipath and blockage") \
-    X(OBJECT, rate, shannon, rate, "The data rate that an SINR gives") \
+    X(CHOICE, duplex, unset, "fdd|tdd", "Unset, `tdd` with a `tdd_pattern`, or for NR from 3 GHz under `rate.mcs`; else `fdd`, with this bandwidth each way") \
+    X(TEXT, tdd_pattern, unset, "Its slots: D is downlink, U uplink, and S downlink for 10 of 14 symbols; unset, DDDSU, or in LTE DSUDD") \
+    X(INTEGER, layers, 2, 1, 4, "Most downlink MIMO layers under `rate.mcs`; a UE needs as many receive antennas") \
+    X(OBJECT, scheduler, proportional_fair, scheduler, "Shares each slot among the UEs") \
+    X(OBJECT, rate, mcs, rate, "What an SINR can carry") \
     X(CHOICE, rsrp, element, "element|wideband", "Whether RSRP is the power of one resource element or of the whole band") \
     X(NUMBER, noise_figure_db, 9, -100, 100, "Of the UE's receiver") \
     X(NUMBER, interference_db, 0, -300, 100, "Scales all interference") \
@@ -42,4 +48,6 @@ struct ho_carrier {
     float interference_scale;
     ho_time slot;
     bool fr2;
+    const struct ho_frame *frame;
+    const struct ho_formats *formats[HO_DIRECTIONS]; /* only under `rate.mcs` */
 };

@@ -46,6 +46,11 @@ static inline ho_time ho_now(const struct ho_scenario *scenario)
     return scenario->sim->queue.now;
 }
 
+static inline ho_time ho_next_sample(const struct ho_scenario *scenario)
+{
+    return scenario->samples_taken * scenario->sample_interval;
+}
+
 /* Of the latest sample, which holds until the next. */
 static inline int ho_current_lane(const struct ho_scenario *scenario)
 {

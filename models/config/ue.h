@@ -4,11 +4,16 @@
 #include "core/module/sim.h"
 #include "models/config/limits.h"
 
+#define HO_KINDS "basic|rachless|conditional|daps|ltm"
+
 /* clang-format off */
 #define HO_UE_PARAMS(X) \
     X(OBJECT, cell, unset, cell, "The cell that it starts on; unset, the strongest that has room") \
     X(OBJECT, mobility, unset, mobility, "How it moves; unset, it stands still") \
-    X(OBJECTS, traffic, unset, traffic, "Its downlink flows") \
+    X(OBJECTS, traffic, unset, traffic, "Its flows") \
+    X(NUMBER, power_dbm, 23, -100, 100, "Its greatest transmit power (Pcmax)") \
+    X(INTEGER, receive_antennas, 2, 1, 4, "Their combining gain enters data SINR and link monitoring, but not RSRP or scripted and logged levels") \
+    X(CHOICE, handover_kind, unset, HO_KINDS, "For this UE, in place of `handover.kind`") \
     X(CHOICE, traffic_class, embb, "embb|urllc|mmtc", "Its slice's service type, which only policies read") \
     X(NUMBER, x_m, 0, -HO_MAX_M, HO_MAX_M, "Where it starts, east, unless its mobility says") \
     X(NUMBER, y_m, 0, -HO_MAX_M, HO_MAX_M, "Where it starts, north, unless its mobility says") \

@@ -1,4 +1,6 @@
 #include "models/channel/freq_layer.h"
+#include "models/phy/frame.h"
+#include "models/phy/rate/mcs.h"
 
 HO_PARAMS_OF(struct ho_carrier, HO_CARRIER_PARAMS);
 
@@ -75,6 +77,14 @@ static void make(struct ho_sim *sim, void *self)
     p->noise_mw = (float)(noise_hz * pow(10, (THERMAL_NOISE_DBM_PER_HZ + p->noise_figure_db) / 10));
     p->interference_scale = (float)pow(10, p->interference_db / 10);
     p->slot = ho_ms(15 / p->subcarrier_khz);
+    if (p->duplex < 0)
+        p->duplex =
+            p->tdd_pattern || (p->rat != HO_LTE && p->freq_mhz >= 3000 && ho_is_mcs(p->rate))
+                ? HO_TDD
+                : HO_FDD;
+    p->frame = ho_frame_make(sim, p);
+    for (int direction = 0; direction < HO_DIRECTIONS; direction++)
+        p->formats[direction] = ho_formats_make(sim, p, direction);
     HO_PUSH(&sim->scope, sim->scenario->layers, ho_layer_of(p));
 }
 

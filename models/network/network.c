@@ -20,6 +20,33 @@ static void settle(void *user_plane)
     ho_user_plane_settle(user_plane);
 }
 
+/* A UE in DRX looks only when it wakes: TS 38.133, tables 8.1.2.2-1 and 9.2.5.2-1. */
+static void relax_for_drx(struct ho_network *network)
+{
+    struct ho_sim *sim = network->scenario.sim;
+    struct ho_measurement *measurement = network->ran.measurement;
+    struct ho_link_failure *link_failure = network->ran.link_failure;
+    double cycle_ms = network->mac.drx->cycle_ms;
+    bool is_short = cycle_ms <= 320;
+
+    if (isnan(cycle_ms))
+        return;
+    for (int fr2 = 0; fr2 < 2; fr2++) {
+        double beams = fr2 ? 8 : 1;
+
+        if (isnan(link_failure->out_window_ms))
+            link_failure->out_window[fr2] = ho_later(
+                link_failure->out_window[fr2], ho_ms((is_short ? 15 : 10) * beams * cycle_ms));
+        if (isnan(link_failure->in_window_ms))
+            link_failure->in_window[fr2] = ho_later(
+                link_failure->in_window[fr2], ho_ms(ceil((is_short ? 7.5 : 5) * beams) * cycle_ms));
+    }
+    if (ho_script_sets(sim, &ho_measurement_module, "period_ms"))
+        return;
+    measurement->period_ms = fmax(measurement->period_ms, (is_short ? 8 : 5) * cycle_ms);
+    ho_measurement_module.make(sim, measurement);
+}
+
 static double usual_duration_s(const struct ho_scenario *scenario)
 {
     double last_s = 0;
@@ -46,15 +73,32 @@ void ho_network_connect(struct ho_network *network)
         .ues = ho_alloc(&sim->scope, scenario->ues.count * sizeof(struct ho_rrc *)),
         .cells = ho_alloc(&sim->scope, scenario->cells.count * sizeof *ran->cells),
         .outlets = { ho_outlet(&sim->bus, &ho_event_topic), ho_outlet(&sim->bus, &ho_report_topic),
-                     ho_outlet(&sim->bus, &ho_sample_topic), ho_outlet(&sim->bus, &ho_measurement_topic),
-                     ho_outlet(&sim->bus, &ho_handover_topic), ho_outlet(&sim->bus, &ho_failure_topic) },
+                     ho_outlet(&sim->bus, &ho_sample_topic),
+                     ho_outlet(&sim->bus, &ho_measurement_topic),
+                     ho_outlet(&sim->bus, &ho_handover_topic),
+                     ho_outlet(&sim->bus, &ho_failure_topic) },
     };
     ran->measurement = ho_script_section(sim, &ho_measurement_module);
     ran->handover = ho_script_section(sim, &ho_handover_module);
     ran->link_failure = ho_script_section(sim, &ho_link_failure_module);
-    network->core = (struct ho_core_network){ scenario, ho_script_section(sim, &ho_downlink_module), ran->link_failure, ho_outlet(&sim->bus, &ho_packet_topic) };
-    network->radio = (struct ho_radio){ .scenario = scenario, .measurement = ran->measurement, .link_failure = ran->link_failure, .up = &ho_rrc_from_phy };
-    network->mac = (struct ho_mac){ .scenario = scenario, .settle = settle };
+    network->core = (struct ho_core_network){ scenario,
+                                              &network->mac,
+                                              ho_script_section(sim, &ho_downlink_module),
+                                              ho_script_section(sim, &ho_rlc_module),
+                                              ran->link_failure,
+                                              ho_outlet(&sim->bus, &ho_packet_topic),
+                                              ran->handover->status_report };
+    network->radio = (struct ho_radio){ .scenario = scenario,
+                                        .measurement = ran->measurement,
+                                        .link_failure = ran->link_failure,
+                                        .up = &ho_rrc_from_phy };
+    network->mac = (struct ho_mac){ .scenario = scenario,
+                                    .up = &ho_rrc_from_mac,
+                                    .header_bytes = network->core.rlc->header_bytes,
+                                    .settle = settle };
+    network->mac.uplink = ho_script_section(sim, &ho_uplink_module);
+    network->mac.random_access = ho_script_section(sim, &ho_random_access_module);
+    network->mac.drx = ho_script_section(sim, &ho_drx_module);
     network->stacks = ho_alloc(&sim->scope, scenario->ues.count * sizeof *network->stacks);
     HO_EACH (ue, scenario->ues)
         ho_ue_wire(network, *ue);
@@ -68,6 +112,7 @@ void ho_network_prepare(struct ho_network *network, struct ho_stand_in agent)
 
     ho_network_connect(network);
     ho_replay_set_thresholds(scenario, network->ran.link_failure);
+    relax_for_drx(network);
     if (!scenario->cells.count)
         ho_refuse(sim, NULL, "the scenario has no cell");
     if (isnan(simulation->duration_s))

@@ -428,26 +428,21 @@ static void make(struct ho_sim *sim, void *self)
                                ho_to_seconds(b.gap_time), b.changes_in_gaps));
 }
 
-static bool is_set(struct ho_sim *sim, const char *name)
-{
-    return ho_override_find(sim, ho_format(&sim->scope, "link_failure.%s", name)) ||
-           ho_script_section_names(sim, &ho_link_failure_module, name);
-}
-
 /* Real UEs keep their links for seconds at a logged SINR below the usual Qout. That SINR is of one
  * antenna, and a UE decodes with two, so the thresholds are lowered by the gain of combining. */
 void ho_replay_set_thresholds(struct ho_scenario *scenario, struct ho_link_failure *p)
 {
     const double combining_db = 3;
 
-    if (!scenario->replay || !scenario->replay->has_qualities || is_set(scenario->sim, "qout_db") ||
-        is_set(scenario->sim, "qin_db"))
+    if (!scenario->replay || !scenario->replay->has_qualities ||
+        ho_script_sets(scenario->sim, &ho_link_failure_module, "qout_db") ||
+        ho_script_sets(scenario->sim, &ho_link_failure_module, "qin_db"))
         return;
     p->qout_db -= combining_db;
     p->qin_db -= combining_db;
     p->qout = pow(10, p->qout_db / 10);
     p->qin = pow(10, p->qin_db / 10);
-    if (!is_set(scenario->sim, "outage_db"))
+    if (!ho_script_sets(scenario->sim, &ho_link_failure_module, "outage_db"))
         p->outage_db = p->qout_db;
     ho_note(scenario->sim,
             ho_format(&scenario->sim->scope,

@@ -12,7 +12,8 @@ enum { SAMPLE_NS = 100, UES_AHEAD = 2, UES_IN_CACHE = 256 };
 
 /* A thousand UEs outgrow a core's cache, so a loop fetches each one ahead: first its members, and
  * later what they point to. Returns the UE whose turn that is, or NULL. */
-HO_INLINE const struct ho_ue_stack *fetch_ahead(const struct ho_network *network, int index, size_t from, size_t to)
+HO_INLINE const struct ho_ue_stack *fetch_ahead(const struct ho_network *network, int index,
+                                                size_t from, size_t to)
 {
     if (network->present.count < UES_IN_CACHE || index + 2 * UES_AHEAD >= network->present.count)
         return NULL;
@@ -33,7 +34,8 @@ static void compute_block(void *context, int index, int thread)
 
 static void for_each_block(struct ho_network *network, int count, void (*work)(void *, int, int))
 {
-    ho_in_parallel(&network->scenario.threads, count, (int64_t)network->scenario.cells.count * HO_LANES, work, network);
+    ho_in_parallel(&network->scenario.threads, count,
+                   (int64_t)network->scenario.cells.count * HO_LANES, work, network);
 }
 
 static void compute_first_block(void *context, int index, int thread)
@@ -63,14 +65,16 @@ static void begin_block(struct ho_network *network)
     HO_EACH (layer, network->scenario.layers)
         noted &= (*layer)->noted_range;
     for (int i = 0; !noted && i < network->present.count; i++)
-        ho_link_check_range(&network->present.at[i]->pcell.link, ho_seconds(network->present.at[i]->user_plane.ue->stop_s));
+        ho_link_check_range(&network->present.at[i]->pcell.link,
+                            ho_seconds(network->present.at[i]->user_plane.ue->stop_s));
 }
 
 HO_INLINE void move_to_sample(struct ho_ue_stack *stack)
 {
     ho_user_plane_settle(&stack->user_plane);
     ho_link_sample(&stack->pcell.link);
-    ho_claim_sample(&stack->pcell.claim);
+    if (stack->pcell.claim.cell && !stack->pcell.claim.cell->airtime.receivers)
+        stack->pcell.claim.mbps = stack->pcell.link.alone_mbps;
 }
 
 void ho_sampling_redo(struct ho_network *network)
@@ -81,7 +85,7 @@ void ho_sampling_redo(struct ho_network *network)
         struct ho_mac_cell *cell = (*stack)->pcell.claim.cell;
 
         move_to_sample(*stack);
-        if (cell && cell->receivers)
+        if (cell && cell->airtime.receivers)
             ho_share_soon(cell);
     }
 }
@@ -90,7 +94,7 @@ static void begin_sample(void *context, int index, int thread)
 {
     struct ho_network *network = context;
     struct ho_ue_stack *stack = network->present.at[index];
-    const struct ho_ue_stack *next = fetch_ahead(network, index, AT(user_plane.bearer), AT(phy.l1));
+    const struct ho_ue_stack *next = fetch_ahead(network, index, AT(user_plane.flows), AT(phy.l1));
     const struct ho_cell *cell = stack->pcell.link.cell;
 
     if (next) {
@@ -99,37 +103,21 @@ static void begin_sample(void *context, int index, int thread)
             ho_phy_prefetch_levels(&next->phy);
         if (next->user_plane.vicinity)
             ho_prefetch(next->user_plane.vicinity, sizeof(ho_lanes));
-        if (next->user_plane.bearer.fluid_count)
-            ho_prefetch(next->user_plane.bearer.flows, offsetof(struct ho_flow, stop));
+        if (next->user_plane.fluid_count)
+            ho_prefetch(next->user_plane.flows, offsetof(struct ho_flow, stop));
     }
     if (cell && cell->carrier->interference == HO_INTERFERENCE_LOAD)
         ho_link_compute(&stack->pcell.link);
 
-    bool quiet = !stack->user_plane.bearer.count &&
-                 (cell ? !ho_layer_of(cell->carrier)->has_beams && ho_rlm_try_sample(&stack->pcell.rlm) : !ho_find_cell(&stack->rrc, thread));
+    bool quiet =
+        (cell ? !ho_layer_of(cell->carrier)->has_beams && ho_rlm_try_sample(&stack->pcell.rlm)
+              : !ho_find_cell(&stack->rrc, thread));
 
     if (quiet) {
         move_to_sample(stack);
         ho_vicinity_sample(&stack->user_plane);
     }
     network->unfinished[index] = !quiet;
-}
-
-HO_INLINE void fetch_packets(const struct ho_network *network, int index)
-{
-    if (index + 2 * UES_AHEAD >= network->present.count)
-        return;
-    if (network->unfinished[index + 2 * UES_AHEAD])
-        fetch_ahead(network, index, AT(user_plane), AT(phy.tracked));
-
-    const struct ho_ue_stack *next = network->present.at[index + UES_AHEAD];
-    const struct ho_bearer *bearer = &next->user_plane.bearer;
-
-    if (network->unfinished[index + UES_AHEAD] && bearer->count) {
-        __builtin_prefetch(bearer->ring + bearer->head);
-        ho_prefetch(bearer->flows, sizeof *bearer->flows);
-        ho_prefetch(next->pcell.link.block, sizeof(struct ho_link_block));
-    }
 }
 
 static void finish_sample(struct ho_ue_stack *stack)
@@ -151,20 +139,20 @@ static void sample(struct ho_timer *timer)
         begin_block(network);
     scenario->samples_taken++;
     ho_in_parallel(&scenario->threads, network->present.count, SAMPLE_NS, begin_sample, network);
-    for (int i = 0; i < network->present.count; i++) {
-        fetch_packets(network, i);
+    for (int i = 0; i < network->present.count; i++)
         if (network->unfinished[i])
             finish_sample(network->present.at[i]);
-    }
     ho_share_sample(&network->mac);
-    ho_timer_at(&scenario->sim->queue, timer, scenario->samples_taken * scenario->sample_interval, HO_PHASE_SAMPLE);
+    ho_timer_at(&scenario->sim->queue, timer, scenario->samples_taken * scenario->sample_interval,
+                HO_PHASE_SAMPLE);
 }
 
 static void begin_tick(void *context, int index, int thread)
 {
     struct ho_network *network = context;
     struct ho_rrc *rrc = &network->present.at[index]->rrc;
-    const struct ho_ue_stack *next = fetch_ahead(network, index, AT(pcell.link), AT(rrc.gaps.timer));
+    const struct ho_ue_stack *next =
+        fetch_ahead(network, index, AT(pcell.link), AT(rrc.gaps.timer));
 
     if (next) {
         ho_phy_prefetch_levels(&next->phy);
@@ -181,9 +169,11 @@ static void tick(struct ho_timer *timer)
     struct ho_network *network = HO_OWNER(timer, struct ho_network, next_tick);
     struct ho_scenario *scenario = &network->scenario;
     enum { FAR = 32 }; /* few UEs are unfinished */
-    bool samples = ho_heard(network->ran.outlets.sample), measurements = ho_heard(network->ran.outlets.measurement);
+    bool samples = ho_heard(network->ran.outlets.sample),
+         measurements = ho_heard(network->ran.outlets.measurement);
 
-    ho_in_parallel(&scenario->threads, network->present.count, 10 * (int64_t)network->radio.tracked_count, begin_tick, network);
+    ho_in_parallel(&scenario->threads, network->present.count,
+                   10 * (int64_t)network->radio.tracked_count, begin_tick, network);
     for (int i = 0; i < network->present.count; i++) {
         struct ho_rrc *rrc = &network->present.at[i]->rrc;
 
@@ -205,7 +195,8 @@ void ho_sampling_prepare(struct ho_network *network)
 {
     struct ho_sim *sim = network->scenario.sim;
 
-    network->unfinished = ho_alloc(&sim->scope, network->scenario.ues.count * sizeof *network->unfinished);
+    network->unfinished =
+        ho_alloc(&sim->scope, network->scenario.ues.count * sizeof *network->unfinished);
     network->first_block.fire = open_first_ues;
     ho_timer_at(&sim->queue, &network->first_block, 0, HO_PHASE_ARRIVAL);
 }

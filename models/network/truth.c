@@ -46,7 +46,6 @@ HO_VECTOR static void work_out_channel(struct ho_truth *truth, const struct ho_f
                                        int count)
 {
     const struct look_ahead *look_ahead = HO_OWNER(truth, struct look_ahead, truth);
-    const struct ho_rate_model *model = ho_module_of(layer->carrier.rate);
     _Alignas(64) ho_lanes before_mw = { 0 }, after_mw = { 0 };
     _Alignas(64) struct ho_link_block block;
 
@@ -63,16 +62,18 @@ HO_VECTOR static void work_out_channel(struct ho_truth *truth, const struct ho_f
         int row = layer->cells.at[cells[c]]->object.id - 1;
         float activity = look_ahead->network->radio.activity[row + 1];
 
+        block.antennas = ho_antennas_for(&look_ahead->network->stacks[look_ahead->track.ue - 1].phy,
+                                         layer->cells.at[cells[c]]);
         HO_EACH_LANE (i) {
             float own_mw = ho_from_db(truth->rsrp_dbm[row][i]),
                   others_mw = truth->sinr_db[row][i] + after_mw[i];
 
-            block.sinr[i] =
-                own_mw / (interference->scale[i] * others_mw + interference->noise_mw[i]);
+            block.sinr[i] = (float)block.antennas * own_mw /
+                            (interference->scale[i] * others_mw + interference->noise_mw[i]);
             block.sinr_db[i] = ho_to_db(block.sinr[i]);
             after_mw[i] += activity * own_mw;
         }
-        model->rate(layer->carrier.rate, &layer->carrier, &block);
+        ho_downlink_rate(&layer->carrier, &block);
         if (ho_has_plugins(look_ahead->scenario))
             ho_check_lanes(&look_ahead->track, layer->carrier.rate, "a rate", block.mbps, INFINITY);
         HO_EACH_LANE (i) {
@@ -193,6 +194,18 @@ struct ho_latency ho_truth_latency(const struct ho_truth *truth, int source, int
 
     ho_plan_execution(&rehearsal);
 
+    if (rehearsal.air_execution) { /* typically half a period until the occasion, and then two round
+                                      trips */
+        const struct ho_carrier *carrier = rehearsal.target->carrier;
+        ho_time round_trip =
+            (carrier->frame->cell_reaction + carrier->frame->grant_to_data - 1) * carrier->slot;
+        ho_time random_access =
+            kind == HO_RACHLESS ? 0 : ho_ms(ran->mac->random_access->period_ms / 2) + round_trip;
+
+        rehearsal.delays[0] += random_access + round_trip;
+        rehearsal.delays[1] = rehearsal.delays[2] = 0;
+    }
+
     ho_time access = delays[0] + delays[1];
 
     return kind == HO_DAPS ? (struct ho_latency){ preparation + access, delays[2] }
@@ -217,5 +230,7 @@ bool ho_truth_is_whole(const struct ho_truth *truth)
     const struct ho_network *network = ho_network_of(scenario->sim);
 
     return !network->radio.switches && !network->radio.scans &&
-           !ho_kind_has_candidates(network->ran.handover->kind);
+           !ho_kind_has_candidates(network->ran.handover->kind) &&
+           !network->ran.handover->has_own_kinds &&
+           network->ran.handover->timing == HO_TIMING_BUDGET;
 }

@@ -28,13 +28,29 @@ void ho_ue_wire(struct ho_network *network, const struct ho_ue *ue)
 
     *stack = (struct ho_ue_stack){
         .network = network,
-        .user_plane = { .ue = ue, .core = &network->core, .claim = &pcell->claim, .bearer.busy_from = HO_NEVER },
+        .user_plane = { .ue = ue,
+                        .core = &network->core,
+                        .claim = &pcell->claim,
+                        .resumed = HO_NEVER },
         .pcell = { .link.phy = &stack->phy,
                    .rlm.link = &pcell->link,
-                   .claim = { .link = &pcell->link, .has_traffic = ue->traffic.count > 0, .user = &stack->user_plane } },
-        .phy = { .radio = &network->radio, .ue = ue->object.id, .links = &pcell->link, .user = &stack->rrc },
-        .rrc = { .ran = &network->ran, .phy = &stack->phy, .mcg.primary = pcell, .ue = ue, .user_plane = &stack->user_plane, .leg = &stack->leg },
+                   .claim = { .link = &pcell->link,
+                              .has_traffic = ue->traffic.count > 0,
+                              .user = &stack->user_plane } },
+        .phy = { .radio = &network->radio,
+                 .ue = ue->object.id,
+                 .antennas = ue->receive_antennas,
+                 .links = &pcell->link,
+                 .user = &stack->rrc },
+        .rrc = { .ran = &network->ran,
+                 .phy = &stack->phy,
+                 .mcg.primary = pcell,
+                 .ue = ue,
+                 .user_plane = &stack->user_plane,
+                 .leg = &stack->leg },
     };
+    if (!network->ran.least_antennas || ue->receive_antennas < network->ran.least_antennas)
+        network->ran.least_antennas = ue->receive_antennas;
     network->ran.ues[ue->object.id - 1] = &stack->rrc;
 }
 
@@ -103,7 +119,8 @@ static void publish_totals(struct ho_ue_stack *stack)
                    .refused_handovers = stack->rrc.handovers.refused,
                    .no_data_ms = ho_to_ms(totals->no_data),
                });
-    ho_bearer_publish(plane, span);
+    for (int i = 0; i < plane->flow_count; i++)
+        ho_flow_publish(&plane->flows[i], span);
     ho_vicinity_publish(plane);
 }
 
@@ -115,7 +132,7 @@ void ho_ue_finish(struct ho_ue_stack *stack, bool departed)
         ho_user_plane_settle(&stack->user_plane);
         ho_handover_tell(rrc, departed ? HO_ON_DEPARTURE : HO_ON_END);
         ho_rlf_close(rrc);
-        ho_bearer_close(&stack->user_plane, departed);
+        ho_user_plane_close(&stack->user_plane, departed);
         ho_rrc_leave(rrc);
     }
     publish_totals(stack);
@@ -151,7 +168,7 @@ static void arrive(struct ho_timer *timer)
         ho_ue_open(stack);
         ho_phy_refresh(&stack->phy, 0);
     }
-    ho_bearer_open(&stack->user_plane);
+    ho_user_plane_open(&stack->user_plane);
     ho_ue_restart_totals(stack);
     ho_meas_open(rrc);
     ho_rlf_open(rrc);
@@ -165,7 +182,8 @@ void ho_ue_start(struct ho_ue_stack *stack)
 
     stack->leg = ho_leg_first(sim, stack->rrc.ue);
     stack->presence.fire = arrive;
-    ho_timer_at(&sim->queue, &stack->presence, ho_seconds(stack->rrc.ue->start_s), HO_PHASE_ARRIVAL);
+    ho_timer_at(&sim->queue, &stack->presence, ho_seconds(stack->rrc.ue->start_s),
+                HO_PHASE_ARRIVAL);
 }
 
 HO_MODULE(ho_module, ue_module) = {

@@ -2,7 +2,9 @@
 
 #include "models/channel/replay_interference.h"
 #include "models/config/finite.h"
+#include "models/phy/frame.h"
 #include "models/phy/phy.h"
+#include "models/phy/rate/mcs.h"
 
 #include <string.h>
 
@@ -25,7 +27,7 @@ const float *ho_most_sinr_db(const struct ho_phy *phy, int thread)
                                   radio->activity[tracked->ids[s]] * ho_from_db(dbm[s]));
 
         sinr_db[s] =
-            dbm[s] + rounding_db -
+            dbm[s] + rounding_db + ho_to_db((float)phy->antennas) -
             ho_to_db(layer->carrier.interference_scale * others_mw + layer->carrier.noise_mw);
     }
     return sinr_db;
@@ -33,12 +35,11 @@ const float *ho_most_sinr_db(const struct ho_phy *phy, int thread)
 
 /* The linear SINR from the cell of that index, in the lanes from `first` until `end`. The other
  * lanes are spoilt. */
-HO_VECTOR static void compute_sinr(const struct ho_phy *phy, int index, int first, int end,
-                                   ho_lanes sinr)
+HO_VECTOR static void compute_sinr(const struct ho_phy *phy, int index, const float *activity,
+                                   int first, int end, ho_lanes sinr)
 {
     const struct ho_tracked_cells *tracked = &phy->tracked;
     const struct ho_freq_layer *layer = ho_layer_of(tracked->cells[index]->carrier);
-    const float *activity = phy->radio->activity;
     ptrdiff_t row_length = phy->radio->row_length;
     int channel = tracked->channels[index];
     float scale = layer->carrier.interference_scale, noise_mw = layer->carrier.noise_mw;
@@ -75,8 +76,11 @@ HO_VECTOR static void compute_sinr(const struct ho_phy *phy, int index, int firs
                 ho_from_db(own_dbm[i]) / (logged->scale[i] * others_mw[i] + logged->noise_mw[i]);
         return;
     }
+
+    float gain = (float)ho_antennas_for(phy, tracked->cells[index]);
+
     HO_EACH_LANE (i)
-        sinr[i] = ho_from_db(own_dbm[i]) / (scale * others_mw[i] + noise_mw);
+        sinr[i] = gain * ho_from_db(own_dbm[i]) / (scale * others_mw[i] + noise_mw);
 }
 
 void ho_link_lay_out(struct ho_link *link, struct ho_slab *slab)
@@ -85,9 +89,16 @@ void ho_link_lay_out(struct ho_link *link, struct ho_slab *slab)
     ho_time window = 0;
     int size = 2;
 
-    HO_EACH (layer, radio->scenario->layers)
-        window = ho_later(window, ho_later(radio->link_failure->out_window[(*layer)->carrier.fr2],
-                                           radio->link_failure->in_window[(*layer)->carrier.fr2]));
+    HO_EACH (layer, radio->scenario->layers) {
+        const struct ho_carrier *carrier = &(*layer)->carrier;
+        const struct ho_formats *formats = carrier->formats[HO_DOWNLINK];
+
+        window = ho_later(window, ho_later(radio->link_failure->out_window[carrier->fr2],
+                                           radio->link_failure->in_window[carrier->fr2]));
+        if (formats)
+            window = ho_later(window, formats->settings->cqi_period + formats->settings->cqi_delay +
+                                          carrier->slot);
+    }
     while (size < window / radio->sampling.interval + 2)
         size *= 2;
     link->block = ho_carve(slab, 1, sizeof *link->block);
@@ -102,17 +113,18 @@ HO_VECTOR void ho_link_compute(struct ho_link *link)
 
     const struct ho_scenario *scenario = link->phy->radio->scenario;
     const struct ho_carrier *carrier = link->cell->carrier;
-    const struct ho_rate_model *rate = ho_module_of(carrier->rate);
     struct ho_link_block *block = link->block;
     int lane = ho_current_lane(scenario);
 
     if (carrier->interference == HO_INTERFERENCE_LOAD) /* later loads are not known yet */
-        compute_sinr(link->phy, link->index, lane, lane + 1, block->sinr);
+        compute_sinr(link->phy, link->index, link->phy->radio->activity, lane, lane + 1,
+                     block->sinr);
     else
-        compute_sinr(link->phy, link->index, 0, HO_LANES, block->sinr);
+        compute_sinr(link->phy, link->index, link->phy->radio->activity, 0, HO_LANES, block->sinr);
     HO_EACH_LANE (i)
         block->sinr_db[i] = ho_to_db(block->sinr[i]);
-    rate->rate(carrier->rate, carrier, block);
+    block->antennas = ho_antennas_for(link->phy, link->cell);
+    ho_downlink_rate(carrier, block);
     if (ho_has_plugins(scenario))
         ho_check_lanes(link->phy->tracked.track, carrier->rate, "a rate", block->mbps, INFINITY);
 }
@@ -138,6 +150,7 @@ void ho_link_join(struct ho_link *link, struct ho_cell *cell)
 {
     link->index = ho_track_cell(link->phy, cell);
     link->cell = cell;
+    link->joined = ho_now(link->phy->radio->scenario);
     ho_link_compute(link);
     ho_link_sample(link);
 }
@@ -150,18 +163,54 @@ void ho_link_leave(struct ho_link *link)
     link->beam = 0;
 }
 
-float ho_cell_sinr_db(struct ho_phy *phy, const struct ho_cell *cell)
+float ho_sinr_db_with(const struct ho_phy *phy, int index, const float *activity)
 {
     int lane = ho_current_lane(phy->radio->scenario);
     ho_lanes sinr;
 
-    compute_sinr(phy, ho_track_cell(phy, cell), lane, lane + 1, sinr);
+    compute_sinr(phy, index, activity, lane, lane + 1, sinr);
     return ho_to_db(sinr[lane]);
+}
+
+float ho_cell_sinr_db(struct ho_phy *phy, const struct ho_cell *cell)
+{
+    return ho_sinr_db_with(phy, ho_track_cell(phy, cell), phy->radio->activity);
+}
+
+float ho_link_past_sinr_db(const struct ho_link *link, ho_time t)
+{
+    const struct ho_scenario *scenario = link->phy->radio->scenario;
+    int64_t sample = t / scenario->sample_interval;
+
+    return t < link->joined || sample >= scenario->samples_taken - 1
+               ? link->sinr_db
+               : ho_to_db(link->history[sample & link->history_mask]);
+}
+
+HO_VECTOR void ho_downlink_rate(const struct ho_carrier *carrier, struct ho_link_block *block)
+{
+    const struct ho_rate_model *model = ho_module_of(carrier->rate);
+    float share = carrier->frame->share[HO_DOWNLINK];
+
+    model->rate(carrier->rate, carrier, block);
+    HO_EACH_LANE (i)
+        block->mbps[i] *= share;
+}
+
+float ho_rate_mbps(const struct ho_carrier *carrier, float sinr_db, int antennas)
+{
+    _Alignas(64) struct ho_link_block block = { .sinr = { ho_from_db(sinr_db) },
+                                                .sinr_db = { sinr_db },
+                                                .antennas = antennas };
+
+    ho_downlink_rate(carrier, &block);
+    return block.mbps[0];
 }
 
 float ho_cell_snr_db(struct ho_phy *phy, const struct ho_cell *cell)
 {
     int index = ho_track_cell(phy, cell);
 
-    return ho_tracked_dbm(phy)[index] - ho_to_db(cell->carrier->noise_mw);
+    return ho_tracked_dbm(phy)[index] -
+           ho_to_db(cell->carrier->noise_mw / (float)ho_antennas_for(phy, cell));
 }

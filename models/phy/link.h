@@ -16,6 +16,7 @@ struct ho_link {
     float *history; /* linear SINR, by sample number */
     struct ho_phy *phy;
     struct ho_link *next;
+    ho_time joined;
 };
 
 void ho_link_lay_out(struct ho_link *link, struct ho_slab *slab);
@@ -32,6 +33,16 @@ void ho_link_sample(struct ho_link *link);
 
 /* Notes, once a carrier, that the link is outside its path loss model's range before `until`. */
 void ho_link_check_range(const struct ho_link *link, ho_time until);
+
+/* As it was at a time that a CQI report can date from. */
+float ho_link_past_sinr_db(const struct ho_link *link, ho_time t);
+
+/* From the tracked cell of that index, now, if each cell sent that share of its power, by id. */
+float ho_sinr_db_with(const struct ho_phy *phy, int index, const float *activity);
+
+/* Sets the block's rates by the carrier's model and its share of downlink slots; or gives one. */
+void ho_downlink_rate(const struct ho_carrier *carrier, struct ho_link_block *block);
+float ho_rate_mbps(const struct ho_carrier *carrier, float sinr_db, int antennas);
 
 /* What any cell would give the UE now; minus infinity without a signal. */
 float ho_cell_sinr_db(struct ho_phy *phy, const struct ho_cell *cell);

@@ -7,9 +7,15 @@
 
 struct ho_phy {
     struct ho_radio *radio;
-    int ue;
+    int ue, antennas;
     struct ho_link *links; /* a list; the first is to the PCell */
     struct ho_tracked_cells tracked;
     struct ho_l1 l1;
     void *user; /* for the indications */
 };
+
+/* A scripted or logged level is what the receiver makes of it, so antennas add nothing. */
+static inline int ho_antennas_for(const struct ho_phy *phy, const struct ho_cell *cell)
+{
+    return cell->levels.count ? 1 : phy->antennas;
+}

@@ -11,11 +11,12 @@ static const struct ho_radio *radio_of(const struct ho_rlm *rlm)
  * has been on its cell for a whole window. */
 static double mean_sinr(const struct ho_rlm *rlm, ho_time now, const ho_time windows[2])
 {
-    ho_time window = windows[rlm->link->cell->carrier->fr2], step = radio_of(rlm)->scenario->sample_interval;
+    ho_time window = windows[rlm->link->cell->carrier->fr2],
+            step = radio_of(rlm)->scenario->sample_interval;
 
     if (window == 0)
         return rlm->link->sinr;
-    if (now - window < rlm->since)
+    if (now - window < rlm->link->joined)
         return NAN;
 
     int64_t first = (now - window) / step, last = radio_of(rlm)->scenario->samples_taken - 1;
@@ -39,8 +40,7 @@ static double mean_sinr(const struct ho_rlm *rlm, ho_time now, const ho_time win
 static bool count(const struct ho_rlm *rlm, ho_time t, struct ho_sync_counts *counts)
 {
     const struct ho_link_failure *p = radio_of(rlm)->link_failure;
-    bool running =
-        rlm->out_of_sync; /* each mean is taken only if it can matter */
+    bool running = rlm->out_of_sync; /* each mean is taken only if it can matter */
     bool good = (running || counts->out) && mean_sinr(rlm, t, p->in_window) > p->qin;
     bool out = (!running || good || counts->in) && mean_sinr(rlm, t, p->out_window) < p->qout;
     bool in = good && !out;
@@ -58,14 +58,9 @@ static ho_time first_indication(const struct ho_radio *radio)
     return ho_now(radio->scenario) + (step - ho_now(radio->scenario) % step) % step;
 }
 
-static ho_time next_sample(const struct ho_radio *radio)
-{
-    return radio->scenario->samples_taken * radio->scenario->sample_interval;
-}
-
 static void await(struct ho_rlm *rlm, ho_time t)
 {
-    if (t < next_sample(radio_of(rlm)))
+    if (t < ho_next_sample(radio_of(rlm)->scenario))
         ho_timer_at(&radio_of(rlm)->scenario->sim->queue, &rlm->indication, t, HO_PHASE_TIMER);
 }
 
@@ -90,9 +85,9 @@ static bool record(struct ho_rlm *rlm)
     rlm->link->history[(radio->scenario->samples_taken - 1) & rlm->link->history_mask] =
         rlm->link->block->sinr[lane];
     if (rlm->link->block->sinr_db[lane] < p->qout_db && p->enabled)
-        rlm->bad_until = next_sample(radio) + p->out_window[rlm->link->cell->carrier->fr2];
-    return rlm->out_of_sync || rlm->counts.out ||
-           ho_now(radio->scenario) < rlm->bad_until;
+        rlm->bad_until =
+            ho_next_sample(radio->scenario) + p->out_window[rlm->link->cell->carrier->fr2];
+    return rlm->out_of_sync || rlm->counts.out || ho_now(radio->scenario) < rlm->bad_until;
 }
 
 bool ho_rlm_try_sample(struct ho_rlm *rlm)
@@ -106,7 +101,7 @@ bool ho_rlm_try_sample(struct ho_rlm *rlm)
 
     struct ho_sync_counts counts = rlm->counts;
 
-    for (ho_time t = first_indication(radio_of(rlm)); t < next_sample(radio_of(rlm));
+    for (ho_time t = first_indication(radio_of(rlm)); t < ho_next_sample(radio_of(rlm)->scenario);
          t += ho_ms(p->indication_ms))
         if (count(rlm, t, &counts))
             return false;
@@ -122,7 +117,6 @@ void ho_rlm_sample(struct ho_rlm *rlm)
 
 void ho_rlm_start(struct ho_rlm *rlm)
 {
-    rlm->since = ho_now(radio_of(rlm)->scenario);
     rlm->out_of_sync = false;
     rlm->counts = (struct ho_sync_counts){ 0 };
     rlm->indication.fire = indicate;

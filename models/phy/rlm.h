@@ -14,7 +14,6 @@ struct ho_rlm {
     struct ho_link *link;
     bool out_of_sync; /* as RRC was last told */
     struct ho_sync_counts counts;
-    ho_time since;
     ho_time bad_until; /* while a sample below Qout is in the window */
     struct ho_timer indication;
 };

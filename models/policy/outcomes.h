@@ -17,7 +17,7 @@
     X(T, REAL, complete_ms, "When the target began to serve it") \
     X(T, REAL, interruption_ms, "From `execute_ms` until service resumed, after a failure too") \
     X(T, TEXT, outcome, "`success`, `rejected`, `failed`, `cancelled` or `unfinished`") \
-    X(T, TEXT, cause, "Why it did not succeed: `admission`, `cell_off`, `t304`, `rlc`, `t310`, `t312`, `departure` or `end`") \
+    X(T, TEXT, cause, "Why it did not succeed: `admission`, `cell_off`, `t304`, `rlc`, `random_access`, `t310`, `t312`, `departure` or `end`") \
     X(T, TEXT, event, "What led to it: the report's event, `script` or `recovery`") \
     X(T, REAL, stay_ms, "Time from the handover into the source until `complete_ms`; NULL if the UE came to the source another way") \
     X(T, ID, previous, cell, "The source of that earlier handover") \
@@ -32,14 +32,14 @@ HO_RECORD(handover, HO_HANDOVER_FIELDS);
 
 #define HO_FAILURE_FIELDS(X, T) \
     X(T, ID, ue, ue, "The UE") \
-    X(T, REAL, t_ms, "When the timer expired, or RLC gave up") \
-    X(T, ID, cell, cell, "The serving cell, or for `t304` and `rlc` the target") \
-    X(T, TEXT, cause, "`t310`, `t312`, `t304`, or `rlc` if a handover's completion never got through") \
+    X(T, REAL, t_ms, "When the timer expired, or RLC or random access gave up") \
+    X(T, ID, cell, cell, "The serving cell, or in state 3 the target") \
+    X(T, TEXT, cause, "`t310`, `t312`, `t304`, `random_access`, or `rlc` if a packet or a handover's completion never got through") \
     X(T, TEXT, class, "`too_late`, `too_early`, `wrong_cell`, `access` or `coverage`") \
     X(T, REAL, recovered_ms, "When service resumed") \
     X(T, ID, recovered_cell, cell, "Where it resumed") \
     X(T, ID, source, cell, "The cell that last served the UE") \
-    X(T, REAL, lost_ms, "When the UE lost its cell: `t_ms`, or for `t304` and `rlc` the start of execution; a DAPS fall-back is lost and recovered at `t_ms`") \
+    X(T, REAL, lost_ms, "When the UE lost its cell: `t_ms`, or in state 3 the start of execution; a DAPS fall-back is lost and recovered at `t_ms`") \
     X(T, INTEGER, state, "TR 36.839's state: 3 after the command; before it, 2 if a neighbour led by `link_failure.reference_a3_db` or a handover was under way, and else 1") \
     X(T, ID, tried_cell, cell, "The first cell that the UE then selected, which decides the class") \
     X(T, ID, blamed_source, cell, "The source of the handover into `cell`, if that failed or was recent") \

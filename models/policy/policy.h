@@ -61,7 +61,7 @@ struct ho_host {
     enum ho_traffic_class (*traffic_class)(struct ho_host *host, int ue);
     bool (*is_greedy)(struct ho_host *host, int ue); /* it takes whatever rate it gets */
 
-    /* What a UE with that SINR would get, alone in the cell. */
+    /* What a UE that measures that SINR would get, alone in the cell. */
     double (*rate_mbps)(struct ho_host *host, int cell, double sinr_db);
 
     /* The tick at which a UE that has a cell, given this trigger now, would first test it on the

@@ -5,8 +5,12 @@
 /* Sets of events. */
 enum {
     FROM_SOURCE = HO_BIT(HO_ON_COMMAND) | HO_BIT(HO_ON_CELL_SWITCH),
-    WITH_TARGET = HO_BIT(HO_ON_PREAMBLE) | HO_BIT(HO_ON_RESPONSE) | HO_BIT(HO_ON_GRANT) | HO_BIT(HO_ON_COMPLETE),
-    UNTRACED = HO_BIT(HO_ON_REPLACED) | HO_BIT(HO_ON_OTHER_EXECUTES) | HO_BIT(HO_ON_OTHER_COMPLETES) | HO_BIT(HO_ON_SOURCE_FAILS) | HO_BIT(HO_ON_REESTABLISH) | HO_BIT(HO_ON_RECOVERED) | HO_BIT(HO_ON_DEPARTURE) | HO_BIT(HO_ON_END),
+    WITH_TARGET = HO_BIT(HO_ON_PREAMBLE) | HO_BIT(HO_ON_RESPONSE) | HO_BIT(HO_ON_GRANT) |
+                  HO_BIT(HO_ON_COMPLETE),
+    UNTRACED = HO_BIT(HO_ON_READY) | HO_BIT(HO_ON_REPLACED) | HO_BIT(HO_ON_OTHER_EXECUTES) |
+               HO_BIT(HO_ON_OTHER_COMPLETES) | HO_BIT(HO_ON_SOURCE_FAILS) |
+               HO_BIT(HO_ON_REESTABLISH) | HO_BIT(HO_ON_RECOVERED) | HO_BIT(HO_ON_DEPARTURE) |
+               HO_BIT(HO_ON_END),
 };
 
 void ho_attempt_note(const struct ho_attempt *a, const char *kind, const char *detail)
@@ -17,8 +21,29 @@ void ho_attempt_note(const struct ho_attempt *a, const char *kind, const char *d
 void ho_attempt_send(struct ho_attempt *a, enum ho_attempt_event message, ho_time delay)
 {
     a->message = message;
-    a->message_lost = false;
-    ho_timer_in(ho_rrc_queue(a->rrc), &a->message_timer, delay);
+    a->message_lost = a->on_srb = false;
+    ho_timer_in(ho_rrc_queue(a->rrc), &a->transit.timer, delay);
+}
+
+/* Typical sizes: a command holds the target's whole configuration. */
+void ho_attempt_signal(struct ho_attempt *a, enum ho_attempt_event message)
+{
+    enum { LTE_COMMAND_BYTES = 150, NR_COMMAND_BYTES = 500, COMPLETE_BYTES = 2 };
+    int command_bytes = a->target->carrier->rat == HO_LTE ? LTE_COMMAND_BYTES : NR_COMMAND_BYTES;
+
+    a->message = message;
+    a->on_srb = true;
+    ho_plane_l2(a->rrc->user_plane);
+    ho_srb_send(a->rrc->user_plane, message == HO_ON_COMMAND ? HO_DOWNLINK : HO_UPLINK,
+                message == HO_ON_COMMAND ? command_bytes : COMPLETE_BYTES, &a->transit);
+}
+
+void ho_attempt_withdraw(struct ho_attempt *a)
+{
+    ho_timer_stop(&a->transit.timer);
+    if (a->on_srb)
+        ho_srb_forget(a->rrc->user_plane, &a->transit);
+    a->on_srb = false;
 }
 
 void ho_attempt_start_t304(struct ho_attempt *a)
@@ -41,7 +66,7 @@ static void retire(struct ho_attempt *a)
     while (*link != a)
         link = &(*link)->next;
     *link = a->next;
-    ho_timer_stop(&a->message_timer);
+    ho_attempt_withdraw(a);
     ho_timer_stop(&a->status_transfer);
     a->next = a->rrc->ran->spare_attempts;
     a->rrc->ran->spare_attempts = a;
@@ -70,6 +95,8 @@ void ho_attempt_step(struct ho_attempt *a, enum ho_attempt_event event)
 
 static bool gets_through(const struct ho_attempt *a)
 {
+    if (a->on_srb || (a->air_execution && a->message == HO_ON_GRANT))
+        return true;
     if (HO_BIT(a->message) & FROM_SOURCE)
         return ho_reaches_source(a->rrc);
     if (HO_BIT(a->message) & WITH_TARGET)
@@ -77,12 +104,14 @@ static bool gets_through(const struct ho_attempt *a)
     return true;
 }
 
-/* A message lost over the air is repeated, as RLC and random access do, until a timer ends it.
- * Once random access has stopped T304, only RLC's limit does (TS 38.331, 5.3.10.3). */
+/* A message with a fixed delay that is lost is repeated, as RLC and random access do, until a timer
+ * ends it. Once random access has stopped T304, only RLC's limit does (TS 38.331, 5.3.10.3). */
 static void deliver(struct ho_timer *timer)
 {
-    struct ho_attempt *a = HO_OWNER(timer, struct ho_attempt, message_timer);
+    struct ho_attempt *a = HO_OWNER(timer, struct ho_attempt, transit.timer);
 
+    if (a->on_srb && a->transit.dropped) /* with the link, whose loss ends the attempt */
+        return;
     if (gets_through(a)) {
         ho_attempt_step(a, a->message);
         return;
@@ -110,7 +139,8 @@ static void transfer_status(struct ho_timer *timer)
 static struct ho_handover_record new_record(struct ho_ran *ran, enum ho_kind kind)
 {
     return (struct ho_handover_record){
-        .kind = (const char *[]){ "basic", "rachless", "conditional", "daps", "ltm", "basic" }[kind],
+        .kind =
+            (const char *[]){ "basic", "rachless", "conditional", "daps", "ltm", "basic" }[kind],
         .attempt = ++ran->attempts,
         .entered_ms = NAN,
         .report_ms = NAN,
@@ -141,7 +171,7 @@ struct ho_attempt *ho_attempt_new(struct ho_rrc *rrc, struct ho_cell *target, en
         .source = ho_pcell(rrc),
         .target = target,
         .kind = kind,
-        .message_timer.fire = deliver,
+        .transit.timer.fire = deliver,
         .t304.fire = expire_t304,
         .status_transfer.fire = transfer_status,
         .record = new_record(ran, kind),

@@ -11,9 +11,16 @@ void ho_attempt_step(struct ho_attempt *a, enum ho_attempt_event event);
 
 void ho_attempt_note(const struct ho_attempt *a, const char *kind, const char *detail);
 void ho_attempt_send(struct ho_attempt *a, enum ho_attempt_event message, ho_time delay);
+
+/* The same for a command or a completion that goes on the signalling bearer. */
+void ho_attempt_signal(struct ho_attempt *a, enum ho_attempt_event message);
+
+/* Nothing comes of the message that is on its way. */
+void ho_attempt_withdraw(struct ho_attempt *a);
 void ho_attempt_start_t304(struct ho_attempt *a);
 void ho_attempt_stop_t304(struct ho_attempt *a);
 
-/* These draw the delays of the next three messages. */
+/* These draw the delays of the next three messages, and say whether the air decides instead. Then
+ * an execution has only its first, which is the UE's processing. */
 void ho_plan_preparation(struct ho_attempt *attempt);
 void ho_plan_execution(struct ho_attempt *attempt);

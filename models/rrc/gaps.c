@@ -25,11 +25,12 @@ static void await_gap(struct ho_rrc *rrc)
 static void toggle(struct ho_timer *timer)
 {
     struct ho_rrc *rrc = HO_OWNER(timer, struct ho_rrc, gaps.timer);
+    ho_time end = ho_rrc_now(rrc) +
+                  (rrc->user_plane->paused ? 0 : ho_ms(rrc->ran->measurement->gap_length_ms));
 
-    ho_user_plane_settle(rrc->user_plane);
-    rrc->user_plane->paused = !rrc->user_plane->paused;
+    ho_user_plane_pause(rrc->user_plane, end);
     if (rrc->user_plane->paused)
-        ho_timer_in(ho_rrc_queue(rrc), timer, ho_ms(rrc->ran->measurement->gap_length_ms));
+        ho_timer_at(ho_rrc_queue(rrc), timer, end, HO_PHASE_TIMER);
     else
         await_gap(rrc);
 }
@@ -150,10 +151,9 @@ static void rearrange(struct ho_rrc *rrc)
     }
     if (gaps->open == (carriers.count > 0))
         return;
-    ho_user_plane_settle(rrc->user_plane);
+    ho_user_plane_pause(rrc->user_plane, ho_rrc_now(rrc));
     gaps->open = carriers.count > 0;
     gaps->timer.fire = toggle;
-    rrc->user_plane->paused = false;
     if (gaps->open)
         await_gap(rrc);
     else

@@ -103,7 +103,7 @@ static void note_if_late(struct ho_rrc *rrc, const struct ho_report *report)
 
 static enum ho_kind kind_for(const struct ho_rrc *rrc, const struct ho_cell *target, bool by_script)
 {
-    enum ho_kind kind = rrc->ran->handover->kind;
+    enum ho_kind kind = rrc->handovers.kind;
 
     if (rrc->ran->external)
         return HO_EXTERNAL;
@@ -153,8 +153,8 @@ static void prepare_candidates(struct ho_rrc *rrc, struct ho_cell *target, enum 
     /* If the policy chose another carrier by a rule of its own, the target may never lead by the
      * execution offset, so it is used without that condition. */
     candidate_for(rrc, target)->unconditional |= !rrc->ran->handover->condition &&
-                                                report->event != HO_A3 &&
-                                                target->carrier != ho_pcell(rrc)->carrier;
+                                                 report->event != HO_A3 &&
+                                                 target->carrier != ho_pcell(rrc)->carrier;
 }
 
 void ho_handover_order(struct ho_rrc *rrc, struct ho_cell *target, const struct ho_report *report)
@@ -170,7 +170,8 @@ void ho_handover_order(struct ho_rrc *rrc, struct ho_cell *target, const struct 
         refusal = rrc->ran->external->hand_over(rrc, target);
     if (refusal) {
         rrc->handovers.refused++;
-        ho_rrc_event(rrc, "handover_refused", other ? other->source : ho_pcell(rrc), target, refusal);
+        ho_rrc_event(rrc, "handover_refused", other ? other->source : ho_pcell(rrc), target,
+                     refusal);
         return;
     }
 

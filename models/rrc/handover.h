@@ -5,8 +5,9 @@
 #include "core/event/machine.h"
 #include "models/policy/policy.h"
 #include "models/rrc/ran.h"
+#include "models/traffic/forwarding.h"
+#include "models/traffic/signalling_bearer.h"
 
-#define HO_KINDS "basic|rachless|conditional|daps|ltm"
 enum ho_kind {
     HO_BASIC,
     HO_RACHLESS,
@@ -16,15 +17,21 @@ enum ho_kind {
     HO_EXTERNAL, /* a basic one that another simulator carries out */
 };
 
+enum { HO_TIMING_AIR, HO_TIMING_BUDGET };
+
 /* clang-format off */
 #define HO_MESSAGE_PARAM(X, name, initial, doc) X(DELAY, name, initial, HO_MAX_DELAY_MS, doc)
 #define HO_HANDOVER_PARAMS(X) \
     X(CHOICE, kind, basic, HO_KINDS, "The procedure; under `conditional` and `ltm` a policy's decision prepares a candidate") \
-    HO_MESSAGE_PARAM(X, report_delay_ms, 0, "From sending a report to the decision") \
-    HO_MESSAGE_PARAM(X, preparation_ms, unset, "From the decision until the UE has the command, while data still flows; unset, 50") \
+    X(CHOICE, timing, air, "air|budget", "With `air`, reports, commands and random access take what L2 makes them take, unless a delay below is given. `budget` fixes all at the standards' figures; scripted and logged levels imply it, as does signalling that cannot be lost") \
+    HO_MESSAGE_PARAM(X, processing_ms, unset, "Over the air: from the command until the UE is ready for the target; unset, 15 for LTE and 58 for NR, and more from another RAT or frequency range") \
+    HO_MESSAGE_PARAM(X, report_delay_ms, unset, "From sending a report to the decision; its budget is 0") \
+    HO_MESSAGE_PARAM(X, preparation_ms, unset, "From the decision until the UE has the command, while data still flows; its budget is 50") \
     X(NUMBER, full_load_ms, 0, 0, HO_MAX_DELAY_MS, "Added to preparation in proportion to the target's load, since a busy cell answers later") \
-    HO_MESSAGE_PARAM(X, execution_ms, unset, "From the command, or the execution condition, to completion; unset, the standard's budget for the kind and the two RATs") \
-    X(CHOICE, forwarding, true, "false|true|lossless|seamless", "What becomes of packets at the source: `true` is `lossless`, `seamless` loses those in flight, `false` drops all") \
+    HO_MESSAGE_PARAM(X, execution_ms, unset, "From the command, or the execution condition, to completion; its budget is the standard's for the kind and the two RATs") \
+    X(CHOICE, forwarding, true, "false|true|lossless|seamless", "What becomes of packets at the source: `true` is `lossless`, `seamless` loses those that have been sent and not received, `false` drops all") \
+    X(FLAG, status_report, true, "Whether a PDCP status report spares the target the packets that have arrived") \
+    X(FLAG, early_forwarding, false, "Conditional: whether candidates get packets ahead; if not, the source forwards once it hears of the success") \
     X(NUMBER, t304_ms, 1000, 0.001, HO_MAX_DELAY_MS, "Time allowed for random access") \
     HO_MESSAGE_PARAM(X, request_ms, unset, "Preparation's first part: Handover Request; unset, a share of the rest") \
     HO_MESSAGE_PARAM(X, acknowledge_ms, unset, "Its second: admission and the answer") \
@@ -34,8 +41,8 @@ enum ho_kind {
     HO_MESSAGE_PARAM(X, complete_ms, unset, "Its third: Reconfiguration Complete; in DAPS the whole interruption, by default 2") \
     HO_MESSAGE_PARAM(X, forward_ms, 2, "One trip over X2 or Xn, for forwarded packets, the status transfer and the context release") \
     HO_MESSAGE_PARAM(X, path_switch_ms, 1, "From the target to the core network, and again back") \
-    X(NUMBER, retry_ms, 10, 0.1, HO_MAX_DELAY_MS, "After this a message that was lost over the air is tried again") \
-    X(INTEGER, max_retransmissions, 32, 0, 1e6, "Repeats of the completion after random access, before the link fails (RLC's maxRetxThreshold)") \
+    X(NUMBER, retry_ms, 10, 0.1, HO_MAX_DELAY_MS, "After this a message with a fixed delay that was lost is tried again") \
+    X(INTEGER, max_retransmissions, 32, 0, 1e6, "With a fixed execution, repeats of the completion after random access, before the link fails (RLC's maxRetxThreshold)") \
     X(INTEGER, max_candidates, 8, 1, 8, "Conditional and LTM: most prepared cells; one more replaces the oldest, and with 1 a decision prepares no reserves") \
     X(NUMBER, execute_offset_db, 3, -100, 100, "Conditional and LTM: the lead over the serving cell at which a candidate is used") \
     X(NUMBER, execute_ttt_ms, 0, 0, HO_MAX_DELAY_MS, "Conditional and LTM: how long that lead must last") \
@@ -46,8 +53,8 @@ enum ho_kind {
 
 struct ho_handover {
     HO_MEMBERS(HO_HANDOVER_PARAMS)
-    struct ho_trigger execution; /* of candidates */
-    bool noted_late;
+    struct ho_trigger execution;    /* of candidates */
+    bool noted_late, has_own_kinds; /* the latter if any UE has */
 };
 
 extern const struct ho_module ho_handover_module;
@@ -83,6 +90,7 @@ enum ho_attempt_event {
     HO_ON_CELL_SWITCH,
     HO_ON_PREAMBLE,
     HO_ON_RESPONSE,
+    HO_ON_DUAL_RESPONSE, /* the same, for a UE that keeps its source until the completion */
     HO_ON_GRANT,
     HO_ON_COMPLETE,
     HO_ON_PATH_SWITCH,
@@ -93,6 +101,7 @@ enum ho_attempt_event {
     HO_ON_CONDITION,
     HO_ON_SELECTED,
     HO_ON_KEPT,
+    HO_ON_READY, /* for random access over the air */
     HO_ON_RLC_FAILURE,
     HO_ON_T304,
     HO_ON_REPLACED,
@@ -118,9 +127,12 @@ struct ho_attempt {
     enum ho_attempt_event event;   /* the one being handled */
     enum ho_attempt_event message; /* the one on its way */
     bool message_lost, reserved, pinned;
-    int retransmissions; /* of the completion */
-    bool unconditional;  /* a candidate that is used as soon as it is next measured */
-    struct ho_timer message_timer, t304, status_transfer;
+    int retransmissions;             /* of the completion */
+    bool unconditional;              /* a candidate that is used as soon as it is next measured */
+    bool air_command, air_execution; /* they take what L2 makes them take, and not `delays` */
+    bool on_srb, contended;
+    struct ho_message transit;
+    struct ho_timer t304, status_transfer;
     ho_time delays[HO_PHASE_MESSAGES];
     ho_time started, executed; /* when T304 started, and when the UE left the source */
     int64_t epoch;             /* the UE's, once complete */
@@ -130,6 +142,7 @@ struct ho_attempt {
 struct ho_handovers {
     struct ho_attempt *first; /* oldest first */
     struct ho_rng rng;        /* for delays */
+    enum ho_kind kind;
     int refused;
 
     /* The success that brought the UE to its cell; `from` is NULL if it came another way. */
@@ -138,12 +151,25 @@ struct ho_handovers {
     struct ho_recent_handovers *recent;
 };
 
+/* The execution condition of a UE of that kind. */
+static inline struct ho_trigger ho_execution_trigger(const struct ho_handover *handover,
+                                                     enum ho_kind kind)
+{
+    struct ho_trigger trigger = handover->execution;
+
+    trigger.unfiltered = kind == HO_LTM && trigger.quantity == HO_RSRP;
+    return trigger;
+}
+
 static inline bool ho_kind_has_candidates(enum ho_kind kind)
 {
     return kind == HO_CONDITIONAL || kind == HO_LTM;
 }
 
-/* Fills in the execution time, for the trace, if every handover will have the same. */
+/* Whether signalling with that cell goes through L2, where no delay is given. */
+bool ho_signals_by_air(const struct ho_ran *ran, const struct ho_cell *cell);
+
+/* Fills in the timing and the budgets, for the trace, where every handover will have the same. */
 void ho_handover_prepare(struct ho_ran *ran);
 
 /* A decision: the policy's on `report`, or the script's if there is none. It is refused while

@@ -21,14 +21,20 @@ static const struct budget preparation = { { 20, 20, 10 } };
 #define RANDOM_ACCESS_MS 8.5
 #define GRANT_WAIT_MS 1
 #define LTM_MS 25
+#define OTHER_RANGE_MS 20
 #define DAPS_INTERRUPTION_MS 2
+
+/* The UE's processing over the air. Each is fitted to the median execution time that Hassan and
+ * others measured in real networks (SIGCOMM 2022). */
+#define LTE_PROCESSING_MS 15
+#define NR_PROCESSING_MS 58
 
 /* TS 38.133, 6.1, for a known target: RRC processing, then the interruption. */
 static double basic_execution_ms(const struct ho_carrier *from, const struct ho_carrier *to)
 {
     if (to->rat == HO_LTE)
         return from->rat == HO_LTE ? LTE_PREAMBLE_MS + RESPONSE_MS + COMPLETE_MS : 50 + 50;
-    return (from->rat == HO_LTE ? 50 : 10) + 62 + (from->fr2 != to->fr2 ? 20 : 0);
+    return (from->rat == HO_LTE ? 50 : 10) + 62 + (from->fr2 != to->fr2 ? OTHER_RANGE_MS : 0);
 }
 
 static struct budget execution(enum ho_kind kind, const struct ho_carrier *from,
@@ -41,7 +47,9 @@ static struct budget execution(enum ho_kind kind, const struct ho_carrier *from,
         return (struct budget){ { total_ms - RANDOM_ACCESS_MS + GRANT_WAIT_MS - COMPLETE_MS, 0,
                                   COMPLETE_MS } };
     case HO_LTM:
-        return (struct budget){ { LTM_MS - COMPLETE_MS, 0, COMPLETE_MS } };
+        return (struct budget){
+            { LTM_MS - COMPLETE_MS + (from->fr2 != to->fr2 ? OTHER_RANGE_MS : 0), 0, COMPLETE_MS }
+        };
     case HO_DAPS:
         return (struct budget){ { total_ms - RESPONSE_MS - DAPS_INTERRUPTION_MS, RESPONSE_MS,
                                   DAPS_INTERRUPTION_MS } };
@@ -84,13 +92,37 @@ static const struct ho_delay *either(const struct ho_delay *carriers, const stru
     return ho_delay_is_set(carriers) ? carriers : usual;
 }
 
+bool ho_signals_by_air(const struct ho_ran *ran, const struct ho_cell *cell)
+{
+    return ran->handover->timing == HO_TIMING_AIR && !cell->levels.count;
+}
+
+/* Another RAT or frequency range adds what it adds to the budget. */
+static ho_time processing(struct ho_attempt *attempt, struct budget budget)
+{
+    const struct ho_ran *ran = attempt->rrc->ran;
+    const struct ho_carrier *from = attempt->source->carrier, *to = attempt->target->carrier;
+
+    if (attempt->kind == HO_LTM) /* whose configuration the UE has had for some time */
+        return ho_ms(budget.ms[0]);
+    if (ho_delay_is_set(&ran->handover->processing_ms))
+        return ho_delay_draw(ran->sim, &ran->handover->processing_ms, &attempt->rrc->handovers.rng);
+    return ho_ms((to->rat == HO_LTE ? LTE_PROCESSING_MS : NR_PROCESSING_MS) +
+                 basic_execution_ms(from, to) - basic_execution_ms(to, to));
+}
+
 void ho_plan_preparation(struct ho_attempt *attempt)
 {
     const params *p = attempt->rrc->ran->handover;
+    const struct ho_delay *total =
+        either(&attempt->target->carrier->preparation_ms, &p->preparation_ms);
 
-    divide(attempt, either(&attempt->target->carrier->preparation_ms, &p->preparation_ms),
-           (struct ho_delay[]){ p->request_ms, p->acknowledge_ms, p->command_ms }, preparation);
-    attempt->delays[1] += ho_ms(p->full_load_ms * ho_mac_cell(attempt->rrc->ran->mac, attempt->target)->load);
+    attempt->air_command = ho_signals_by_air(attempt->rrc->ran, attempt->source) &&
+                           !ho_delay_is_set(total) && !ho_delay_is_set(&p->command_ms);
+    divide(attempt, total, (struct ho_delay[]){ p->request_ms, p->acknowledge_ms, p->command_ms },
+           preparation);
+    attempt->delays[1] +=
+        ho_ms(p->full_load_ms * ho_mac_cell(attempt->rrc->ran->mac, attempt->target)->airtime.load);
 }
 
 void ho_plan_execution(struct ho_attempt *attempt)
@@ -99,14 +131,23 @@ void ho_plan_execution(struct ho_attempt *attempt)
     const struct ho_delay *total =
         either(&attempt->target->carrier->execution_ms, &p->execution_ms);
     struct ho_delay parts[] = { p->preamble_ms, p->response_ms, p->complete_ms };
+    struct budget budget =
+        execution(attempt->kind, attempt->source->carrier, attempt->target->carrier);
+
+    attempt->air_execution = ho_signals_by_air(attempt->rrc->ran, attempt->target) &&
+                             !ho_delay_is_set(total) && !ho_delay_is_set(&parts[0]) &&
+                             !ho_delay_is_set(&parts[1]) && !ho_delay_is_set(&parts[2]);
+    if (attempt->air_execution) {
+        attempt->delays[0] = processing(attempt, budget);
+        return;
+    }
 
     /* A longer access makes DAPS no more disruptive. */
     if (attempt->kind == HO_DAPS && !ho_delay_is_set(&parts[2]) &&
         !(ho_delay_is_set(&parts[0]) && ho_delay_is_set(&parts[1])))
         parts[2].ms =
             fmin(DAPS_INTERRUPTION_MS, total->ms - fmax(parts[0].ms, 0) - fmax(parts[1].ms, 0));
-    divide(attempt, total, parts,
-           execution(attempt->kind, attempt->source->carrier, attempt->target->carrier));
+    divide(attempt, total, parts, budget);
 }
 
 void ho_handover_prepare(struct ho_ran *ran)
@@ -114,9 +155,24 @@ void ho_handover_prepare(struct ho_ran *ran)
     params *p = ran->handover;
     const struct ho_carrier *first = ran->scenario->cells.at[0]->carrier;
     struct budget budget = execution(p->kind, first, first);
+    bool scripted = true;
+
+    HO_EACH (cell, ran->scenario->cells)
+        scripted &= (*cell)->levels.count > 0;
+    HO_EACH (ue, ran->scenario->ues)
+        p->has_own_kinds |= (*ue)->handover_kind >= 0;
+    if (scripted || !ran->link_failure->enabled || !ran->link_failure->lose_signalling)
+        p->timing = HO_TIMING_BUDGET;
+    if (p->timing == HO_TIMING_AIR)
+        return;
+    if (!ho_delay_is_set(&p->report_delay_ms))
+        p->report_delay_ms.ms = 0;
+    if (!ho_delay_is_set(&p->preparation_ms) && !ho_delay_is_set(&p->request_ms) &&
+        !ho_delay_is_set(&p->acknowledge_ms) && !ho_delay_is_set(&p->command_ms))
+        p->preparation_ms.ms = preparation.ms[0] + preparation.ms[1] + preparation.ms[2];
 
     /* Under LTM a script's handover is a basic one, with another budget. */
-    if (p->kind == HO_LTM || ho_delay_is_set(&p->execution_ms) ||
+    if (p->has_own_kinds || p->kind == HO_LTM || ho_delay_is_set(&p->execution_ms) ||
         ho_delay_is_set(&p->preamble_ms) || ho_delay_is_set(&p->response_ms) ||
         ho_delay_is_set(&p->complete_ms))
         return;
@@ -127,7 +183,8 @@ void ho_handover_prepare(struct ho_ran *ran)
 }
 
 static void check_total(struct ho_sim *sim, const params *p, const char *name,
-                        const struct ho_delay *total, const struct ho_delay parts[HO_PHASE_MESSAGES])
+                        const struct ho_delay *total,
+                        const struct ho_delay parts[HO_PHASE_MESSAGES])
 {
     double sum_ms = 0;
     int set = 0, constant = 0;
@@ -156,16 +213,12 @@ static void make(struct ho_sim *sim, void *self)
                 (struct ho_delay[]){ p->preamble_ms,
                                      no_response ? (struct ho_delay){ 0 } : p->response_ms,
                                      p->complete_ms });
-    if (!ho_delay_is_set(&p->preparation_ms) && !ho_delay_is_set(&p->request_ms) &&
-        !ho_delay_is_set(&p->acknowledge_ms) && !ho_delay_is_set(&p->command_ms))
-        p->preparation_ms.ms = preparation.ms[0] + preparation.ms[1] + preparation.ms[2];
     if (p->condition && !ho_event_has_neighbours(p->condition->event))
         ho_refuse(sim, p, "handover.condition must be about neighbours: a3, a4, a5, b1 or b2");
     p->execution = p->condition ? *p->condition
                                 : (struct ho_trigger){ .event = HO_A3,
                                                        .offset_db = p->execute_offset_db,
                                                        .ttt_ms = p->execute_ttt_ms };
-    p->execution.unfiltered = p->kind == HO_LTM && p->execution.quantity == HO_RSRP;
 }
 
 static const char *ignores(const void *self, const char *name)
@@ -173,6 +226,8 @@ static const char *ignores(const void *self, const char *name)
     const params *p = self;
     bool of_a3 = ho_choice_find("execute_offset_db|execute_ttt_ms", name) >= 0;
 
+    if (p->has_own_kinds)
+        return NULL;
     if ((of_a3 || ho_choice_find("max_candidates|condition", name) >= 0) &&
         !ho_kind_has_candidates(p->kind))
         return "unless handover.kind is conditional or ltm";
@@ -180,6 +235,8 @@ static const char *ignores(const void *self, const char *name)
         return "while handover.condition is set";
     if (!strcmp(name, "recovery") && !ho_kind_has_candidates(p->kind))
         return "unless handover.kind is conditional or ltm";
+    if (!strcmp(name, "processing_ms") && p->timing == HO_TIMING_BUDGET)
+        return "while the timing is budget";
     if (!strcmp(name, "cell_switch_ms") && p->kind != HO_LTM)
         return "unless handover.kind is ltm";
     if (!strcmp(name, "response_ms") && p->kind == HO_RACHLESS) /* under LTM, a script's has one */

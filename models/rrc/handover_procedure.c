@@ -30,6 +30,8 @@ static const char *const event_names[] = {
     [HO_ON_CELL_SWITCH] = "cell_switch_command",
     [HO_ON_PREAMBLE] = "preamble",
     [HO_ON_RESPONSE] = "random_access_response",
+    [HO_ON_DUAL_RESPONSE] = "random_access_response",
+    [HO_ON_READY] = "ready",
     [HO_ON_GRANT] = "uplink_grant",
     [HO_ON_COMPLETE] = "handover_complete",
     [HO_ON_PATH_SWITCH] = "path_switch_request",
@@ -75,7 +77,7 @@ static void release_target(struct ho_attempt *a)
 
 static void release_resources(struct ho_attempt *a)
 {
-    ho_timer_stop(&a->message_timer);
+    ho_attempt_withdraw(a);
     ho_attempt_stop_t304(a);
     release_target(a);
 }
@@ -124,7 +126,12 @@ static void admit(void *self)
 
 static void command(void *self)
 {
-    ho_attempt_send(self, HO_ON_COMMAND, ((struct ho_attempt *)self)->delays[2]);
+    struct ho_attempt *a = self;
+
+    if (a->air_command)
+        ho_attempt_signal(a, HO_ON_COMMAND);
+    else
+        ho_attempt_send(a, HO_ON_COMMAND, a->delays[2]);
 }
 
 static void record_source(struct ho_attempt *a)
@@ -160,8 +167,18 @@ static void start_access(struct ho_attempt *a)
     ho_plan_execution(a);
     a->started = now(a);
     ho_attempt_start_t304(a);
-    ho_attempt_send(a, a->kind == HO_RACHLESS || a->kind == HO_LTM ? HO_ON_GRANT : HO_ON_PREAMBLE,
-                    a->delays[0]);
+    if (a->kind == HO_RACHLESS || a->kind == HO_LTM)
+        ho_attempt_send(a, HO_ON_GRANT, a->delays[0]);
+    else
+        ho_attempt_send(a, a->air_execution ? HO_ON_READY : HO_ON_PREAMBLE, a->delays[0]);
+}
+
+static void start_random_access(void *self)
+{
+    struct ho_attempt *a = self;
+
+    ho_random_access_start(ho_plane_open_target(a->rrc->user_plane, a->target),
+                           HO_ACCESS_FOR_HANDOVER);
 }
 
 static void leave_source(void *self)
@@ -179,7 +196,14 @@ static void leave_source(void *self)
         a->kind == HO_DAPS ? HO_FORWARD_LOSSLESS : settings(a)->forwarding;
     ho_time trip = draw(a, &settings(a)->forward_ms);
 
-    ho_bearer_detach(rrc->user_plane, forwarding, trip, "handover");
+    ho_plane_detach(rrc->user_plane,
+                    &(struct ho_departure){
+                        forwarding, "handover", trip, a->record.attempt,
+                        .late = a->kind == HO_CONDITIONAL && !settings(a)->early_forwarding,
+                        .keeps_source = a->event == HO_ON_COMPLETE,
+                        .keeps_rlc_for = a->kind == HO_LTM && a->source->site == a->target->site
+                                             ? a->target
+                                             : NULL });
     ho_rrc_leave(rrc);
     if (forwarding == HO_FORWARD_TRUE || forwarding == HO_FORWARD_LOSSLESS)
         ho_timer_in(ho_rrc_queue(rrc), &a->status_transfer, trip);
@@ -223,16 +247,30 @@ static void access_beside_source(void *self)
 
 static void respond(void *self)
 {
-    ho_attempt_send(self, HO_ON_RESPONSE, ((struct ho_attempt *)self)->delays[1]);
+    struct ho_attempt *a = self;
+
+    if (!a->air_execution)
+        ho_attempt_send(a, HO_ON_RESPONSE, a->delays[1]);
 }
 
 static void confirm(void *self)
 {
     struct ho_attempt *a = self;
 
-    if (a->event == HO_ON_RESPONSE)
+    if (a->event != HO_ON_GRANT && !a->contended)
         ho_attempt_stop_t304(a);
-    ho_attempt_send(a, HO_ON_COMPLETE, a->delays[2]);
+    else if (a->event == HO_ON_GRANT && a->air_execution)
+        ho_mac_link_synchronise(ho_plane_open_target(a->rrc->user_plane, a->target), now(a));
+    if (a->air_execution)
+        ho_attempt_signal(a, HO_ON_COMPLETE);
+    else
+        ho_attempt_send(a, HO_ON_COMPLETE, a->delays[2]);
+}
+
+static void move_uplink_and_confirm(void *self)
+{
+    confirm(self);
+    ho_plane_move_uplink(((struct ho_attempt *)self)->rrc->user_plane);
 }
 
 static void leave_and_confirm(void *self)
@@ -274,18 +312,34 @@ static void join_target(void *self)
     ho_attempt_send(a, HO_ON_PATH_SWITCH, draw(a, &settings(a)->path_switch_ms));
 }
 
+static void leave_and_join(void *self)
+{
+    leave_source(self);
+    join_target(self);
+}
+
 static void switch_path(void *self)
 {
     struct ho_attempt *a = self;
 
     if (a->epoch == a->rrc->epoch)
-        ho_bearer_switch_path(a->rrc->user_plane);
+        ho_plane_switch_path(a->rrc->user_plane);
     ho_attempt_send(a, HO_ON_PATH_SWITCHED, draw(a, &settings(a)->path_switch_ms));
 }
 
 static void release_source(void *self)
 {
     ho_attempt_send(self, HO_ON_RELEASE, draw(self, &settings(self)->forward_ms));
+}
+
+/* After DAPS, the UE lets go of its source only now. */
+static void finish_release(void *self)
+{
+    struct ho_attempt *a = self;
+    const struct ho_l2 *l2 = a->rrc->user_plane->l2;
+
+    if (a->epoch == a->rrc->epoch && l2 && l2->other_is_source)
+        ho_plane_close_other(a->rrc->user_plane);
 }
 
 /* The other outcomes. */
@@ -320,7 +374,8 @@ static void fail_access(void *self)
 
     keep_candidate(a);
     set_outcome(a, "failed", "t304");
-    if (settings(a)->kind == HO_LTM && a->kind != HO_LTM) /* LTM recovers only its own switches */
+    if (a->rrc->handovers.kind == HO_LTM &&
+        a->kind != HO_LTM) /* LTM recovers only its own switches */
         ho_handover_tell(a->rrc, HO_ON_REESTABLISH);
     ho_rlf_access_failed(a->rrc, a->source, a->target, "t304", a->executed);
 }
@@ -330,9 +385,16 @@ static void fail_completion(void *self)
     struct ho_attempt *a = self;
 
     set_outcome(a, "failed", "rlc");
-    if (settings(a)->kind == HO_CONDITIONAL) /* random access succeeded, which ends candidates */
+    if (a->rrc->handovers.kind ==
+        HO_CONDITIONAL) /* random access succeeded, which ends candidates */
         ho_handover_tell(a->rrc, HO_ON_REESTABLISH);
     ho_rlf_access_failed(a->rrc, a->source, a->target, "rlc", a->executed);
+}
+
+static void leave_and_fail(void *self)
+{
+    leave_source(self);
+    fail_completion(self);
 }
 
 static void fall_back(void *self)
@@ -340,6 +402,7 @@ static void fall_back(void *self)
     struct ho_attempt *a = self;
 
     set_outcome(a, "failed", "t304");
+    ho_plane_close_other(a->rrc->user_plane);
     publish(a);
     ho_rlf_fell_back(a->rrc, a->target);
 }
@@ -459,7 +522,12 @@ static const struct ho_edge edges[] = {
     { DAPS,        IN(DUAL),       HO_ON_RESPONSE,        HO_EXECUTING,  leave_and_confirm },
     { DAPS,        IN(DUAL),       HO_ON_SOURCE_FAILS,    HO_EXECUTING,  leave_source },
     { DAPS,        IN(DUAL),       HO_ON_T304,            HO_DONE,       fall_back },
+    { DAPS,        IN(DUAL),       HO_ON_READY,           HO_DUAL,       start_random_access },
+    { DAPS,        IN(DUAL),       HO_ON_DUAL_RESPONSE,   HO_DUAL,       move_uplink_and_confirm },
+    { DAPS,        IN(DUAL),       HO_ON_COMPLETE,        HO_SWITCHING,  leave_and_join },
+    { DAPS,        IN(DUAL),       HO_ON_RLC_FAILURE,     HO_RECOVERING, leave_and_fail },
 
+    { OWN,         IN(EXECUTING),  HO_ON_READY,           HO_EXECUTING,  start_random_access },
     { OWN,         IN(EXECUTING),  HO_ON_PREAMBLE,        HO_EXECUTING,  respond },
     { OWN,         IN(EXECUTING),  HO_ON_RESPONSE,        HO_EXECUTING,  confirm },
     { OWN,         IN(EXECUTING),  HO_ON_GRANT,           HO_EXECUTING,  confirm },
@@ -470,7 +538,7 @@ static const struct ho_edge edges[] = {
 
     { OWN,         IN(SWITCHING),  HO_ON_PATH_SWITCH,     HO_SWITCHING,  switch_path },
     { OWN,         IN(SWITCHING),  HO_ON_PATH_SWITCHED,   HO_SWITCHING,  release_source },
-    { OWN,         IN(SWITCHING),  HO_ON_RELEASE,         HO_DONE,       NULL },
+    { OWN,         IN(SWITCHING),  HO_ON_RELEASE,         HO_DONE,       finish_release },
 
     { EXTERNAL,    IN(NEW),        HO_ON_DECISION,        HO_COMMANDED,  follow_decision },
     { EXTERNAL,    IN(COMMANDED),  HO_ON_REJECT,          HO_DONE,       reject },

@@ -12,13 +12,14 @@ static int tracked_count(const struct ho_meas_id *meas)
     return meas->rrc->ran->radio->tracked_count;
 }
 
-static void trace_entry(struct ho_meas_id *meas, const struct ho_cell_entry *entry, const char *kind)
+static void trace_entry(struct ho_meas_id *meas, const struct ho_cell_entry *entry,
+                        const char *kind)
 {
     struct ho_rrc *rrc = meas->rrc;
-    const char *own = rrc->ran->handover->kind == HO_LTM ? "l1" : "execution";
+    const char *own = rrc->handovers.kind == HO_LTM ? "l1" : "execution";
 
     ho_rrc_event(rrc, kind, ho_pcell(rrc), entry->cell == ho_pcell(rrc) ? NULL : entry->cell,
-                meas->id ? ho_event_name(meas->trigger.event) : own);
+                 meas->id ? ho_event_name(meas->trigger.event) : own);
 }
 
 static void erase(struct ho_meas_id *meas, struct ho_cell_entry *entry)
@@ -112,8 +113,8 @@ static void hold_values(struct ho_meas_id *meas)
     const float *filtered = rrc->l3.filtered[meas->trigger.quantity];
 
     for (int s = 0; s < tracked_count(meas); s++)
-        if (isnan(filtered[s]) ||
-            (s != ho_pcell_link(rrc)->index && !ho_handover_prepared(rrc, rrc->phy->tracked.cells[s])))
+        if (isnan(filtered[s]) || (s != ho_pcell_link(rrc)->index &&
+                                   !ho_handover_prepared(rrc, rrc->phy->tracked.cells[s])))
             meas->held[s] = NAN;
         else if (!isnan(raw_dbm[s]))
             meas->held[s] = meas->trigger.unfiltered ? raw_dbm[s] : filtered[s];
@@ -150,7 +151,8 @@ static bool test_neighbours(struct ho_meas_id *meas, struct ho_condition conditi
         if (!ho_trigger_covers(&meas->trigger, ho_pcell(rrc)->carrier, &layer->carrier))
             continue;
         for (int s = layer->first_tracked; s < layer->first_tracked + layer->tracked_count; s++) {
-            if (s == ho_pcell_link(rrc)->index || (meas->id && !(values[s] > least) && !meas->entries[s].cell))
+            if (s == ho_pcell_link(rrc)->index ||
+                (meas->id && !(values[s] > least) && !meas->entries[s].cell))
                 continue;
 
             const struct ho_cell *cell = rrc->phy->tracked.cells[s];
@@ -186,8 +188,9 @@ static bool test(struct ho_meas_id *meas)
     bool on_height = ho_event_is_on_height(t->event);
     struct ho_condition condition = ho_condition_of(t, serving, 0);
 
-    return update_entry(meas, index, ho_condition_margin(condition, on_height ? ho_rrc_position(rrc).z : serving),
-                 on_height ? t->hysteresis_m : t->hysteresis_db);
+    return update_entry(
+        meas, index, ho_condition_margin(condition, on_height ? ho_rrc_position(rrc).z : serving),
+        on_height ? t->hysteresis_m : t->hysteresis_db);
 }
 
 static bool may_repeat(const struct ho_meas_id *meas)
@@ -378,12 +381,14 @@ void ho_meas_configure(struct ho_rrc *rrc, int id, const struct ho_trigger *trig
     struct ho_scope *scope = &rrc->ran->sim->scope;
     struct ho_meas_id *meas = rrc->meas_config.by_id[id];
 
-    ho_require_own_network(rrc->ran->scenario, "changes a UE's triggers during the run, and they are fixed there");
+    ho_require_own_network(rrc->ran->scenario,
+                           "changes a UE's triggers during the run, and they are fixed there");
     if (!rrc->present || (!meas && !trigger))
         return;
     if (!meas) {
         meas = rrc->meas_config.by_id[id] = ho_alloc_aligned(scope, sizeof *meas);
-        *meas = (struct ho_meas_id){ .rrc = rrc, .id = id, .ttt.fire = expire, .repeat.fire = repeat };
+        *meas =
+            (struct ho_meas_id){ .rrc = rrc, .id = id, .ttt.fire = expire, .repeat.fire = repeat };
         meas->entries = ho_alloc(scope, tracked_count(meas) * sizeof *meas->entries);
         meas->held = id ? NULL : ho_alloc(scope, tracked_count(meas) * sizeof *meas->held);
         rrc->meas_config.end = id < rrc->meas_config.end ? rrc->meas_config.end : id + 1;
@@ -399,8 +404,16 @@ void ho_meas_configure(struct ho_rrc *rrc, int id, const struct ho_trigger *trig
 
 void ho_meas_open(struct ho_rrc *rrc)
 {
-    if (ho_kind_has_candidates(rrc->ran->handover->kind))
-        ho_meas_configure(rrc, 0, &rrc->ran->handover->execution);
+    enum ho_kind usual = rrc->ran->handover->kind,
+                 kind = rrc->ue->handover_kind < 0 ? usual : (enum ho_kind)rrc->ue->handover_kind;
+    struct ho_trigger execution = ho_execution_trigger(rrc->ran->handover, kind);
+
+    rrc->handovers.kind = kind;
+    if (ho_kind_has_candidates(kind))
+        ho_meas_configure(rrc, 0, &execution);
+    if (kind != usual && (ho_kind_has_candidates(kind) || ho_kind_has_candidates(usual)))
+        ho_publish_trigger(rrc->ran, rrc->ue->object.id, 0,
+                           ho_kind_has_candidates(kind) ? &execution : NULL);
     ho_policy_configure_ue(rrc);
     rrc->meas_config.opened = true;
 }

@@ -149,6 +149,10 @@ void ho_publish_sample(struct ho_rrc *rrc)
         .rsrp_dbm = link->cell ? ho_tracked_dbm(rrc->phy)[link->index] : NAN,
         .sinr_db = link->cell ? link->sinr_db : NAN,
         .rate_mbps = rrc->mcg.primary->claim.mbps,
+        .uplink_sinr_db =
+            link->cell && link->sinr > 0
+                ? ho_mac_uplink_sinr_db(rrc->mcg.primary->claim.cell, rrc->phy, rrc->ue)
+                : NAN,
     };
 
     add_levels(rrc, &sample);

@@ -3,10 +3,15 @@
 #include "models/distribution/distribution.h"
 #include "models/rrc/admission.h"
 #include "models/rrc/measurement_trace.h"
+#include "models/rrc/report.h"
 #include "models/rrc/rrc.h"
 
+/* Typical sizes. */
+enum { LTE_REPORT_BYTES = 20, NR_REPORT_BYTES = 50 };
+
 struct report_in_transit {
-    struct ho_timer timer;
+    struct ho_message message;
+    bool by_air;
     struct ho_rrc *rrc;
     int64_t epoch;
     struct ho_report report;
@@ -94,7 +99,7 @@ static struct ho_cell_facts cell_facts(struct ho_host *host, int id)
         .freq_mhz = cell->carrier->freq_mhz,
         .bandwidth_mhz = cell->carrier->bandwidth_mhz,
         .power_dbm = cell->power_dbm,
-        .load = ho_mac_cell(ran_of(host)->mac, cell)->load,
+        .load = ho_mac_cell(ran_of(host)->mac, cell)->airtime.load,
         .noise_dbm = ho_to_db(cell->carrier->noise_mw),
         .position_m = { cell->x_m, cell->y_m, cell->z_m },
         .served = ho_cell_context(ran_of(host), cell)->served,
@@ -113,16 +118,14 @@ static bool is_greedy(struct ho_host *host, int ue)
 
 static double rate_mbps(struct ho_host *host, int id, double sinr_db)
 {
-    const struct ho_carrier *carrier = cell_of(host, id)->carrier;
-    const struct ho_rate_model *model = ho_module_of(carrier->rate);
-    struct ho_link_block block = { .sinr = { ho_from_db((float)sinr_db) },
-                                   .sinr_db = { (float)sinr_db } };
+    const struct ho_cell *cell = cell_of(host, id);
+    int antennas = cell->levels.count ? 1 : ran_of(host)->least_antennas;
+    float mbps = ho_rate_mbps(cell->carrier, (float)sinr_db + ho_to_db((float)antennas), antennas);
 
-    model->rate(carrier->rate, carrier, &block);
-    if (!isfinite(block.mbps[0]) && !isnan(sinr_db))
-        ho_refuse(host->sim, carrier->rate, "%s gave a rate that is not a number, for %g dB",
-                  ho_module_path(&model->module).text, sinr_db);
-    return block.mbps[0];
+    if (!isfinite(mbps) && !isnan(sinr_db))
+        ho_refuse(host->sim, cell->carrier->rate, "%s gave a rate that is not a number, for %g dB",
+                  ho_module_path(ho_module_of(cell->carrier->rate)).text, sinr_db);
+    return mbps;
 }
 
 static ho_time first_result(struct ho_host *host, int ue, const struct ho_trigger *trigger)
@@ -143,7 +146,8 @@ static bool route(struct ho_host *host, int id, struct ho_vector *places_m, int 
     struct ho_leg leg = *rrc->leg;
 
     for (int i = 0; rrc->ue->files_route && i < count; i++)
-        places_m[i] = ho_leg_seek(&leg, ho_to_seconds(ho_now(ran->scenario) + i * ran->scenario->period));
+        places_m[i] =
+            ho_leg_seek(&leg, ho_to_seconds(ho_now(ran->scenario) + i * ran->scenario->period));
     return rrc->ue->files_route;
 }
 
@@ -161,7 +165,8 @@ static void *memory(struct ho_host *host, int id)
     return rrc->policy_memory;
 }
 
-static void carry_out(struct ho_policy_host *policy_host, const struct ho_report *report, int target)
+static void carry_out(struct ho_policy_host *policy_host, const struct ho_report *report,
+                      int target)
 {
     struct ho_ran *ran = policy_host->ran;
 
@@ -188,7 +193,7 @@ static void decide(struct ho_timer *timer)
 
 static void receive(struct ho_timer *timer)
 {
-    struct report_in_transit *transit = HO_OWNER(timer, struct report_in_transit, timer);
+    struct report_in_transit *transit = HO_OWNER(timer, struct report_in_transit, message.timer);
     struct ho_rrc *rrc = transit->rrc;
     struct ho_ran *ran = rrc->ran;
     struct ho_policy_host *policy_host = ran->policy_host;
@@ -197,31 +202,54 @@ static void receive(struct ho_timer *timer)
     policy_host->spare_transits = transit;
 
     const struct ho_report *report = &transit->report;
-    bool in_time = transit->epoch == rrc->epoch;
+    bool in_time = transit->epoch == rrc->epoch && !transit->message.dropped;
 
+    if (transit->by_air && !transit->message.dropped)
+        ho_report_publish(ran, report);
     if (in_time) {
         HO_PUSH(&ran->sim->scope, policy_host->inbox, *report);
         HO_PUSH(&ran->sim->scope, policy_host->targets, HO_STAY);
         if (!ho_timer_running(&policy_host->decider))
-            ho_timer_at(&ran->sim->queue, &policy_host->decider, ho_now(ran->scenario), HO_PHASE_LAST);
+            ho_timer_at(&ran->sim->queue, &policy_host->decider, ho_now(ran->scenario),
+                        HO_PHASE_LAST);
     }
     if (rrc->present && report->event != HO_PERIODIC) /* those would repeat the reports table */
-        ho_rrc_event(rrc, in_time ? "measurement_report" : "report_too_late",
-                    ho_cell_by_id(ran->scenario, report->serving.cell),
-                    ho_cell_by_id(ran->scenario, report->neighbours[0].cell), ho_event_name(report->event));
+        ho_rrc_event(
+            rrc,
+            transit->message.dropped ? "report_lost"
+                                     : (in_time ? "measurement_report" : "report_too_late"),
+            ho_cell_by_id(ran->scenario, report->serving.cell),
+            ho_cell_by_id(ran->scenario, report->neighbours[0].cell), ho_event_name(report->event));
+}
+
+bool ho_reports_by_air(const struct ho_rrc *rrc)
+{
+    return ho_signals_by_air(rrc->ran, ho_pcell(rrc)) &&
+           !ho_delay_is_set(&rrc->ran->handover->report_delay_ms);
 }
 
 void ho_policy_post_report(struct ho_rrc *rrc, const struct ho_report *report)
 {
     struct ho_ran *ran = rrc->ran;
     struct report_in_transit *transit = ran->policy_host->spare_transits;
+    const struct ho_delay *delay = &ran->handover->report_delay_ms;
 
     if (!transit)
         transit = ho_alloc(&ran->sim->scope, sizeof *transit);
     ran->policy_host->spare_transits = transit->next_spare;
-    *transit = (struct report_in_transit){ { .fire = receive }, rrc, rrc->epoch, *report, NULL };
-    ho_timer_in(ho_rrc_queue(rrc), &transit->timer,
-                ho_delay_draw(ran->sim, &ran->handover->report_delay_ms, &rrc->handovers.rng));
+    *transit = (struct report_in_transit){
+        { .timer.fire = receive }, ho_reports_by_air(rrc), rrc, rrc->epoch, *report, NULL
+    };
+    if (transit->by_air) {
+        ho_plane_l2(rrc->user_plane);
+        ho_srb_send(rrc->user_plane, HO_UPLINK,
+                    ho_pcell(rrc)->carrier->rat == HO_LTE ? LTE_REPORT_BYTES : NR_REPORT_BYTES,
+                    &transit->message);
+        return;
+    }
+    ho_report_publish(ran, report);
+    ho_timer_in(ho_rrc_queue(rrc), &transit->message.timer,
+                ho_delay_is_set(delay) ? ho_delay_draw(ran->sim, delay, &rrc->handovers.rng) : 0);
 }
 
 void ho_policy_prepare(struct ho_ran *ran, struct ho_stand_in agent)
@@ -262,8 +290,7 @@ void ho_policy_start(struct ho_ran *ran)
     if (c->model->triggers)
         c->trigger_count = c->model->triggers(c->policy, c->triggers);
     if (c->trigger_count < 0 || c->trigger_count > HO_MAX_TRIGGERS)
-        ho_refuse(ran->sim, c->policy,
-                  "%s: `triggers` must return their number, up to %d, not %d",
+        ho_refuse(ran->sim, c->policy, "%s: `triggers` must return their number, up to %d, not %d",
                   ho_module_path(ho_module_of(c->policy)).text, HO_MAX_TRIGGERS, c->trigger_count);
     for (int i = 0; i < c->trigger_count; i++)
         check_trigger(c, &c->triggers[i]);
@@ -272,9 +299,10 @@ void ho_policy_start(struct ho_ran *ran)
 void ho_policy_publish_triggers(struct ho_ran *ran)
 {
     const struct ho_policy_host *c = ran->policy_host;
+    struct ho_trigger execution = ho_execution_trigger(ran->handover, ran->handover->kind);
 
     if (ho_kind_has_candidates(ran->handover->kind))
-        ho_publish_trigger(ran, 0, 0, &ran->handover->execution);
+        ho_publish_trigger(ran, 0, 0, &execution);
     for (int i = 0; i < c->trigger_count; i++)
         ho_publish_trigger(ran, 0, i + 1, &c->triggers[i]);
 }

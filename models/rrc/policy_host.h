@@ -23,7 +23,10 @@ struct ho_host *ho_policy_interface(struct ho_ran *ran);
 /* Gives a UE that arrives the policy's triggers. */
 void ho_policy_configure_ue(struct ho_rrc *rrc);
 
-/* The report reaches the policy after the report delay, unless the UE has left its cell. */
+/* Whether reports go on the signalling bearer, or have a fixed delay. */
+bool ho_reports_by_air(const struct ho_rrc *rrc);
+
+/* The report is published, and reaches the policy unless the UE has left its cell by then. */
 void ho_policy_post_report(struct ho_rrc *rrc, const struct ho_report *report);
 
 void ho_policy_tell_connection(struct ho_rrc *rrc);

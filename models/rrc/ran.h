@@ -1,14 +1,15 @@
 /* The radio access network: what the RRC of all UEs and cells shares. */
 #pragma once
 
-#include "models/l2/mac/airtime.h"
+#include "models/l2/mac/mac.h"
 #include "models/rrc/topics.h"
 
 struct ho_rrc;
 
 /* Another simulator, which has all that lies below RRC and carries out the handovers. */
 struct ho_external_ran {
-    const char *(*hand_over)(struct ho_rrc *rrc, struct ho_cell *target); /* NULL, or why it cannot */
+    const char *(*hand_over)(struct ho_rrc *rrc,
+                             struct ho_cell *target);       /* NULL, or why it cannot */
     void (*move)(struct ho_rrc *rrc, struct ho_cell *cell); /* the UE has that cell now, or none */
     struct ho_vector (*locate)(struct ho_rrc *rrc);
 };
@@ -26,7 +27,8 @@ struct ho_ran {
     struct ho_rrc **ues;           /* in order of id */
     struct ho_cell_context *cells; /* likewise */
     struct ho_policy_host *policy_host;
-    int64_t attempts; /* so far */
+    int least_antennas; /* of any UE */
+    int64_t attempts;   /* so far */
     struct ho_attempt *spare_attempts;
     struct {
         struct ho_outlet *event, *report, *sample, *measurement, *handover, *failure;

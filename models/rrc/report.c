@@ -18,7 +18,7 @@ static void read_cell(const struct ho_meas_id *meas, int index, struct ho_readin
     const struct ho_cell_entry *entry = &meas->entries[index];
 
     reading->cell = rrc->phy->tracked.ids[index];
-    reading->load = ho_mac_cell(rrc->ran->mac, cell)->load;
+    reading->load = ho_mac_cell(rrc->ran->mac, cell)->airtime.load;
     reading->entered = meas->entry_count && entry->cell == cell ? entry->entered : HO_NEVER;
     for (int q = 0; q < HO_QUANTITIES; q++) {
         float value = reading->value[q] = rrc->l3.filtered[q][index];
@@ -104,7 +104,8 @@ static void list_neighbours(const struct ho_meas_id *meas, struct ho_report *rep
     for (int i = 0; !sure.keys[HO_MAX_NEIGHBOURS - 1] && i < HO_MAX_NEIGHBOURS; i++)
         rank(&sure, others.keys[i]);
     for (; report->count < HO_MAX_NEIGHBOURS && sure.keys[report->count]; report->count++)
-        read_cell(meas, index_of(rrc, sure.keys[report->count]), &report->neighbours[report->count]);
+        read_cell(meas, index_of(rrc, sure.keys[report->count]),
+                  &report->neighbours[report->count]);
 }
 
 /* The same error for all of a UE's reports in one period. */
@@ -142,7 +143,7 @@ void ho_report_publish(const struct ho_ran *ran, const struct ho_report *report)
 bool ho_report_send(struct ho_meas_id *meas, enum ho_reason reason)
 {
     struct ho_rrc *rrc = meas->rrc;
-    bool lost = meas->id && !ho_reaches_source(rrc);
+    bool lost = meas->id && !ho_reports_by_air(rrc) && !ho_reaches_source(rrc);
 
     if (lost && meas->unsent) /* its loss is told once, however often it is tried again */
         return false;
@@ -163,13 +164,12 @@ bool ho_report_send(struct ho_meas_id *meas, enum ho_reason reason)
         return !report.count || ho_handover_condition(rrc, &report.neighbours[0]);
     if (lost) {
         ho_rrc_event(rrc, "report_lost", ho_pcell(rrc),
-                    ho_cell_by_id(rrc->ran->scenario, report.neighbours[0].cell),
-                    ho_event_name(report.event));
+                     ho_cell_by_id(rrc->ran->scenario, report.neighbours[0].cell),
+                     ho_event_name(report.event));
         return false;
     }
     for (int i = 0; meas->trigger.triggering_cells && i < report.count; i++)
         meas->entries[index_of(rrc, key_of(0, report.neighbours[i].cell))].reported = true;
-    ho_report_publish(rrc->ran, &report);
     ho_policy_post_report(rrc, &report);
     return true;
 }

@@ -6,10 +6,12 @@
 #include "models/rrc/rrc.h"
 #include "models/traffic/vicinity.h"
 
+#include <string.h>
+
 enum ho_link_event {
     HO_LINK_N310,
     HO_LINK_N311,
-    HO_LINK_EXPIRY,
+    HO_LINK_FAILURE,
     HO_LINK_LEAVE,
     HO_LINK_JOIN,
     HO_LINK_ACCESS_FAILS,
@@ -149,7 +151,7 @@ static void open_failure(struct ho_rrc *rrc, const struct ho_cell *cell, const c
         .ue = rrc->ue->object.id,
         .t_ms = ho_to_ms(ho_rrc_now(rrc)),
         .cell = cell->object.id,
-        .source = ho_cell_id(rrc->user_plane->bearer.cell),
+        .source = ho_cell_id(rrc->user_plane->cell),
         .cause = cause,
         .recovered_ms = NAN,
         .lost_ms = ho_to_ms(lost),
@@ -165,7 +167,8 @@ static void fail_link(void *self)
 
     rrc->rlf.failure.blamed_source = recent ? ho_cell_id(history->from) : 0;
     stop_timers(rrc);
-    ho_bearer_detach(rrc->user_plane, rrc->ran->handover->forwarding, 0, "link_failure");
+    ho_plane_detach(rrc->user_plane, &(struct ho_departure){ rrc->ran->handover->forwarding,
+                                                             .fate = "link_failure" });
     ho_rrc_leave(rrc);
     start_search(rrc);
 }
@@ -235,7 +238,7 @@ static void go_idle(void *self)
 
     rrc->user_plane->lost = true;
     ho_handover_tell(rrc, HO_ON_REESTABLISH);
-    ho_bearer_detach(rrc->user_plane, HO_FORWARD_NONE, 0, "idle");
+    ho_plane_detach(rrc->user_plane, &(struct ho_departure){ HO_FORWARD_NONE, .fate = "idle" });
     note(rrc, "idle");
 }
 
@@ -248,7 +251,7 @@ static const struct ho_edge edges[] = {
     { 1, IN(ABSENT),             HO_LINK_JOIN,         HO_IN_SYNC,        begin_service },
     { 1, IN(IN_SYNC),            HO_LINK_N310,         HO_OUT_OF_SYNC,    start_t310 },
     { 1, IN(OUT_OF_SYNC),        HO_LINK_N311,         HO_IN_SYNC,        stop_t310 },
-    { 1, IN(OUT_OF_SYNC),        HO_LINK_EXPIRY,       HO_SEARCHING,      fail_link },
+    { 1, SERVED,                 HO_LINK_FAILURE,      HO_SEARCHING,      fail_link },
     { 1, SERVED | IN(SEARCHING), HO_LINK_LEAVE,        HO_HANDING_OVER,   stop_timers },
     { 1, IN(HANDING_OVER),       HO_LINK_JOIN,         HO_IN_SYNC,        begin_service },
     { 1, IN(HANDING_OVER),       HO_LINK_ACCESS_FAILS, HO_SEARCHING,      start_search },
@@ -263,7 +266,7 @@ const struct ho_machine ho_link_machine = {
     "link", NULL,
     (const char *const[]){ "absent", "in_sync", "out_of_sync", "handing_over", "searching",
                            "reestablishing", "idle", "connecting" },
-    (const char *const[]){ "n310", "n311", "t310_or_t312_expiry", "leave", "join", "access_fails",
+    (const char *const[]){ "n310", "n311", "link_failure", "leave", "join", "access_fails",
                            "no_cell", "cell_found", "t311_expiry" },
     edges, HO_COUNT(edges),
 };
@@ -294,8 +297,9 @@ static bool meets_reference_a3(const struct ho_rrc *rrc)
         if (!cell || cell == serving)
             continue;
 
-        const float *dbm =
-            cell->carrier == serving->carrier && !isnan(filtered[s]) ? filtered : ho_tracked_dbm(rrc->phy);
+        const float *dbm = cell->carrier == serving->carrier && !isnan(filtered[s])
+                               ? filtered
+                               : ho_tracked_dbm(rrc->phy);
 
         if (dbm[s] - dbm[ho_pcell_link(rrc)->index] + ho_cell_offset_db(cell) > bar_db)
             return true;
@@ -314,7 +318,13 @@ static void lose_source(struct ho_rrc *rrc, const char *timer, const char *kind)
     if (!ho_pcell(rrc)) /* a DAPS handover goes on without its source */
         return;
     open_failure(rrc, cell, timer, ho_rrc_now(rrc), state);
-    step(rrc, HO_LINK_EXPIRY);
+    step(rrc, HO_LINK_FAILURE);
+}
+
+void ho_rlf_declare(struct ho_rrc *rrc, const char *cause)
+{
+    if (settings(rrc)->enabled)
+        lose_source(rrc, cause, strcmp(cause, "rlc") ? "random_access_failure" : "rlc_failure");
 }
 
 static void expire_t310(struct ho_timer *timer)
@@ -346,7 +356,7 @@ static void join(struct ho_rrc *rrc, struct ho_cell *cell, const char *kind)
 {
     if (cell) {
         ho_rrc_join(rrc, cell);
-        ho_bearer_switch_path(rrc->user_plane);
+        ho_plane_switch_path(rrc->user_plane);
         note(rrc, kind);
     }
     step(rrc, cell ? HO_LINK_JOIN : HO_LINK_NO_CELL);
@@ -411,15 +421,17 @@ void ho_rlf_resume(struct ho_rrc *rrc)
 }
 
 void ho_rlf_access_failed(struct ho_rrc *rrc, const struct ho_cell *source,
-                              const struct ho_cell *target, const char *cause, ho_time left)
+                          const struct ho_cell *target, const char *cause, ho_time left)
 {
     ho_user_plane_settle(rrc->user_plane);
+    ho_plane_close_other(rrc->user_plane);
     if (rrc->rlf.failed) /* it was a recovery, which is tried only once */
         ho_handover_tell(rrc, HO_ON_REESTABLISH);
     else {
         open_failure(rrc, target, cause, left, 3);
         rrc->rlf.failure.blamed_source = source->object.id;
-        rrc->user_plane->totals.outage += ho_rrc_now(rrc) - ho_later(left, rrc->user_plane->counted_from);
+        rrc->user_plane->totals.outage +=
+            ho_rrc_now(rrc) - ho_later(left, rrc->user_plane->counted_from);
     }
     step(rrc, HO_LINK_ACCESS_FAILS);
 }

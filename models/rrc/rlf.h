@@ -1,4 +1,5 @@
-/* Radio link failure (RLF) and recovery from it: T310, T312, T311 and re-establishment (TS 38.331, 5.3.10 and 5.3.7). */
+/* Radio link failure (RLF) and recovery from it: T310, T312, T311 and re-establishment
+ * (TS 38.331, 5.3.10 and 5.3.7). */
 #pragma once
 
 #include "core/event/machine.h"
@@ -21,7 +22,7 @@ enum ho_link_state {
 struct ho_rlf {
     enum ho_link_state state;
     struct ho_timer t310, t312, t311, access;
-    const char *expired; /* the name of the timer that ended the link */
+    const char *expired; /* the cause that ended the link */
 
     struct ho_cell *selected;
     bool failed;  /* `failure` awaits its recovery */
@@ -36,7 +37,11 @@ void ho_rlf_close(struct ho_rrc *rrc);
 /* PHY's indication that N310 out-of-sync, or N311 in-sync, indications have come in a row. */
 void ho_rlf_sync(struct ho_rrc *rrc, bool in_sync);
 
-/* Cell selection, at each sample without a cell. The first only looks, and is safe in ho_in_parallel. */
+/* RLC or random access has failed on the PCell. */
+void ho_rlf_declare(struct ho_rrc *rrc, const char *cause);
+
+/* Cell selection, at each sample without a cell. The first only looks, and is safe in
+ * ho_in_parallel. */
 struct ho_cell *ho_find_cell(struct ho_rrc *rrc, int thread);
 void ho_select_cell(struct ho_rrc *rrc);
 
@@ -44,7 +49,7 @@ void ho_select_cell(struct ho_rrc *rrc);
 void ho_rlf_suspend(struct ho_rrc *rrc);
 void ho_rlf_resume(struct ho_rrc *rrc);
 void ho_rlf_access_failed(struct ho_rrc *rrc, const struct ho_cell *source,
-                              const struct ho_cell *target, const char *cause, ho_time left);
+                          const struct ho_cell *target, const char *cause, ho_time left);
 
 /* A DAPS handover has failed, and the UE still has its source. */
 void ho_rlf_fell_back(struct ho_rrc *rrc, const struct ho_cell *target);

@@ -1,6 +1,7 @@
 #include "models/rrc/rrc.h"
 
 #include "models/rrc/admission.h"
+#include "models/rrc/attempt.h"
 
 static void replace(struct ho_phy *phy, int index)
 {
@@ -19,6 +20,34 @@ static void indicate_sync(struct ho_rlm *rlm, bool in_sync)
 
 const struct ho_phy_indications ho_rrc_from_phy = { replace, switch_beam, indicate_sync };
 
+static void indicate_preamble(struct ho_mac_link *link)
+{
+    ho_attempt_step(ho_handover_under_way(link->phy->user), HO_ON_PREAMBLE);
+}
+
+static void indicate_response(struct ho_mac_link *link, bool contended)
+{
+    struct ho_attempt *attempt = ho_handover_under_way(link->phy->user);
+
+    attempt->contended = contended;
+    ho_attempt_step(attempt, attempt->state == HO_DUAL ? HO_ON_DUAL_RESPONSE : HO_ON_RESPONSE);
+}
+
+/* While T304 runs, only it can fail the target (TS 38.331, 5.3.10.3). */
+static void indicate_failure(struct ho_mac_link *link, const char *cause)
+{
+    struct ho_rrc *rrc = link->phy->user;
+    struct ho_attempt *attempt = ho_handover_under_way(rrc);
+
+    if (link->claim)
+        ho_rlf_declare(rrc, cause);
+    else if (!rrc->user_plane->l2->other_is_source && attempt && !ho_timer_running(&attempt->t304))
+        ho_attempt_step(attempt, HO_ON_RLC_FAILURE);
+}
+
+const struct ho_mac_indications ho_rrc_from_mac = { indicate_preamble, indicate_response,
+                                                    indicate_failure };
+
 void ho_rrc_join(struct ho_rrc *rrc, struct ho_cell *cell)
 {
     struct ho_serving_cell *primary = rrc->mcg.primary;
@@ -31,7 +60,7 @@ void ho_rrc_join(struct ho_rrc *rrc, struct ho_cell *cell)
     ho_cell_context(rrc->ran, cell)->served++;
     rrc->epoch++;
     rrc->user_plane->lost = false;
-    ho_bearer_attach(rrc->user_plane);
+    ho_plane_attach(rrc->user_plane);
     ho_gaps_review(rrc);
 }
 
@@ -53,7 +82,8 @@ void ho_rrc_leave(struct ho_rrc *rrc)
 
 struct ho_vector ho_rrc_position(struct ho_rrc *rrc)
 {
-    return rrc->ran->external ? rrc->ran->external->locate(rrc) : ho_leg_seek(rrc->leg, ho_to_seconds(ho_rrc_now(rrc)));
+    return rrc->ran->external ? rrc->ran->external->locate(rrc)
+                              : ho_leg_seek(rrc->leg, ho_to_seconds(ho_rrc_now(rrc)));
 }
 
 void ho_publish_event(const struct ho_rrc *rrc, const char *kind, const struct ho_cell *cell,
@@ -61,5 +91,7 @@ void ho_publish_event(const struct ho_rrc *rrc, const char *kind, const struct h
 {
     if (ho_heard(rrc->ran->outlets.event))
         ho_publish(rrc->ran->outlets.event,
-                   &(struct ho_event_record){ ho_to_ms(ho_rrc_now(rrc)), rrc->ue->object.id, kind, ho_cell_id(cell), ho_cell_id(peer), detail, attempt });
+                   &(struct ho_event_record){ ho_to_ms(ho_rrc_now(rrc)), rrc->ue->object.id, kind,
+                                              ho_cell_id(cell), ho_cell_id(peer), detail,
+                                              attempt });
 }

@@ -40,8 +40,9 @@ struct ho_rrc {
     void *policy_memory;
 };
 
-/* For a radio whose PHYs have their RRC as `user`. */
+/* For a radio and a MAC whose PHYs have their RRC as `user`. */
 extern const struct ho_phy_indications ho_rrc_from_phy;
+extern const struct ho_mac_indications ho_rrc_from_mac;
 
 static inline struct ho_link *ho_pcell_link(const struct ho_rrc *rrc)
 {
@@ -75,8 +76,9 @@ void ho_publish_event(const struct ho_rrc *rrc, const char *kind, const struct h
                       const struct ho_cell *peer, const char *detail, int64_t attempt);
 
 /* The same, for one that is no step of a handover. */
-static inline void ho_rrc_event(const struct ho_rrc *rrc, const char *kind, const struct ho_cell *cell,
-                                const struct ho_cell *peer, const char *detail)
+static inline void ho_rrc_event(const struct ho_rrc *rrc, const char *kind,
+                                const struct ho_cell *cell, const struct ho_cell *peer,
+                                const char *detail)
 {
     ho_publish_event(rrc, kind, cell, peer, detail, HO_NO_INTEGER);
 }

@@ -35,11 +35,12 @@ HO_RECORD(report, HO_REPORT_FIELDS);
     X(T, ID, cell, cell, "The serving cell; NULL if there is none") \
     X(T, INTEGER, beam, "Its best beam, from 1; 0 without a cell") \
     X(T, REAL, rsrp_dbm, "Its RSRP, neither averaged nor filtered; NULL without a signal") \
-    X(T, REAL, sinr_db, "Its SINR; NULL without a signal") \
+    X(T, REAL, sinr_db, "Its SINR, with the gain of the receive antennas; NULL without a signal") \
     X(T, REAL, rate_mbps, "The rate that the UE could get, outside measurement gaps") \
     X(T, REAL, level, "The serving cell after the L3 filter, in the `quantity` of the UE's first trigger: RSRP in dBm, or else RSRQ or SINR in dB") \
     X(T, ID, neighbour, cell, "The best measured neighbour that a trigger covers, offsets counted; of all measured if there is no trigger") \
-    X(T, REAL, neighbour_level, "Its level, as `level` is, without offsets")
+    X(T, REAL, neighbour_level, "Its level, as `level` is, without offsets") \
+    X(T, REAL, uplink_sinr_db, "At the serving cell, on one resource block, with power control and the interference that the cell has had lately")
 HO_RECORD(sample, HO_SAMPLE_FIELDS);
 
 #define HO_TRIGGER_FIELDS(X, T) \

@@ -7,6 +7,7 @@
 #include "models/distribution/distribution.h"
 #include "models/geometry/area/area.h"
 #include "models/geometry/mobility/mobility.h"
+#include "models/l2/scheduler/scheduler.h"
 #include "models/phy/rate/rate.h"
 #include "models/policy/policy.h"
 #include "models/traffic/traffic.h"
@@ -52,6 +53,11 @@ static const char *distribution_lacks(const void *descriptor)
 static const char *fading_lacks(const void *descriptor)
 {
     return ((const struct ho_fading_model *)descriptor)->fade ? NULL : "`fade`";
+}
+
+static const char *scheduler_lacks(const void *descriptor)
+{
+    return ((const struct ho_scheduler_model *)descriptor)->rank ? NULL : "`rank`";
 }
 
 static const char *maker_lacks(const void *descriptor)
@@ -127,6 +133,7 @@ static const struct contract {
     { "placement", "ho_module", maker_lacks },
     { "policy", "ho_policy_model", policy_lacks },
     { "rate", "ho_rate_model", rate_lacks },
+    { "scheduler", "ho_scheduler_model", scheduler_lacks },
     { "shadowing", "ho_shadowing_model", shadowing_lacks },
     { "traffic", "ho_traffic_model", traffic_lacks },
 };

@@ -109,8 +109,7 @@ static void check_for_oversights(struct ho_run *run, bool policy_chosen)
 {
     struct ho_sim *sim = &run->sim;
     bool policy_named = policy_chosen || run->sim.scenario->simulation->policies.count ||
-                        ho_override_find(sim, "simulation.policy") ||
-                        ho_script_section_names(sim, &ho_simulation_module, "policy");
+                        ho_script_sets(sim, &ho_simulation_module, "policy");
 
     HO_EACH (instances, sim->instances)
         HO_EACH (made, instances->made)

@@ -4,21 +4,65 @@
 
 enum { BIN_BITS = 6, FLUID_PACKET_BITS = 1500 * 8 };
 
-static bool counts(const struct ho_packet *packet)
+/* How long after service resumes a wait may begin, and still be blamed on the interruption. */
+enum { AFTERMATH_MS = 200 };
+
+static bool counts(const struct ho_flow *flow, const struct ho_packet *packet)
 {
-    return packet->sent >= packet->flow->plane->core->scenario->warmup;
+    return packet->sent >= flow->plane->core->scenario->warmup;
 }
 
-static void publish(const struct ho_packet *packet, ho_time delivered, const char *fate)
+/* A fluid that goes as packets is still counted in bits. */
+static double amount(const struct ho_flow *flow, const struct ho_packet *packet)
 {
-    const struct ho_user_plane *plane = packet->flow->plane;
+    return flow->model->fluid ? 8.0 * packet->bytes : 1;
+}
 
-    if (ho_heard(plane->core->packets))
-        ho_publish(plane->core->packets,
-                   &(struct ho_packet_record){ plane->ue->object.id, packet->flow->id, packet->seq,
-                                               packet->flow->bytes, ho_to_ms(packet->sent),
-                                               ho_to_ms(delivered), ho_cell_id(plane->bearer.cell),
-                                               fate });
+static void publish(const struct ho_flow *flow, const struct ho_packet *packet, const char *fate,
+                    ho_time delivered, const struct ho_packet_delays *delays)
+{
+    const struct ho_user_plane *plane = flow->plane;
+    struct ho_packet_record row = { plane->ue->object.id,
+                                    flow->id,
+                                    packet->seq,
+                                    packet->bytes,
+                                    ho_to_ms(packet->sent),
+                                    ho_to_ms(delivered),
+                                    ho_cell_id(plane->cell),
+                                    fate,
+                                    NAN,
+                                    NAN,
+                                    NAN,
+                                    NAN,
+                                    NAN,
+                                    NAN,
+                                    NAN,
+                                    NAN };
+
+    if (delays) {
+        const ho_time parts[] = {
+            plane->core->downlink->core,        delays->reordering,   delays->harq, delays->rlc,
+            plane->processing[flow->direction], delays->interruption, delays->grant
+        };
+        double *const columns[] = { &row.core_ms, &row.reordering_ms, &row.harq_ms,
+                                    &row.rlc_ms,  &row.processing_ms, &row.interruption_ms,
+                                    &row.grant_ms };
+        ho_time left = delivered - packet->sent;
+
+        for (int i = 0; i < HO_COUNT(parts); i++) {
+            ho_time part = ho_earlier(ho_later(parts[i], 0), left);
+
+            *columns[i] = ho_to_ms(part);
+            left -= part;
+        }
+        row.queue_ms = ho_to_ms(left);
+    }
+    ho_publish(plane->core->packets, &row);
+}
+
+static bool is_published(const struct ho_flow *flow)
+{
+    return ho_heard(flow->plane->core->packets) && !flow->model->fluid;
 }
 
 static void count_delay(struct ho_flow *flow, ho_time delay)
@@ -34,11 +78,10 @@ static void count_delay(struct ho_flow *flow, ho_time delay)
     flow->delay_bins[octave][(scaled >> octave) % HO_DELAY_BINS]++;
 }
 
-static void count_backlog(const struct ho_packet *packet, ho_time settled)
+static void count_backlog(struct ho_flow *flow, const struct ho_packet *packet, ho_time settled)
 {
-    struct ho_flow *flow = packet->flow;
-
-    flow->totals.backlog += packet->sent <= flow->backlog_at && flow->backlog_at < settled;
+    if (packet->sent <= flow->backlog_at && flow->backlog_at < settled)
+        flow->totals.backlog += amount(flow, packet);
 }
 
 void ho_flow_note_wait(struct ho_flow *flow, ho_time from, ho_time to)
@@ -48,55 +91,91 @@ void ho_flow_note_wait(struct ho_flow *flow, ho_time from, ho_time to)
     flow->totals.longest_gap = ho_later(flow->totals.longest_gap, to - flow->last_delivery);
 }
 
-void ho_flow_deliver(const struct ho_packet *packet, ho_time at)
+void ho_flow_close_stall(struct ho_flow *flow)
 {
-    struct ho_flow *flow = packet->flow;
-    struct ho_flow_totals *totals = &flow->totals;
-    ho_time delay = at - packet->sent;
+    if (flow->stall.ue)
+        ho_publish(ho_outlet(&flow->plane->core->scenario->sim->bus, &ho_stall_topic),
+                   &flow->stall);
+    flow->stall.ue = 0;
+}
 
-    if (counts(packet)) {
-        totals->delivered++;
+static void follow_stall(struct ho_flow *flow, ho_time at)
+{
+    struct ho_user_plane *plane = flow->plane;
+    struct ho_stall_record *stall = &flow->stall;
+
+    if (at - flow->latest > (isnan(stall->stall_ms) ? -1 : ho_ms(stall->stall_ms))) {
+        stall->from_ms = ho_to_ms(flow->latest);
+        stall->to_ms = ho_to_ms(at);
+        stall->stall_ms = ho_to_ms(at - flow->latest);
+    }
+    if (flow->direction == HO_DOWNLINK && isnan(plane->transfer.first_packet_ms) &&
+        plane->resumed < HO_NEVER)
+        plane->transfer.first_packet_ms = ho_to_ms(at);
+    if (at > plane->resumed + ho_ms(AFTERMATH_MS))
+        ho_flow_close_stall(flow);
+}
+
+static void deliver(void *user, const struct ho_packet *packet,
+                    const struct ho_packet_delays *delays)
+{
+    struct ho_flow *flow = user;
+    const struct ho_user_plane *plane = flow->plane;
+    struct ho_flow_totals *totals = &flow->totals;
+    ho_time at = ho_plane_now(plane);
+
+    if (flow->direction == HO_UPLINK)
+        at =
+            ho_later(at + plane->processing[HO_UPLINK] + plane->core->downlink->core, flow->latest);
+    if (flow->stall.ue)
+        follow_stall(flow, at);
+    flow->latest = at;
+    if (counts(flow, packet)) {
+        ho_time delay = at - packet->sent;
+
+        totals->delivered += amount(flow, packet);
         totals->late += delay > flow->budget;
         totals->delay_ns += (double)delay;
         totals->least_delay = ho_earlier(totals->least_delay, delay);
         totals->most_delay = ho_later(totals->most_delay, delay);
         count_delay(flow, delay);
-        count_backlog(packet, at);
+        count_backlog(flow, packet, at);
         ho_flow_note_wait(flow, packet->sent, at);
         flow->last_delivery = at;
     }
-    publish(packet, at, "delivered");
+    if (is_published(flow))
+        publish(flow, packet, "delivered", at, delays);
 }
 
-void ho_flow_drop(const struct ho_packet *packet, const char *fate)
+/* Without a fate, the run has ended with the packet on its way. */
+static void drop(void *user, const struct ho_packet *packet, const char *fate)
 {
-    struct ho_bearer *bearer = &packet->flow->plane->bearer;
+    struct ho_flow *flow = user;
+    ho_time now = ho_plane_now(flow->plane);
 
-    if (counts(packet)) {
-        packet->flow->totals.dropped++;
-        count_backlog(packet, ho_plane_now(packet->flow->plane));
-        ho_flow_note_wait(packet->flow, packet->sent, packet->sent);
+    if (counts(flow, packet)) {
+        flow->totals.dropped += fate ? amount(flow, packet) : 0;
+        flow->totals.overdue += !fate && now - packet->sent > flow->budget;
+        count_backlog(flow, packet, fate ? now : HO_NEVER);
+        ho_flow_note_wait(flow, packet->sent, fate ? packet->sent : now);
     }
-    bearer->transfer.dropped += bearer->detoured;
-    publish(packet, HO_NEVER, fate);
+    flow->stall.lost += fate != NULL;
+    flow->plane->transfer.dropped +=
+        fate && flow->plane->detoured && flow->direction == HO_DOWNLINK && !flow->model->fluid;
+    if (is_published(flow))
+        publish(flow, packet, fate ? fate : "pending", HO_NEVER, NULL);
 }
 
-void ho_flow_leave_pending(const struct ho_packet *packet)
-{
-    if (counts(packet)) {
-        count_backlog(packet, HO_NEVER);
-        ho_flow_note_wait(packet->flow, packet->sent, ho_plane_now(packet->flow->plane));
-    }
-    publish(packet, HO_NEVER, "pending");
-}
+const struct ho_pdcp_indications ho_flow_from_pdcp = { deliver, drop };
 
 void ho_flow_restart_totals(struct ho_flow *flow)
 {
     const struct ho_user_plane *plane = flow->plane;
     ho_time end = ho_earlier(plane->core->scenario->end, ho_seconds(plane->ue->stop_s));
 
-    flow->backlog_at = end - (end - ho_later(plane->counted_from, plane->core->scenario->warmup)) / 10;
-    if (flow->model->next) /* packets are counted by the time they were sent */
+    flow->backlog_at =
+        end - (end - ho_later(plane->counted_from, plane->core->scenario->warmup)) / 10;
+    if (flow->bearer) /* packets are counted by the time they were sent */
         return;
     flow->totals = (struct ho_flow_totals){ .longest_gap = -1 };
     flow->uncounted_bits = flow->waiting_bits;
@@ -126,7 +205,7 @@ void ho_flow_publish(const struct ho_flow *flow, ho_time span)
     int64_t delivered = llround(totals->delivered / unit);
     int64_t settled = llround((totals->delivered + totals->dropped) / unit);
     int64_t sent = ho_later(llround(totals->sent / unit), settled);
-    bool backlog_known = !fluid && ho_plane_now(flow->plane) > flow->backlog_at;
+    bool backlog_known = !isinf(flow->fluid.mbps) && ho_plane_now(flow->plane) > flow->backlog_at;
 
     ho_publish(
         ho_outlet(&flow->plane->core->scenario->sim->bus, &ho_flow_topic),
@@ -138,14 +217,19 @@ void ho_flow_publish(const struct ho_flow *flow, ho_time span)
             .dropped = settled - delivered,
             .pending = sent - settled,
             .mean_delay_ms = fluid ? NAN : totals->delay_ns / totals->delivered / 1e6,
-            .p99_delay_ms = p99_delay_ms(flow),
+            .p99_delay_ms = fluid ? NAN : p99_delay_ms(flow),
             .max_gap_ms = totals->longest_gap < 0 ? NAN : ho_to_ms(totals->longest_gap),
-            .late = totals->late,
+            .late = totals->late + totals->overdue,
+            .overdue = totals->overdue,
+            .direction = ho_direction_name(flow->direction),
+            .rlc = flow->bearer ? (flow->bearer->rlc_config->acknowledged ? "am" : "um") : NULL,
+            .priority = flow->bearer ? flow->bearer->priority : HO_DATA_PRIORITY,
             .throughput_mbps =
                 totals->delivered * (fluid ? 1 : 8.0 * flow->bytes) * 1e3 / (double)span,
             .traffic = flow->model->module.name,
             .kind = !fluid ? "packets" : (isinf(flow->fluid.mbps) ? "full_buffer" : "fluid"),
             .budget_ms = fluid ? NAN : ho_to_ms(flow->budget),
-            .backlog_growth = backlog_known ? sent - settled - totals->backlog : HO_NO_INTEGER,
+            .backlog_growth =
+                backlog_known ? sent - settled - llround(totals->backlog / unit) : HO_NO_INTEGER,
         });
 }

@@ -10,3 +10,6 @@ HO_TOPIC(transfer, HO_TRANSFER_FIELDS, "transfers", HO_LEVEL_SUMMARY,
          "run ends. Flows without packets are left out.");
 HO_TOPIC(packet, HO_PACKET_FIELDS, "packets", HO_LEVEL_FULL,
          "Each packet, within one sample of the time its fate is known.");
+HO_TOPIC(stall, HO_STALL_FIELDS, "stalls", HO_LEVEL_SUMMARY,
+         "For each flow of packets, each time that its UE leaves a cell: the longest wait between "
+         "deliveries, of those that begin up to 200 ms after service resumes.");

@@ -14,12 +14,16 @@
     X(T, REAL, mean_delay_ms, "Mean time from sending to delivery") \
     X(T, REAL, p99_delay_ms, "Its 99th percentile, within 0.8%") \
     X(T, REAL, max_gap_ms, "Longest time without a delivery, from its first packet to its last") \
-    X(T, INTEGER, late, "Of the delivered, those over the flow's `budget_ms`") \
+    X(T, INTEGER, late, "Those that were delivered after the flow's `budget_ms`, or are still on their way after it") \
     X(T, REAL, throughput_mbps, "Bits delivered, over the UE's time in the run") \
     X(T, TEXT, traffic, "The traffic model") \
     X(T, TEXT, kind, "`packets`, `fluid` or `full_buffer`") \
     X(T, REAL, budget_ms, "Its delay budget, if it has one") \
-    X(T, INTEGER, backlog_growth, "`pending`, less the packets that were on their way when the last tenth of the UE's run began")
+    X(T, INTEGER, backlog_growth, "`pending`, less the packets that were on their way when the last tenth of the UE's run began") \
+    X(T, TEXT, direction, "`downlink` or `uplink`") \
+    X(T, TEXT, rlc, "`am` or `um`; NULL for a fluid whose share is computed") \
+    X(T, INTEGER, priority, "A lower number goes first") \
+    X(T, INTEGER, overdue, "Of `late`, those that are still on their way")
 HO_RECORD(flow, HO_FLOW_FIELDS);
 
 #define HO_VICINITY_FIELDS(X, T) \
@@ -33,19 +37,38 @@ HO_RECORD(vicinity, HO_VICINITY_FIELDS);
 #define HO_TRANSFER_FIELDS(X, T) \
     X(T, ID, ue, ue, "The UE") \
     X(T, REAL, left_ms, "When it left its cell: a handover's `execute_ms` or a failure's `lost_ms`") \
-    X(T, REAL, first_packet_ms, "When it next received a packet; NULL if it left again first") \
+    X(T, REAL, first_packet_ms, "When it next received a downlink packet; NULL if it left again first") \
     X(T, INTEGER, forwarded, "Packets kept for the next cell: those waiting then, and those sent until the path switch") \
     X(T, INTEGER, dropped, "Packets dropped from then until the path switch, for any reason")
 HO_RECORD(transfer, HO_TRANSFER_FIELDS);
+
+#define HO_STALL_FIELDS(X, T) \
+    X(T, ID, ue, ue, "The UE") \
+    X(T, INTEGER, flow, "Its flow") \
+    X(T, INTEGER, attempt, "The handover, as in `handovers`; NULL for a link failure") \
+    X(T, REAL, failure, "The link failure, by its `t_ms` in `failures`; NULL for a handover") \
+    X(T, REAL, from_ms, "The delivery before the wait") \
+    X(T, REAL, to_ms, "The one that ended it; NULL if the UE left again first, or its run ended") \
+    X(T, REAL, stall_ms, "The time between the two") \
+    X(T, INTEGER, lost, "Packets that were dropped from the UE's leaving until then")
+HO_RECORD(stall, HO_STALL_FIELDS);
 
 #define HO_PACKET_FIELDS(X, T) \
     X(T, ID, ue, ue, "The UE") \
     X(T, INTEGER, flow, "Its flow") \
     X(T, INTEGER, seq, "From 1 within the flow") \
     X(T, INTEGER, bytes, "Its size") \
-    X(T, REAL, sent_ms, "When it entered the core network") \
-    X(T, REAL, delivered_ms, "When its last bit reached the UE") \
+    X(T, REAL, sent_ms, "When the application sent it") \
+    X(T, REAL, delivered_ms, "When the application at the other end had it") \
     X(T, ID, cell, cell, "The cell that delivered it, or that last served the UE") \
-    X(T, TEXT, fate, "`delivered`, `pending`, or why it was dropped: `overflow`, `discard`, `handover`, `link_failure`, `idle` or `departure`")
+    X(T, TEXT, fate, "`delivered`, `pending`, or why it was dropped: `overflow`, `discard`, `radio` if HARQ gave up in UM, `handover`, `link_failure`, `idle` or `departure`") \
+    X(T, REAL, core_ms, "The parts of its delay, which add up to it. First, the core network") \
+    X(T, REAL, processing_ms, "Processing in the cell and the UE") \
+    X(T, REAL, interruption_ms, "Without a cell, being forwarded, or behind the end marker") \
+    X(T, REAL, grant_ms, "Uplink: until the cell knew of it, by a scheduling request or a buffer status report, and could grant") \
+    X(T, REAL, queue_ms, "Waiting for slots, and in them, until its last byte had been sent once") \
+    X(T, REAL, harq_ms, "HARQ's retransmissions") \
+    X(T, REAL, rlc_ms, "RLC's retransmissions") \
+    X(T, REAL, reordering_ms, "Waiting in PDCP for an earlier packet")
 HO_RECORD(packet, HO_PACKET_FIELDS);
 /* clang-format on */

@@ -1,4 +1,4 @@
-/* Downlink traffic: sources of packets, and fluids, which have a rate but no packets. */
+/* Traffic: sources of packets, and fluids, which have a rate but no packets. */
 #pragma once
 
 #include "core/module/sim.h"
@@ -7,12 +7,18 @@
 /* clang-format off */
 #define HO_TRAFFIC_PARAMS(X) \
     X(NUMBER, start_s, 0, 0, HO_MAX_S, "When it starts, or when the UE arrives if that is later") \
-    X(NUMBER, stop_s, unset, 0, HO_MAX_S, "Nothing is sent from this time on")
+    X(NUMBER, stop_s, unset, 0, HO_MAX_S, "Nothing is sent from this time on") \
+    X(CHOICE, direction, downlink, "downlink|uplink", "To the UE, or from it") \
+    X(CHOICE, rlc, unset, "am|um", "RLC's mode: acknowledged, or not; unset, `am`, or `um` for voice") \
+    X(INTEGER, priority, unset, 1, 127, "A lower number goes first; unset, that of 5QI 9, which is 90, or 20 for voice") \
+    X(NUMBER, discard_ms, unset, 0, HO_MAX_DELAY_MS, "PDCP's discard timer; unset, `downlink.discard_ms` in the downlink, or else none, or 100 for voice")
 #define HO_PACKET_PARAMS(X, size, budget) \
     HO_TRAFFIC_PARAMS(X) \
     X(NUMBER, budget_ms, budget, 0, HO_MAX_DELAY_MS, "A packet that takes longer counts as late") \
     X(INTEGER, bytes, size, 1, 1e8, "Size of each packet")
 /* clang-format on */
+
+enum { HO_RLC_AM, HO_RLC_UM };
 
 /* The start of every traffic module's instance, and of every packet source's. */
 struct ho_traffic {
@@ -46,6 +52,10 @@ struct ho_traffic_model {
     void (*next)(const void *self, struct ho_source *source);
 
     struct ho_fluid (*fluid)(const void *self);
+
+    /* For the parameters that are unset; 0 is the usual. */
+    int rlc, priority;
+    double discard_ms;
 };
 
 #define HO_MIN_INTERVAL_MS 1e-4

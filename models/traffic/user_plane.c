@@ -1,5 +1,8 @@
 #include "models/traffic/user_plane.h"
 
+#include "models/traffic/fluids.h"
+#include "models/traffic/forwarding.h"
+#include "models/traffic/source.h"
 #include "models/traffic/vicinity.h"
 
 void ho_user_plane_settle(struct ho_user_plane *plane)
@@ -26,8 +29,46 @@ void ho_user_plane_settle(struct ho_user_plane *plane)
         }
     } else if (plane->lost)
         totals->outage += span;
-    if (now >= plane->bearer.busy_from)
-        ho_bearer_serve(plane, from, mbps);
+    if (plane->fluid_count) /* they get what its packets leave */
+        ho_fluids_serve(plane, from, ho_maxf(mbps - plane->claim->slots * link->alone_mbps, 0));
+}
+
+void ho_user_plane_pause(struct ho_user_plane *plane, ho_time until)
+{
+    struct ho_mac_link *link = plane->l2 ? plane->l2->serving : NULL;
+
+    ho_user_plane_settle(plane);
+    plane->paused = until > ho_plane_now(plane);
+    if (link) {
+        link->paused_from = plane->paused ? ho_plane_now(plane) : link->paused_from;
+        link->paused_until = plane->paused ? until : ho_earlier(link->paused_until, until);
+    }
+}
+
+void ho_user_plane_open(struct ho_user_plane *plane)
+{
+    plane->flow_count = plane->ue->traffic.count;
+    if (plane->flow_count)
+        plane->flows =
+            ho_alloc(ho_plane_queue(plane)->scope, plane->flow_count * sizeof *plane->flows);
+    for (int i = 0; i < plane->flow_count; i++) {
+        ho_source_open(plane, &plane->flows[i], plane->ue->traffic.at[i]);
+        if (plane->flows[i].bearer)
+            ho_plane_l2(plane);
+    }
+}
+
+void ho_user_plane_close(struct ho_user_plane *plane, bool departed)
+{
+    for (int i = 0; i < plane->flow_count; i++) {
+        struct ho_flow *flow = &plane->flows[i];
+
+        ho_timer_stop(&flow->timer);
+        if (flow->bearer && !departed)
+            ho_pdcp_close(&flow->bearer->pdcp[flow->direction]);
+    }
+    ho_plane_release(plane, departed ? "departure" : NULL);
+    plane->fluid_count = 0;
 }
 
 void ho_user_plane_restart_totals(struct ho_user_plane *plane)
@@ -35,7 +76,7 @@ void ho_user_plane_restart_totals(struct ho_user_plane *plane)
     ho_user_plane_settle(plane);
     plane->counted_from = ho_plane_now(plane);
     plane->totals = (struct ho_link_totals){ 0 };
-    for (int i = 0; i < plane->bearer.flow_count; i++)
-        ho_flow_restart_totals(&plane->bearer.flows[i]);
+    for (int i = 0; i < plane->flow_count; i++)
+        ho_flow_restart_totals(&plane->flows[i]);
     ho_vicinity_restart(plane);
 }

@@ -1,16 +1,20 @@
-/* One UE's user plane: its flows, and the totals of what its link could carry. */
+/* One UE's user plane: its flows, its radio bearers and MAC entities, and the totals of what its
+ * link could carry. */
 #pragma once
 
 #include "core/base/slab.h"
-#include "models/l2/mac/airtime.h"
-#include "models/traffic/bearer.h"
+#include "models/traffic/downlink.h"
+#include "models/traffic/flow.h"
 
 /* What the user planes of all UEs share. */
 struct ho_core_network {
     struct ho_scenario *scenario;
+    struct ho_mac *mac;
     const struct ho_downlink *downlink;
+    const struct ho_rlc_settings *rlc;
     const struct ho_link_failure *link_failure;
     struct ho_outlet *packets;
+    bool status_reports; /* PDCP's, at a change of cell */
 };
 
 struct ho_link_totals {
@@ -18,19 +22,41 @@ struct ho_link_totals {
     double sinr_db_ns, mbps_ns; /* integrals over time */
 };
 
+/* What a UE has only once it has packets or signalling to send. */
+struct ho_l2 {
+    struct ho_mac_link *serving; /* closed while it has no cell */
+    struct ho_mac_link *other;   /* to a handover's target, or after DAPS still to its source */
+    bool other_is_source;
+    const struct ho_cell *suspended_for; /* the target of an LTM switch that keeps RLC */
+    struct ho_radio_bearer srb;          /* SRB1 */
+    struct ho_mac_link links[2];
+};
+
 struct ho_user_plane {
     const struct ho_ue *ue;
     ho_time counted_from; /* the UE's arrival, or the end of the warm-up */
-    struct ho_bearer bearer;
+    struct ho_l2 *l2;
+    const struct ho_cell *cell; /* that serves, or last did */
+    ho_time processing[HO_DIRECTIONS];
+    ho_time resumed;                    /* when it got that cell; HO_NEVER once it has left */
+    struct ho_transfer_record transfer; /* since the UE last left a cell; no `ue` before that */
+    ho_time trip;                       /* that forwarding adds */
+    bool late_forwarding;
+    int steady_count,
+        greedy_count; /* of the fluids that now offer a finite rate, and an infinite */
+    double steady_mbps;
+
+    /* What every sample reads. */
+    struct ho_flow *flows;
+    int flow_count, fluid_count; /* the latter of those whose share is computed */
     struct ho_vicinity *vicinity;
     const struct ho_core_network *core;
     struct ho_claim *claim; /* on the PCell */
-
-    /* RRC sets these three. */
-    bool paused;  /* by a measurement gap */
-    bool lost;    /* without a cell through a failure, not a handover */
+    bool detoured;          /* the core network still sends to the cell that the UE left */
+    bool unforwarded;       /* and that drops what it gets */
+    bool paused;            /* by a measurement gap */
+    bool lost;    /* without a cell through a failure, not a handover; RRC sets this and the next */
     bool in_sync; /* it has a cell, and T310 is not running */
-
     ho_time settled;
     ho_time no_data; /* since data last could pass while in sync, or the UE joined its cell */
     struct ho_link_totals totals;
@@ -41,9 +67,21 @@ static inline ho_time ho_plane_now(const struct ho_user_plane *plane)
     return ho_now(plane->core->scenario);
 }
 
-/* Brings the totals and the flows up to now. Call it before anything changes the rate. Without
- * packets it is safe in ho_in_parallel. */
+static inline struct ho_queue *ho_plane_queue(const struct ho_user_plane *plane)
+{
+    return &plane->core->scenario->sim->queue;
+}
+
+/* Starts and ends the UE's flows. */
+void ho_user_plane_open(struct ho_user_plane *plane);
+void ho_user_plane_close(struct ho_user_plane *plane, bool departed);
+
+/* Brings the totals and the fluids up to now. Call it before anything changes the rate. Safe in
+ * ho_in_parallel. */
 void ho_user_plane_settle(struct ho_user_plane *plane);
+
+/* A measurement gap starts, and lasts until that time; or with the present time, ends. */
+void ho_user_plane_pause(struct ho_user_plane *plane, ho_time until);
 
 /* Forgets the totals so far. */
 void ho_user_plane_restart_totals(struct ho_user_plane *plane);

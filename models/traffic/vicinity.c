@@ -2,7 +2,6 @@
  * time then counts as the difference between two of them. */
 #include "models/traffic/vicinity.h"
 
-
 struct tally {
     double ns, mbps_ns, delivered_bits, dropped_bits;
 };
@@ -31,16 +30,17 @@ static int tally_count(const struct ho_scenario *scenario)
 void ho_vicinity_lay_out(struct ho_user_plane *plane, struct ho_slab *slab)
 {
     if (!isnan(plane->core->scenario->simulation->vicinity_ms))
-        plane->vicinity =
-            ho_carve(slab, 1, sizeof *plane->vicinity + tally_count(plane->core->scenario) * sizeof(struct tally));
+        plane->vicinity = ho_carve(slab, 1,
+                                   sizeof *plane->vicinity +
+                                       tally_count(plane->core->scenario) * sizeof(struct tally));
 }
 
 static struct tally tally_of(const struct ho_user_plane *plane)
 {
     struct tally tally = { .ns = (double)ho_plane_now(plane), .mbps_ns = plane->totals.mbps_ns };
 
-    for (int i = 0; i < plane->bearer.flow_count; i++) {
-        const struct ho_flow *flow = &plane->bearer.flows[i];
+    for (int i = 0; i < plane->flow_count; i++) {
+        const struct ho_flow *flow = &plane->flows[i];
         double bits = flow->model->fluid ? 1 : 8.0 * flow->bytes;
 
         tally.delivered_bits += bits * flow->totals.delivered;

@@ -17,8 +17,10 @@ layout.hex {
 placement.uniform {
   count = param("ues", 200),
   mobility = mobility.random_direction { speed_mps = 20 },
-  traffic = traffic.cbr { bytes = 100, interval_ms = 20 },
+  traffic = traffic.cbr { bytes = param("bytes", 100), interval_ms = param("interval_ms", 20), rlc = "um" },
+  receive_antennas = 1,
 }
 
+downlink { queue_bytes = 10240 } -- as ns-3's RLC has
 measurement { sample_ms = 5, period_ms = 200 }
 simulation { duration_s = 10, policy = policy.a3 { offset_db = 0, hysteresis_db = 3, ttt_ms = 256 } }

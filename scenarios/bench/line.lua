@@ -6,7 +6,8 @@ cell { carrier = lte, x_m = 1000, z_m = 0 }
 
 ue {
   mobility = mobility.random_waypoint { speed_mps = 20, area = area.rectangle { x_max_m = 1000, y_max_m = 0 } },
-  traffic = traffic.cbr { bytes = 100, interval_ms = 20 },
+  traffic = traffic.cbr { bytes = 100, interval_ms = 20, rlc = "um" },
+  receive_antennas = 1,
 }
 
 measurement { sample_ms = 5, period_ms = 200 }

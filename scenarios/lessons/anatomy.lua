@@ -14,5 +14,5 @@ ue {
 }
 
 measurement { period_ms = 40, filter_k = 0 }
-handover { preparation_ms = preparation_ms, execution_ms = execution_ms }
+handover { timing = "budget", preparation_ms = preparation_ms, execution_ms = execution_ms }
 simulation { duration_s = 8, policy = policy.a3 { offset_db = offset_db, hysteresis_db = 0, ttt_ms = ttt_ms } }

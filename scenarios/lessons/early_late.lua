@@ -10,5 +10,5 @@ cell { name = "Side street", levels = { { 2, -91 }, { 2, -74 }, { hidden_s, -74 
 ue { cell = avenue, traffic = traffic.cbr { interval_ms = 20 } }
 
 measurement { period_ms = 10, filter_k = 0 }
-handover { preparation_ms = 50, execution_ms = 40 }
+handover { timing = "budget", preparation_ms = 50, execution_ms = 40 }
 simulation { duration_s = 10, policy = policy.a3 { offset_db = 3, hysteresis_db = 0, ttt_ms = ttt_ms } }

@@ -10,5 +10,5 @@ ue { cell = west, mobility = mobility.linear { x_m = 200, vx_mps = speed_mps } }
 
 -- One sample in each period and no time-to-trigger, so that all the lag is the filter's.
 measurement { sample_ms = 200, period_ms = 200, filter_k = filter_k, error_db = error_db }
-handover { preparation_ms = 50, execution_ms = 40 }
+handover { timing = "budget", preparation_ms = 50, execution_ms = 40 }
 simulation { duration_s = 750 / speed_mps, policy = policy.a3 { offset_db = 3, hysteresis_db = 0, ttt_ms = 0 } }

@@ -15,7 +15,7 @@ ue { cell = avenue, traffic = traffic.cbr { interval_ms = 20 } }
 local early = kind == "conditional" or kind == "ltm"
 
 measurement { period_ms = 10, filter_k = 0 }
-handover { kind = kind, execute_offset_db = 3, execute_ttt_ms = ttt_ms }
+handover { timing = "budget", kind = kind, execute_offset_db = 3, execute_ttt_ms = ttt_ms }
 simulation {
   duration_s = 6,
   policy = policy.a3 { offset_db = early and -3 or 3, hysteresis_db = 0, ttt_ms = early and 0 or ttt_ms },

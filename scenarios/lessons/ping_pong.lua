@@ -21,5 +21,5 @@ ue {
 }
 
 measurement { period_ms = 10, filter_k = 0 }
-handover { preparation_ms = 50, execution_ms = 40 }
+handover { timing = "budget", preparation_ms = 50, execution_ms = 40 }
 simulation { duration_s = 8, policy = policy.a3 { offset_db = 0, hysteresis_db = hysteresis_db, ttt_ms = ttt_ms } }

@@ -19,6 +19,7 @@ local function band(settings, sigma_db, gain_dbi)
   settings.shadowing = (shadow.decorrelation_m and shadowing.map or shadowing.independent)(shadow)
   settings.extra_loss_db = CABLE_LOSS_DB
   settings.noise_figure_db = 7
+  settings.rate = rate.shannon {}
   local aerial = antenna.isotropic { gain_dbi = gain_dbi }
   return cell { carrier = carrier(settings), z_m = 36, power_dbm = 46, antenna = aerial }
 end
@@ -38,11 +39,13 @@ placement.ppp {
   density_per_km2 = users / (math.pi * (RADIUS_M / 1000) ^ 2),
   area = area.disc { radius_m = RADIUS_M },
   cell = lte,
+  receive_antennas = 1,
   mobility = mobility.random_direction { min_speed_mps = 0.25, max_speed_mps = 5.54, turn_s = 30 },
 }
 
 -- An attempt is five gaps of 6 ms.
 measurement { sample_ms = 200, period_ms = 200, filter_k = 0, gaps_per_result = 5 }
+handover { timing = "budget" }
 link_failure { out_window_ms = 200, in_window_ms = 100 } -- the UE has no receive beams to sweep
 
 local function procedure(settings)

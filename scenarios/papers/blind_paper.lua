@@ -47,19 +47,19 @@ local function mmwave_loss_db(link) return fit.at_1m_db + fit.slope * log(link.g
 local function shadow_db(link) return fit.sigma_db * normals[link.sample][link.ue.id] end
 
 local lte = cell {
-  carrier = carrier { rat = "lte", freq_mhz = LTE_MHZ, bandwidth_mhz = 20, resource_blocks = 100,
+  carrier = carrier { rat = "lte", freq_mhz = LTE_MHZ, bandwidth_mhz = 20, resource_blocks = 100, rate = rate.shannon {},
                       pathloss = pathloss.lua { loss_db = lte_loss_db } },
   z_m = MAST_M, power_dbm = 46, antenna = antenna.isotropic { gain_dbi = 17 }, extra_loss_db = 3,
 }
 local mmwave = cell {
-  carrier = carrier { rat = "mmwave", freq_mhz = fit.mhz, bandwidth_mhz = 100, resource_blocks = 200,
+  carrier = carrier { rat = "mmwave", freq_mhz = fit.mhz, bandwidth_mhz = 100, resource_blocks = 200, rate = rate.shannon {},
                       pathloss = pathloss.lua { loss_db = mmwave_loss_db },
                       shadowing = shadowing.lua { loss_db = shadow_db } },
   z_m = MAST_M, power_dbm = 46, antenna = antenna.isotropic { gain_dbi = 24 }, extra_loss_db = 3,
 }
 
 local ues, scatter = {}, mobility.lua { position = position }
-for id = 1, users do ues[id] = ue { cell = lte, z_m = UE_M, mobility = scatter } end
+for id = 1, users do ues[id] = ue { cell = lte, z_m = UE_M, mobility = scatter, receive_antennas = 1 } end
 
 measurement { sample_ms = 1, period_ms = 1, filter_k = 0, gaps = false }
 link_failure { enabled = false }

@@ -41,7 +41,7 @@ local roaming = mobility.random_waypoint { min_speed_mps = 1, max_speed_mps = 20
 -- What cannot be delivered at once is lost.
 local function class(name, count, rate_mbps)
   placement.uniform {
-    count = count, area = square, mobility = roaming, traffic_class = name,
+    count = count, area = square, mobility = roaming, traffic_class = name, receive_antennas = 1,
     traffic = traffic.fluid { rate_mbps = rate_mbps, buffer_ms = 0 },
   }
 end
@@ -54,7 +54,7 @@ class("mmtc", minority, 0.05)
 measurement { sample_ms = STEP_MS, period_ms = STEP_MS, error_db = 2, filter_k = 4, filter_period_ms = STEP_MS }
 
 -- T304 leaves time for four tries at access.
-handover { preparation_ms = 10, full_load_ms = 10, execution_ms = 20, retry_ms = 10, t304_ms = 50 }
+handover { timing = "budget", preparation_ms = 10, full_load_ms = 10, execution_ms = 20, retry_ms = 10, t304_ms = 50 }
 link_failure { out_window_ms = 0, in_window_ms = 0, indication_ms = STEP_MS, t310_ms = 1000, reestablish_ms = 500 }
 
 -- The classifiers learn from all five user counts, whatever `users` is.

@@ -110,6 +110,7 @@ for quadrant = 0, dominant and 0 or 3 do
       amplitude_m = 2000, wavelength_m = 1000, length_m = 38202, speed_mps = speed_mps,
     },
     files_route = files_route,
+    receive_antennas = 1,
     traffic = traffic.cbr { bytes = 125, interval_ms = 100 },
   }
 end

@@ -64,7 +64,8 @@ static bool near(double a_ms, double b_ms)
 /* An interruption that never ended lasts until now. The warm-up does not count. */
 static double counted_ms(const struct ledger *ledger, double from_ms, double to_ms)
 {
-    return fmax(fmin(to_ms, now_ms(ledger)) - fmax(from_ms, ho_to_ms(ledger->network->scenario.warmup)), 0);
+    return fmax(
+        fmin(to_ms, now_ms(ledger)) - fmax(from_ms, ho_to_ms(ledger->network->scenario.warmup)), 0);
 }
 
 static bool is_in_manual(const struct ledger *ledger, const char *kind)
@@ -169,7 +170,7 @@ static void hear_flow(void *context, const void *record)
     const struct ho_flow_record *total = record;
     const struct flow_ledger *flow = &ledger->ues[total->ue - 1].flows[total->flow - 1];
     const struct ho_flow *own =
-        &ledger->network->stacks[total->ue - 1].user_plane.bearer.flows[total->flow - 1];
+        &ledger->network->stacks[total->ue - 1].user_plane.flows[total->flow - 1];
 
     HOLDS(total->delivered >= 0 && total->dropped >= 0 && total->pending >= 0);
     HOLDS(total->sent == total->delivered + total->dropped + total->pending);
@@ -220,7 +221,7 @@ static void count_outlasting(const struct ho_rrc *ue, int *counts)
 
 static bool has_timers(const struct ho_attempt *a)
 {
-    return ho_timer_running(&a->message_timer) || ho_timer_running(&a->t304) ||
+    return ho_timer_running(&a->transit.timer) || ho_timer_running(&a->t304) ||
            ho_timer_running(&a->status_transfer);
 }
 
@@ -237,19 +238,21 @@ static void check_link(const struct ledger *ledger, const struct ho_rrc *ue)
     HOLDS(!ho_timer_running(&rlf->t312) || state == HO_OUT_OF_SYNC);
     HOLDS(ho_timer_running(&rlf->access) == accessing && !rlf->selected == !accessing);
     if (ho_pcell(ue)) {
-        HOLDS(ue->mcg.primary->claim.cell->served.at[ue->mcg.primary->claim.position] == &ue->mcg.primary->claim);
+        HOLDS(ue->mcg.primary->claim.cell->airtime.served.at[ue->mcg.primary->claim.position] ==
+              &ue->mcg.primary->claim);
         HOLDS(ue->phy->tracked.cells[ho_pcell_link(ue)->index] == ho_pcell(ue));
         return;
     }
-    HOLDS(!ho_timer_running(&ue->mcg.primary->rlm.indication) && !ho_timer_running(&ue->gaps.timer));
+    HOLDS(!ho_timer_running(&ue->mcg.primary->rlm.indication) &&
+          !ho_timer_running(&ue->gaps.timer));
     HOLDS(!ue->gaps.traced_open);
     for (int id = 0; id <= HO_MAX_TRIGGERS; id++) {
         const struct ho_meas_id *meas = ue->meas_config.by_id[id];
 
         HOLDS(!meas || !(ho_timer_running(&meas->ttt) || ho_timer_running(&meas->repeat)));
     }
-    for (int i = 0; !ue->present && i < ue->user_plane->bearer.flow_count; i++)
-        HOLDS(!ho_timer_running(&ue->user_plane->bearer.flows[i].timer));
+    for (int i = 0; !ue->present && i < ue->user_plane->flow_count; i++)
+        HOLDS(!ho_timer_running(&ue->user_plane->flows[i].timer));
 }
 
 /* Also adds the places that the attempts hold to `places`, by cell. */
@@ -262,7 +265,7 @@ static void check_attempts(const struct ledger *ledger, const struct ho_rrc *ue,
     for (const struct ho_attempt *a = ue->handovers.first; a; a = a->next) {
         bool waits = a->state == HO_PREPARED || a->state == HO_RECOVERING;
 
-        HOLDS(waits != ho_timer_running(&a->message_timer));
+        HOLDS(waits != ho_timer_running(&a->transit.timer));
         HOLDS(a->state != HO_RECOVERING || !ho_pcell(ue));
         HOLDS(a->state > HO_DUAL || !ho_pcell(ue) || a->source == ho_pcell(ue));
         places[a->target->object.id] += a->reserved;
@@ -279,7 +282,8 @@ static void check_network(const struct ledger *ledger)
     int served[MOST_CELLS + 1] = { 0 }, places[MOST_CELLS + 1] = { 0 };
     int placed_by_script[MOST_CELLS + 1] = { 0 };
 
-    for (struct ho_rrc **ue = network->ran.ues; ue < network->ran.ues + network->scenario.ues.count; ue++) {
+    for (struct ho_rrc **ue = network->ran.ues; ue < network->ran.ues + network->scenario.ues.count;
+         ue++) {
         check_link(ledger, *ue);
         check_attempts(ledger, *ue, places);
         served[ho_cell_id(ho_pcell(*ue))]++;
@@ -290,8 +294,10 @@ static void check_network(const struct ledger *ledger)
         const struct ho_cell *cell = *each;
         int id = cell->object.id;
 
-        HOLDS(ho_cell_context(&network->ran, cell)->served == served[id] && ho_cell_context(&network->ran, cell)->admitted == served[id] + places[id]);
-        HOLDS(cell->max_ues < 0 || ho_cell_context(&network->ran, cell)->admitted <= cell->max_ues + placed_by_script[id]);
+        HOLDS(ho_cell_context(&network->ran, cell)->served == served[id] &&
+              ho_cell_context(&network->ran, cell)->admitted == served[id] + places[id]);
+        HOLDS(cell->max_ues < 0 || ho_cell_context(&network->ran, cell)->admitted <=
+                                       cell->max_ues + placed_by_script[id]);
     }
     for (const struct ho_attempt *a = network->ran.spare_attempts; a; a = a->next)
         HOLDS(!has_timers(a) && !a->reserved);

@@ -38,7 +38,8 @@ static void export_levels(const struct ho_trace_reading *reading, int64_t run)
 {
     struct ho_trace *trace = reading->trace;
 
-    if (ho_trace_integer(trace, "SELECT level = 'full' FROM runs WHERE run = %lld", run) != 1)
+    if (ho_trace_integer(trace, "SELECT level IN ('full', 'slots') FROM runs WHERE run = %lld",
+                         run) != 1)
         ho_raise(reading->scope, HO_BAD_INPUT,
                  "run %lld of %s has no levels; run it again with --trace full", (long long)run,
                  trace->path);

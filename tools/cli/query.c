@@ -2,6 +2,7 @@
 #include "models/run/run.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/table.h"
+#include "traces/store/runs.h"
 
 #include <limits.h>
 #include <string.h>
@@ -60,9 +61,9 @@ static void caution(struct ho_trace *trace, const char *name, int64_t run)
         complain(HO_OK, "note: run %lld is not complete", (long long)run);
     for (const struct ho_topic *const *topic = registry->topics; *topic; topic++)
         if ((*topic)->table && !strcmp((*topic)->table, name) &&
-            ho_trace_integer(
-                trace, "SELECT level <> 'full' AND level <> %Q AND %d FROM runs WHERE run = %lld",
-                ho_choice_name(HO_LEVELS, (*topic)->level).text, (*topic)->level, run) > 0)
+            ho_trace_integer(trace,
+                             "SELECT " HO_LEVEL_RANK("runs") " < %d FROM runs WHERE run = %lld",
+                             (*topic)->level, run) > 0)
             complain(HO_OK, "note: only a run with --trace %s has %s",
                      ho_choice_name(HO_LEVELS, (*topic)->level).text, name);
 }

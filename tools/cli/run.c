@@ -31,8 +31,8 @@ static const struct argp parser = {
     .options =
         (const struct argp_option[]){
             { "trace", OPTION_TRACE, "LEVEL",
-              .doc =
-                  "summary, events (the default) or full, which adds each packet and measurement" },
+              .doc = "summary, events (the default), full, which adds each packet and measurement, "
+                     "or slots" },
             { "output", 'o', "TRACE",
               .doc = "Add the run to this trace (default: the scenario's name with .db)" },
             { 0 },

@@ -85,7 +85,8 @@ static enum ho_level level_of(struct ho_scope *scope, const struct ho_options *g
 
     if (level < 0)
         ho_raise(scope, HO_BAD_INPUT,
-                 "ho_open: the level must be summary, events or full, not \"%s\"", given->level);
+                 "ho_open: the level must be summary, events, full or slots, not \"%s\"",
+                 given->level);
     return level;
 }
 

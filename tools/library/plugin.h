@@ -8,6 +8,7 @@
 #include "models/distribution/distribution.h"
 #include "models/geometry/area/area.h"
 #include "models/geometry/mobility/mobility.h"
+#include "models/l2/scheduler/scheduler.h"
 #include "models/network/layout/layout.h"
 #include "models/network/placement/placement.h"
 #include "models/phy/rate/rate.h"

@@ -101,7 +101,8 @@ static bool bind_run(struct ho_trace *trace, sqlite3_stmt *statement, int64_t *r
     if (!*run)
         return false;
     if (strstr(sqlite3_sql(statement), "-- Needs --trace full") &&
-        ho_trace_integer(trace, "SELECT level <> 'full' FROM runs WHERE run = %lld", *run)) {
+        ho_trace_integer(trace, "SELECT level NOT IN ('full', 'slots') FROM runs WHERE run = %lld",
+                         *run)) {
         REFUSE(error, "%s: run %lld has no packets; run it again with --trace full", trace->path,
                (long long)*run);
         return false;

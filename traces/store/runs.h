@@ -6,7 +6,8 @@
 #include "traces/store/trace.h"
 
 /* SQL: the rank of a row of that table by its level. */
-#define HO_LEVEL_RANK(row) "((" row ".level = 'events') + 2 * (" row ".level = 'full'))"
+#define HO_LEVEL_RANK(row) \
+    "((" row ".level = 'events') + 2 * (" row ".level = 'full') + 3 * (" row ".level = 'slots'))"
 
 struct ho_run_row {
     uint64_t key, setting;

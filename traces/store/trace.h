@@ -7,7 +7,7 @@
 #include <sqlite3.h>
 
 enum { HO_TRACE_APPLICATION_ID = 0x486F5369, HO_TRACE_FORMAT = 2 };
-#define HO_LEVELS "summary|events|full"
+#define HO_LEVELS "summary|events|full|slots"
 
 struct ho_trace {
     sqlite3 *db;

@@ -116,7 +116,7 @@ FROM (SELECT r.run, r.scenario, r.policy, r.overrides, r.seed, r.status, r.durat
            (SELECT total(dropped) / sum(sent) FROM flows WHERE run = r.run AND coalesce(kind, traffic) = 'fluid')) AS loss_ratio,
   (SELECT sum(mean_delay_ms * delivered) / sum(delivered) FROM flows
    WHERE run = r.run AND mean_delay_ms IS NOT NULL) AS mean_delay_ms,
-  (SELECT total(late) / sum(delivered) FROM packet_flows WHERE run = r.run AND budgeted) AS late_ratio,
+  (SELECT total(late) / sum(delivered + coalesce(overdue, 0)) FROM packet_flows WHERE run = r.run AND budgeted) AS late_ratio,
   (SELECT sum(mean_rate_mbps * present_ms) / sum(present_ms) FROM ues WHERE run = r.run) AS mean_rate_mbps,
   (SELECT sum(mean_sinr_db * connected_ms) / sum(connected_ms) FROM ues
    WHERE run = r.run AND mean_sinr_db IS NOT NULL) AS mean_sinr_db,

@@ -1,5 +1,7 @@
 #include "models/l2/mac/airtime.h"
 
+#include "models/l2/mac/mac.h"
+
 #include <stdlib.h>
 
 static int ascending(const void *a, const void *b)
@@ -76,11 +78,11 @@ static void sort_up_to_level(float *demands, int count, float airtime)
 
 static void share_crowded(struct ho_mac_cell *cell)
 {
-    int count = cell->served.count;
-    float *sorted = cell->demands.at, *sums = sorted + count;
+    int count = cell->airtime.served.count;
+    float *sorted = cell->airtime.demands.at, *sums = sorted + count;
 
     for (int i = 0; i < count; i++)
-        sorted[i] = cell->served.at[i]->demand;
+        sorted[i] = cell->airtime.served.at[i]->demand;
     sums[0] = 0;
     count = set_small_aside(sorted, count, &sums[0]);
     sort_up_to_level(sorted, count, 1 - sums[0]);
@@ -90,35 +92,56 @@ static void share_crowded(struct ho_mac_cell *cell)
     float level = water_level(sorted, sums, count, 0, 1);
 
     /* A UE below the level would give back its own demand, and join those at the level. */
-    HO_EACH (each, cell->served) {
+    HO_EACH (each, cell->airtime.served) {
         struct ho_claim *claim = *each;
 
         claim->mbps =
             claim->link->alone_mbps *
-            (claim->demand >= level ? level : water_level(sorted, sums, count, 1, 1 + claim->demand));
+            (claim->demand >= level ? level
+                                    : water_level(sorted, sums, count, 1, 1 + claim->demand));
     }
 }
 
-/* Returns the share of airtime in use. */
+/* Urgent packets have taken their airtime, and the rest is shared. Returns the share that fluids
+ * use. */
 static inline float share(struct ho_mac_cell *cell, float per_sample_us)
 {
-    float total = 0, most = 0;
+    float total = 0, most = 0, fluids = 0, in_slots = 0, left = 1;
 
-    cell->unshared = 0;
-    HO_EACH (each, cell->served) {
+    cell->airtime.unshared = 0;
+    HO_EACH (claim, cell->airtime.served)
+        left -= (*claim)->urgent;
+    left = ho_maxf(left, 1e-6F);
+    HO_EACH (each, cell->airtime.served) {
         struct ho_claim *claim = *each;
-        float mbps = claim->offered_mbps + claim->backlog_bits * per_sample_us;
+        float per_mbps = claim->link->alone_mbps > 0 ? 1 / claim->link->alone_mbps : 0;
+        float fluid = per_mbps > 0
+                          ? ho_minf((claim->offered_mbps + claim->fluid_bits * per_sample_us) /
+                                        claim->link->alone_mbps,
+                                    1)
+                          : 0;
 
-        claim->demand = claim->link->alone_mbps > 0 ? ho_minf(mbps / claim->link->alone_mbps, 1) : 0;
+        claim->demand = ho_minf((fluid + claim->slots - claim->urgent +
+                                 claim->backlog_bits * per_sample_us * per_mbps) /
+                                    left,
+                                1);
         total += claim->demand;
         most = ho_maxf(most, claim->demand);
+        fluids += fluid;
+        in_slots += claim->slots;
     }
-    if (total + most > 1 && cell->served.count > 1)
+    cell->airtime.has_fluids = fluids > 0;
+    if (total + most > 1 && cell->airtime.served.count > 1)
         share_crowded(cell);
     else
-        HO_EACH (each, cell->served)
+        HO_EACH (each, cell->airtime.served)
             (*each)->mbps = (*each)->link->alone_mbps * (1 - (total - (*each)->demand));
-    return ho_minf(total, 1);
+    for (int i = 0; left < 1 && i < cell->airtime.served.count; i++) {
+        struct ho_claim *claim = cell->airtime.served.at[i];
+
+        claim->mbps = claim->mbps * left + claim->link->alone_mbps * claim->urgent;
+    }
+    return ho_minf(fluids, ho_maxf(1 - in_slots, 0));
 }
 
 /* A backlog asks to be cleared within one sample. */
@@ -127,22 +150,49 @@ static float per_sample_us(const struct ho_mac *mac)
     return 1e3F / (float)mac->scenario->sample_interval;
 }
 
+void ho_reset_slot_activity(const struct ho_mac_cell *cell)
+{
+    cell->mac->slot_activity[cell->config->object.id] =
+        ho_maxf(cell->airtime.fluid_load, (float)cell->config->carrier->min_load);
+}
+
+static void smooth(float *load, float used, float weight)
+{
+    *load += weight * (used - *load);
+    *load = *load > 1e-9F ? *load : 0; /* subnormal numbers are slow */
+}
+
 static void sample_cell(void *context, int index, int thread)
 {
     const struct ho_mac *mac = context;
     struct ho_mac_cell *cell = mac->busy.at[index];
     const struct ho_carrier *carrier = cell->config->carrier;
 
-    if (mac->scenario->ues.count >= HO_ITEMS_BEYOND_CACHE && index + 1 < mac->busy.count && cell->receivers)
-        HO_EACH (claim, mac->busy.at[index + 1]->served)
+    if (mac->scenario->ues.count >= HO_ITEMS_BEYOND_CACHE && index + 1 < mac->busy.count &&
+        cell->airtime.receivers)
+        HO_EACH (claim, mac->busy.at[index + 1]->airtime.served)
             __builtin_prefetch(*claim);
 
-    float used = cell->receivers ? share(cell, per_sample_us(mac)) : 0;
-    float load = cell->load + cell->load_weight * (used - cell->load);
+    float per_ns = 1 / (float)mac->scenario->sample_interval, in_slots = 0;
 
-    cell->load = load > 1e-9F ? load : 0; /* subnormal numbers are slow */
-    if (carrier->interference == HO_INTERFERENCE_LOAD)
-        mac->activity[cell->config->object.id] = ho_maxf(cell->load, (float)carrier->min_load);
+    for (int i = 0; cell->airtime.receivers && i < cell->airtime.served.count; i++) {
+        struct ho_claim *claim = cell->airtime.served.at[i];
+
+        in_slots += claim->slots = claim->slots_ns * per_ns;
+        claim->urgent = claim->urgent_ns * per_ns;
+        claim->slots_ns = claim->urgent_ns = 0;
+    }
+
+    float fluids = cell->airtime.receivers ? share(cell, per_sample_us(mac)) : 0;
+
+    cell->clocks[HO_DOWNLINK].used_ns += fluids / per_ns;
+    smooth(&cell->airtime.fluid_load, fluids, cell->airtime.load_weight);
+    smooth(&cell->airtime.load, ho_minf(fluids + in_slots, 1), cell->airtime.load_weight);
+    if (carrier->interference == HO_INTERFERENCE_LOAD) {
+        mac->activity[cell->config->object.id] =
+            ho_maxf(cell->airtime.load, (float)carrier->min_load);
+        ho_reset_slot_activity(cell);
+    }
 }
 
 void ho_share_sample(struct ho_mac *mac)
@@ -151,40 +201,41 @@ void ho_share_sample(struct ho_mac *mac)
 
     /* Threads pay only where the UEs are in no core's cache anyway. */
     ho_in_parallel(&mac->scenario->threads, mac->busy.count,
-                   mac->scenario->ues.count < HO_ITEMS_BEYOND_CACHE ? 0 : CELL_NS, sample_cell, mac);
+                   mac->scenario->ues.count < HO_ITEMS_BEYOND_CACHE ? 0 : CELL_NS, sample_cell,
+                   mac);
     for (int i = mac->busy.count - 1; i >= 0; i--) {
         struct ho_mac_cell *cell = mac->busy.at[i];
 
-        cell->busy = cell->served.count || cell->load > 0;
-        if (!cell->busy)
+        cell->airtime.busy = cell->airtime.served.count || cell->airtime.load > 0;
+        if (!cell->airtime.busy)
             mac->busy.at[i] = mac->busy.at[--mac->busy.count];
     }
 }
 
 static void reshare(struct ho_timer *timer)
 {
-    struct ho_mac_cell *cell = HO_OWNER(timer, struct ho_mac_cell, reshare);
+    struct ho_mac_cell *cell = HO_OWNER(timer, struct ho_mac_cell, airtime.reshare);
 
-    HO_EACH (claim, cell->served) /* so that the cache misses of many UEs overlap */
+    HO_EACH (claim, cell->airtime.served) /* so that the cache misses of many UEs overlap */
         ho_prefetch((*claim)->user, 3 * sizeof(ho_lanes));
-    HO_EACH (claim, cell->served)
+    HO_EACH (claim, cell->airtime.served)
         cell->mac->settle((*claim)->user);
     share(cell, per_sample_us(cell->mac));
 }
 
 void ho_share_soon(struct ho_mac_cell *cell)
 {
-    if (!ho_timer_running(&cell->reshare))
-        ho_timer_at(&cell->mac->scenario->sim->queue, &cell->reshare, ho_now(cell->mac->scenario),
-                    HO_PHASE_ARRIVAL);
+    if (!ho_timer_running(&cell->airtime.reshare))
+        ho_timer_at(&cell->mac->scenario->sim->queue, &cell->airtime.reshare,
+                    ho_now(cell->mac->scenario), HO_PHASE_ARRIVAL);
 }
 
 void ho_share_after(struct ho_mac_cell *cell, float airtime, bool many_flows)
 {
     enum { CROWD = 64 };
 
-    cell->unshared += airtime;
-    if ((cell->served.count <= CROWD && !many_flows) || cell->unshared * CROWD > 1)
+    cell->airtime.unshared += airtime;
+    if ((cell->airtime.served.count <= CROWD && !many_flows) || cell->airtime.unshared * CROWD > 1)
         ho_share_soon(cell);
 }
 
@@ -193,45 +244,41 @@ void ho_claim_join(struct ho_mac *mac, struct ho_claim *claim)
     struct ho_scope *scope = &mac->scenario->sim->scope;
     struct ho_mac_cell *cell = claim->cell = ho_mac_cell(mac, claim->link->cell);
 
-    claim->position = cell->served.count;
-    HO_PUSH(scope, cell->served, claim);
-    if (!cell->busy)
+    claim->slots = claim->urgent = claim->slots_ns = claim->urgent_ns = claim->backlog_bits = 0;
+    claim->position = cell->airtime.served.count;
+    HO_PUSH(scope, cell->airtime.served, claim);
+    if (!cell->airtime.busy)
         HO_PUSH(scope, mac->busy, cell);
-    cell->busy = true;
-    while (cell->demands.count < 2 * cell->served.count + 1)
-        HO_PUSH(scope, cell->demands, 0);
-    cell->receivers += claim->has_traffic;
+    cell->airtime.busy = true;
+    while (cell->airtime.demands.count < 2 * cell->airtime.served.count + 1)
+        HO_PUSH(scope, cell->airtime.demands, 0);
+    cell->airtime.receivers += claim->has_traffic;
     claim->mbps = claim->link->alone_mbps;
-    if (cell->receivers) { /* an equal share is the least that it can claim */
-        claim->mbps /= (float)cell->served.count;
-        ho_share_after(cell, 1 / (float)cell->served.count, false);
+    if (cell->airtime.receivers) { /* an equal share is the least that it can claim */
+        claim->mbps /= (float)cell->airtime.served.count;
+        ho_share_after(cell, 1 / (float)cell->airtime.served.count, false);
     }
 }
 
 void ho_claim_leave(struct ho_claim *claim)
 {
     struct ho_mac_cell *cell = claim->cell;
-    struct ho_claim *last = cell->served.at[--cell->served.count];
+    struct ho_claim *last = cell->airtime.served.at[--cell->airtime.served.count];
     float alone_mbps = claim->link->alone_mbps;
 
-    cell->served.at[last->position = claim->position] = last;
-    if (cell->receivers)
-        ho_share_after(cell, alone_mbps > 0 ? ho_minf(claim->demand, claim->mbps / alone_mbps) : 0, false);
-    cell->receivers -= claim->has_traffic;
+    cell->airtime.served.at[last->position = claim->position] = last;
+    if (cell->airtime.receivers)
+        ho_share_after(cell, alone_mbps > 0 ? ho_minf(claim->demand, claim->mbps / alone_mbps) : 0,
+                       false);
+    cell->airtime.receivers -= claim->has_traffic;
     claim->cell = NULL;
     claim->mbps = 0;
 }
 
-void ho_mac_prepare(struct ho_mac *mac)
+void ho_airtime_prepare(struct ho_mac_cell *cell)
 {
-    const struct ho_scenario *scenario = mac->scenario;
-
-    mac->cells = ho_alloc(&scenario->sim->scope, scenario->cells.count * sizeof *mac->cells);
-    HO_EACH (cell, scenario->cells)
-        *ho_mac_cell(mac, *cell) = (struct ho_mac_cell){
-            .mac = mac,
-            .config = *cell,
-            .load_weight = (float)(1 - exp(-ho_to_ms(scenario->sample_interval) / (*cell)->carrier->load_filter_ms)),
-            .reshare.fire = reshare,
-        };
+    cell->airtime.load_weight = (float)(1 - exp(-ho_to_ms(cell->mac->scenario->sample_interval) /
+                                                cell->config->carrier->load_filter_ms));
+    cell->airtime.reshare.fire = reshare;
+    ho_reset_slot_activity(cell);
 }

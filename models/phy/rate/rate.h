@@ -6,12 +6,13 @@
 /* A link over a block of samples. */
 struct ho_link_block {
     ho_lanes sinr, sinr_db, mbps;
+    int antennas; /* whose combining gain the SINR includes */
 };
 
 struct ho_rate_model {
     struct ho_module module;
 
-    /* Sets block->mbps from its SINR; 0 where there is no signal. */
+    /* Sets block->mbps from its SINR, as if all slots were downlink; 0 without a signal. */
     void (*rate)(const void *self, const struct ho_carrier *carrier, struct ho_link_block *block);
 };
 

@@ -15,11 +15,12 @@ static const double filter_ks[] = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 11, 13, 15, 17
 /* By how much the way to the cell may vary, for a report that follows another by the interval. */
 enum { JITTER_MS = 10 };
 
-#define FORBID(scenario, ...) ho_require_own_network(scenario, ho_format(&(scenario)->sim->scope, __VA_ARGS__))
+#define FORBID(scenario, ...) \
+    ho_require_own_network(scenario, ho_format(&(scenario)->sim->scope, __VA_ARGS__))
 
 /* Rounding would quietly run another policy than the one asked for. */
-static int steps(struct ho_scenario *scenario, const char *name, double value, double step, double least,
-                 double most)
+static int steps(struct ho_scenario *scenario, const char *name, double value, double step,
+                 double least, double most)
 {
     if (value < least || value > most || fabs(remainder(value, step)) > 1e-9)
         FORBID(scenario,
@@ -28,8 +29,8 @@ static int steps(struct ho_scenario *scenario, const char *name, double value, d
     return (int)lround(value / step);
 }
 
-static int listed(struct ho_scenario *scenario, const char *what, double value, const double *values,
-                  int count)
+static int listed(struct ho_scenario *scenario, const char *what, double value,
+                  const double *values, int count)
 {
     const char *list = "";
 
@@ -180,14 +181,15 @@ void ho_ns3_add_levels(const struct ho_rrc *rrc, struct ho_sample_record *sample
 }
 
 /* A level is the foot of its range, and SINR is taken from the middle of RSRQ's. */
-static struct ho_reading decode(const struct ho_scenario *scenario, const struct ho_lte_reading *lte)
+static struct ho_reading decode(const struct ho_scenario *scenario,
+                                const struct ho_lte_reading *lte)
 {
     double rsrq_db = (lte->rsrq - 40) / 2.0 - ho_ns3_of(scenario)->simulator.rsrq_bias_db;
 
     return (struct ho_reading){
         .cell = lte->cell,
         .value = { (float)(lte->rsrp - 141), (float)rsrq_db, (float)sinr_db(rsrq_db + 0.25) },
-        .load = ho_network_of(scenario->sim)->mac.cells[lte->cell - 1].load,
+        .load = ho_network_of(scenario->sim)->mac.cells[lte->cell - 1].airtime.load,
         .entered = HO_NEVER,
     };
 }
@@ -226,7 +228,6 @@ static void deliver(void *argument)
     report.velocity_mps = rrc->leg->velocity_mps;
     for (int i = 0; i < report.count; i++)
         report.neighbours[i] = decode(scenario, &lte->cells[1 + i]);
-    ho_report_publish(rrc->ran, &report);
     ho_policy_post_report(rrc, &report);
 }
 

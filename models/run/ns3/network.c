@@ -4,7 +4,6 @@
 #include "models/network/topics.h"
 #include "models/run/ns3/bridge.h"
 
-
 #include <string.h>
 
 static void check_script(struct ho_scenario *scenario)
@@ -31,9 +30,11 @@ static void check_policy(struct ho_scenario *scenario)
     if (model->is_bound)
         ho_require_own_network(scenario, "is a bound, which reads the true channel ahead of time");
     if (model->connect && !model->triggers)
-        ho_require_own_network(scenario, "sets each UE's triggers during the run, and they are fixed there");
+        ho_require_own_network(scenario,
+                               "sets each UE's triggers during the run, and they are fixed there");
     if (model->load && !((const struct ho_learned *)policy)->model)
-        ho_require_own_network(scenario, ho_format(&scenario->sim->scope,
+        ho_require_own_network(scenario,
+                               ho_format(&scenario->sim->scope,
                                          "cannot train there; give it a file from `hosim train` as "
                                          "policy.%s.model",
                                          model->module.name));
@@ -119,6 +120,8 @@ static void prepare(struct ho_network *network, struct ho_stand_in agent)
     populate(scenario);
     list_simulator(scenario);
     ho_network_connect(network);
+    network->ran.handover->timing = HO_TIMING_BUDGET; /* so a report that ns-3 brings has arrived */
+    network->ran.least_antennas = 1;
     network->ran.external = &ho_ns3_ran;
     network->ran.link_failure->qout_db = bridge->simulator.qout_db;
     for (int i = 0; i < scenario->ues.count; i++) {
@@ -169,6 +172,7 @@ static void publish_sample(struct ho_rrc *rrc)
         .rsrp_dbm = ho_ns3_ue(rrc)->rsrp_dbm,
         .sinr_db = ho_pcell_link(rrc)->sinr_db,
         .rate_mbps = NAN,
+        .uplink_sinr_db = NAN,
     };
 
     ho_ns3_add_levels(rrc, &sample);
@@ -183,9 +187,10 @@ static void tick(struct ho_timer *timer)
     for (int c = 0; c < scenario->cells.count; c++) {
         struct ho_mac_cell *cell = &network->mac.cells[c];
         int64_t *used = &ho_ns3_of(scenario)->blocks_used[c];
-        double share = (double)*used / (ho_to_ms(scenario->period) * cell->config->carrier->resource_blocks);
+        double share =
+            (double)*used / (ho_to_ms(scenario->period) * cell->config->carrier->resource_blocks);
 
-        cell->load += cell->load_weight * (float)(share - cell->load);
+        cell->airtime.load += cell->airtime.load_weight * (float)(share - cell->airtime.load);
         *used = 0;
     }
     for (int i = 0; i < scenario->ues.count; i++)

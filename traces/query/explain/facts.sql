@@ -3,7 +3,7 @@
 -- Beside :run, :ue and :t (in ms) there are functions that give text: s(t_ms), ms(span) and num(x).
 
 CREATE TEMP TABLE asked AS
-SELECT policy, level <> 'summary' AS detailed, level = 'full' AS complete,
+SELECT policy, level <> 'summary' AS detailed, level IN ('full', 'slots') AS complete,
        reached_s * 1000 AS reached_ms, 1000 AS near_ms, 9e999 AS never
 FROM runs WHERE run = :run;
 

@@ -13,4 +13,4 @@ FROM packets WHERE run = :run AND ue BETWEEN :first_ue AND :last_ue
   AND (+ue, floor(sent_ms / 100)) IN (SELECT ue, slot FROM slots)
 ORDER BY packets.sent_ms LIMIT 30000;
 SELECT 'Thinned to the first 30,000 packets around interruptions.' WHERE :rows = 30000
-UNION ALL SELECT :thinned FROM runs WHERE run = :run AND level = 'full';
+UNION ALL SELECT :thinned FROM runs WHERE run = :run AND level IN ('full', 'slots');

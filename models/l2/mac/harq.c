@@ -1,0 +1,256 @@
+/* A transport block's way over the air: its assembly, its interference, its decoding, and HARQ
+ * (TS 38.321, 5.3.2 and 5.4.2). A retransmission has the same format, and its SINR adds to the
+ * earlier ones (Chase combining). */
+#include "models/l2/mac/slot.h"
+
+#define INTERFERENCE_WEIGHT 0.05F
+
+static void release(struct ho_mac *mac, struct ho_harq_process *process)
+{
+    process->next = mac->spare_processes;
+    mac->spare_processes = process;
+}
+
+void ho_harq_flush(struct ho_mac_link *link, enum ho_direction direction)
+{
+    for (struct ho_harq_process **first = &link->ways[direction].failed, *process;
+         (process = *first);) {
+        *first = process->next;
+        release(link->cell->mac, process);
+    }
+}
+
+/* Channels of one priority take turns, so the one that fills the block goes behind the others. */
+static void rotate(struct ho_logical_channel **place)
+{
+    struct ho_logical_channel *channel = *place, *last = channel;
+
+    while (last->next && last->next->priority == channel->priority)
+        last = last->next;
+    if (last == channel)
+        return;
+    *place = channel->next;
+    channel->next = last->next;
+    last->next = channel;
+}
+
+/* Logical channel prioritisation, by strict priority. Returns the bytes that are left waiting. */
+static int64_t fill(struct ho_harq_process *process, ho_time start)
+{
+    struct ho_scope *scope = ho_mac_queue(process->link->cell->mac)->scope;
+    struct ho_logical_channel **last = NULL;
+    int64_t waiting = 0;
+    int room = process->bytes;
+
+    process->pdus.count = 0;
+    for (struct ho_logical_channel **place = &process->link->ways[process->direction].channels,
+                                   *channel;
+         (channel = *place); place = &channel->next) {
+        for (struct ho_pdu pdu;
+             room && channel->bytes && channel->up->pull(channel, start, room, &pdu);
+             last = place) {
+            HO_PUSH(scope, process->pdus, pdu);
+            room -= pdu.bytes;
+        }
+        waiting += channel->bytes;
+    }
+    if (last && (*last)->bytes)
+        rotate(last);
+    return waiting;
+}
+
+static struct ho_harq_process *new_process(const struct ho_grant *grant,
+                                           enum ho_direction direction, int symbols)
+{
+    struct ho_mac_link *link = grant->link;
+    struct ho_mac *mac = link->cell->mac;
+    struct ho_harq_process *process = mac->spare_processes;
+    ho_time now = ho_now(mac->scenario);
+
+    if (!process)
+        process = ho_alloc(ho_mac_queue(mac)->scope, sizeof *process);
+    mac->spare_processes = process->next;
+    *process = (struct ho_harq_process){
+        .link = link,
+        .direction = direction,
+        .blocks = grant->blocks,
+        .symbols = symbols,
+        .mcs = grant->mcs,
+        .layers = grant->layers,
+        .bytes = ho_grant_bytes(grant, direction, grant->blocks, symbols),
+        .first_end = now,
+        .pdus = process->pdus,
+    };
+
+    int64_t waiting = fill(process, now - ho_link_carrier(link)->slot);
+
+    if (direction == HO_UPLINK) {
+        link->granted += process->bytes;
+        process->reported = waiting ? link->granted + waiting : 0;
+        process->granted = link->known.at;
+    }
+    link->awake_until = ho_later(link->awake_until, now + mac->drx->inactivity);
+    return process;
+}
+
+static bool is_decoded(struct ho_harq_process *process, float sinr_db)
+{
+    struct ho_mac_link *link = process->link;
+    const struct ho_formats *formats = ho_link_carrier(link)->formats[process->direction];
+
+    if (!formats)
+        return true;
+    if (process->direction == HO_DOWNLINK && ho_happens(link, ho_control_error_rate(sinr_db)))
+        return false; /* the UE did not know of the block, so it has nothing to combine */
+    if (process->layers > 1)
+        sinr_db -= ho_layer_loss_db(process->layers, link->phy->antennas);
+
+    float combined_db =
+        process->sinr_sum > 0 ? ho_to_db(process->sinr_sum + ho_from_db(sinr_db)) : sinr_db;
+    bool failed = ho_happens(
+        link, ho_block_error_rate(combined_db, formats->by_mcs[process->mcs].threshold_db));
+
+    if (failed)
+        process->sinr_sum += ho_from_db(sinr_db);
+    return !failed;
+}
+
+static void receive(struct ho_harq_process *process, float sinr_db)
+{
+    struct ho_mac_link *link = process->link;
+    struct ho_mac *mac = link->cell->mac;
+    const struct ho_carrier *carrier = ho_link_carrier(link);
+    enum ho_direction direction = process->direction;
+    const struct ho_formats *formats = carrier->formats[direction];
+    ho_time now = ho_now(mac->scenario);
+    bool decoded = is_decoded(process, sinr_db);
+
+    if (!process->transmissions++ && formats)
+        ho_adjust_outer_loop(link, direction, decoded);
+    if (ho_heard(mac->transmissions))
+        ho_publish(mac->transmissions,
+                   &(struct ho_transmission_record){
+                       ho_to_ms(now - carrier->slot), link->cell->config->object.id, link->phy->ue,
+                       ho_direction_name(direction), process->blocks,
+                       formats ? process->mcs : HO_NO_INTEGER, process->layers, process->bytes,
+                       process->transmissions, sinr_db, decoded });
+    if (!decoded || process->reported)
+        process->due =
+            ho_slot_after_round_trip(carrier->frame, direction, now / carrier->slot - 1) *
+            carrier->slot;
+    if (!decoded && process->transmissions < formats->settings->max_transmissions) {
+        struct ho_harq_process **last = &link->ways[direction].failed;
+
+        while (*last)
+            last = &(*last)->next;
+        process->next = NULL;
+        *last = process;
+        ho_link_wake(link, direction, process->due);
+        return;
+    }
+    for (int i = 0; decoded && i < process->pdus.count; i++)
+        if (process->pdus.at[i].channel)
+            process->pdus.at[i].channel->up->receive(
+                &process->pdus.at[i],
+                &(struct ho_reception){ now - process->first_end, process->granted });
+    if (decoded && process->reported)
+        ho_uplink_report(link, process->due, process->reported);
+    else if (direction == HO_UPLINK &&
+             process->transmissions > 1) /* data may have waited for its report */
+        ho_link_wake(link, direction, now);
+    release(mac, process);
+}
+
+/* Adds the UE's power, spread over the band, to what each other cell of its channel receives; or
+ * afterwards clears that. */
+static void interfere(struct ho_mac *mac, const struct ho_harq_process *process, bool sending)
+{
+    const struct ho_phy *phy = process->link->phy;
+    const struct ho_carrier *carrier = ho_link_carrier(process->link);
+    const struct ho_freq_layer *layer = ho_layer_of(carrier);
+    const float *dbm = ho_tracked_dbm(phy);
+    int own = ho_link_index(process->link);
+    float share =
+        carrier->interference_scale * (float)process->blocks / (float)carrier->resource_blocks;
+
+    for (int s = layer->first_tracked; s < layer->first_tracked + layer->tracked_count; s++) {
+        float *total_mw = &mac->uplink_interference_mw[phy->tracked.ids[s]];
+
+        if (!sending)
+            *total_mw = 0;
+        else if (s != own && phy->tracked.channels[s] == phy->tracked.channels[own])
+            *total_mw += share * ho_from_db(process->power_dbm -
+                                            ho_coupling_loss_db(phy->tracked.cells[s], dbm[s]));
+    }
+}
+
+static float sinr_among_others(struct ho_mac *mac, const struct ho_harq_process *process)
+{
+    struct ho_mac_link *link = process->link;
+    float interference_mw = mac->uplink_interference_mw[link->cell->config->object.id];
+
+    if (process->direction == HO_DOWNLINK)
+        return ho_sinr_db_with(link->phy, ho_link_index(link), mac->slot_activity);
+    link->cell->mean_interference_mw +=
+        INTERFERENCE_WEIGHT * (interference_mw - link->cell->mean_interference_mw);
+    if (link->cell->mean_interference_mw < 1e-25F) /* subnormal numbers are slow */
+        link->cell->mean_interference_mw = 0;
+    return ho_link_uplink_sinr_db(link, process->blocks, interference_mw);
+}
+
+/* It comes after the slots of all cells that end at this instant. */
+void ho_receive_all(struct ho_timer *timer)
+{
+    struct ho_mac *mac = HO_OWNER(timer, struct ho_mac, reception);
+    bool one_cell = true;
+
+    HO_EACH (process, mac->on_air)
+        one_cell &= (*process)->link->cell == mac->on_air.at[0]->link->cell;
+    HO_EACH (process, mac->on_air)
+        if ((*process)->direction == HO_UPLINK && !one_cell)
+            interfere(mac, *process, true);
+    HO_EACH (process, mac->on_air)
+        receive(*process, sinr_among_others(mac, *process));
+    HO_EACH (process, mac->on_air)
+        if ((*process)->direction == HO_DOWNLINK)
+            ho_reset_slot_activity((*process)->link->cell);
+        else if (!one_cell)
+            interfere(mac, *process, false);
+    mac->on_air.count = 0;
+}
+
+void ho_transmit(const struct ho_grant *grant, enum ho_direction direction, int symbols)
+{
+    struct ho_mac_link *link = grant->link;
+    struct ho_mac *mac = link->cell->mac;
+    const struct ho_carrier *carrier = ho_link_carrier(link);
+    bool uplink = direction == HO_UPLINK, scripted = link->cell->config->levels.count;
+
+    if (uplink && carrier->formats[direction] &&
+        ho_happens(link, ho_control_error_rate(ho_downlink_sinr_db(link)))) {
+        ho_uplink_miss_grant(link);
+        return;
+    }
+    if (uplink)
+        link->requests = link->missed_grants = 0;
+    if (grant->again)
+        link->ways[direction].failed = grant->again->next;
+
+    struct ho_harq_process *process =
+        grant->again ? grant->again : new_process(grant, direction, symbols);
+
+    if (uplink ? scripted : carrier->interference != HO_INTERFERENCE_LOAD) {
+        receive(process, ho_downlink_sinr_db(link));
+        return;
+    }
+    if (uplink) {
+        struct ho_uplink_budget budget = ho_uplink_budget(
+            mac->uplink, link->phy, ho_link_index(link), (float)link->ue->power_dbm);
+
+        process->power_dbm =
+            ho_uplink_power_dbm(&budget, (float)link->ue->power_dbm, process->blocks);
+    }
+    HO_PUSH(ho_mac_queue(mac)->scope, mac->on_air, process);
+    if (mac->on_air.count == 1)
+        ho_timer_at(ho_mac_queue(mac), &mac->reception, ho_now(mac->scenario), HO_PHASE_SLOT);
+}

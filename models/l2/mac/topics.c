@@ -1,0 +1,8 @@
+#include "models/l2/mac/topics.h"
+
+HO_TOPIC(load, HO_LOAD_FIELDS, "loads", HO_LEVEL_EVENTS,
+         "Each second, each direction of a cell that carried anything.");
+HO_TOPIC(preamble, HO_PREAMBLE_FIELDS, "preambles", HO_LEVEL_EVENTS,
+         "Each preamble of a random access.");
+HO_TOPIC(transmission, HO_TRANSMISSION_FIELDS, "transmissions", HO_LEVEL_SLOTS,
+         "Each transport block, each time that it is sent.");

@@ -1,0 +1,110 @@
+/* How a cell learns of a UE's data: scheduling requests (SR), buffer status reports (BSR) and
+ * configured grants (TS 38.321, 5.4.4, 5.4.5 and 5.8.2). Every transport block carries a report. */
+#include "models/l2/mac/slot.h"
+
+void ho_uplink_report(struct ho_mac_link *link, ho_time at, int64_t total)
+{
+    *HO_RING_ADD(ho_mac_queue(link->cell->mac)->scope, link->reports) =
+        (struct ho_buffer_report){ at, total };
+    link->awake_until = ho_later(link->awake_until, at);
+    ho_link_wake(link, HO_UPLINK, at);
+}
+
+static void grant_first(struct ho_mac_link *link, ho_time at)
+{
+    const struct ho_mac *mac = link->cell->mac;
+
+    ho_uplink_report(link, at, link->granted + mac->uplink->first_grant_bytes + mac->header_bytes);
+}
+
+void ho_mac_link_synchronise(struct ho_mac_link *link, ho_time t)
+{
+    link->synchronised = true;
+    link->requests = 0;
+    if (t < HO_NEVER)
+        grant_first(link, t);
+    if (link->ways[HO_UPLINK].channels)
+        ho_link_wake(link, HO_UPLINK, ho_now(link->cell->mac->scenario));
+}
+
+/* The UE's first chance from that slot on. */
+static int64_t next_occasion(const struct ho_mac_link *link, int64_t slot, double period_ms)
+{
+    const struct ho_carrier *carrier = ho_link_carrier(link);
+    int64_t period = ho_later(ho_ms(period_ms) / carrier->slot, 1);
+    int64_t last = slot - (slot + link->offset) % period;
+    int64_t occasion = last < 0 ? -1 : ho_next_slot(carrier->frame, HO_UPLINK, last);
+
+    return occasion >= slot ? occasion : ho_next_slot(carrier->frame, HO_UPLINK, last + period);
+}
+
+static void request(struct ho_mac_link *link, int64_t slot)
+{
+    const struct ho_uplink *p = link->cell->mac->uplink;
+    const struct ho_carrier *carrier = ho_link_carrier(link);
+    int64_t occasion = next_occasion(link, slot, p->sr_period_ms),
+            granted = ho_slot_after_round_trip(carrier->frame, HO_UPLINK, occasion);
+    int64_t configured = isnan(p->configured_grant_ms)
+                             ? granted + 1
+                             : next_occasion(link, slot, p->configured_grant_ms);
+
+    if (link->requests++ == p->sr_max_transmissions) {
+        link->synchronised = false;
+        ho_random_access_start(link, HO_ACCESS_FOR_GRANT);
+    } else if (configured <= granted ||
+               !ho_happens(link, ho_control_error_rate(ho_link_uplink_sinr_db(
+                                     link, 0, link->cell->mean_interference_mw))))
+        grant_first(link, ho_earlier(configured, granted) * carrier->slot);
+    else
+        link->next_request = (occasion + 1) * carrier->slot;
+}
+
+/* The cell gives up on a UE that stays silent, which then has to ask again. */
+void ho_uplink_miss_grant(struct ho_mac_link *link)
+{
+    enum { MOST_MISSED = 4 };
+
+    if (++link->missed_grants % MOST_MISSED)
+        return;
+    link->granted = ho_later(link->granted, link->known.total);
+    ho_harq_flush(link, HO_UPLINK);
+}
+
+static void take_reports(struct ho_mac_link *link, ho_time start)
+{
+    for (; link->reports.first < link->reports.end &&
+           HO_RING_AT(link->reports, link->reports.first)->at <= start;
+         link->reports.first++)
+        if (HO_RING_AT(link->reports, link->reports.first)->total > link->known.total)
+            link->known = *HO_RING_AT(link->reports, link->reports.first);
+}
+
+/* Whether nothing that is under way will bring a grant. */
+static bool must_request(const struct ho_mac_link *link)
+{
+    return link->synchronised && link->known.total <= link->granted &&
+           link->reports.first == link->reports.end && !link->ways[HO_UPLINK].failed;
+}
+
+int64_t ho_uplink_known_bytes(struct ho_mac_link *link, int64_t slot, int64_t waiting_bytes)
+{
+    ho_time start = slot * ho_link_carrier(link)->slot;
+
+    take_reports(link, start);
+    if (waiting_bytes && must_request(link) && start >= link->next_request) {
+        request(link, slot);
+        take_reports(link, start);
+    }
+    if (!waiting_bytes) /* the UE skips a grant that it has nothing for */
+        link->granted = ho_later(link->granted, link->known.total);
+    return ho_later(link->known.total - link->granted, 0);
+}
+
+ho_time ho_uplink_next_change(const struct ho_mac_link *link, bool waiting)
+{
+    if (waiting && link->known.total > link->granted)
+        return 0;
+    if (link->reports.first < link->reports.end)
+        return HO_RING_AT(link->reports, link->reports.first)->at;
+    return waiting && must_request(link) ? link->next_request : HO_NEVER;
+}

@@ -1,0 +1,98 @@
+/* PDCP (TS 38.323): numbering, reordering, discard, and what becomes of packets at a change of
+ * cell. One struct holds both ends of one direction, so a packet is kept once, under its COUNT. */
+#pragma once
+
+#include "models/l2/rlc/rlc.h"
+
+struct ho_packet {
+    ho_time sent;
+    union {
+        int64_t seq;   /* on a data bearer */
+        void *message; /* on a signalling bearer */
+    };
+    int bytes;
+};
+
+/* Why a packet took as long as it did, from its arrival at PDCP. The rest is its wait in the queue,
+ * its processing and its last slot. */
+struct ho_packet_delays {
+    ho_time interruption, grant, harq, rlc, reordering;
+};
+
+/* Each packet meets one of these. None may submit a packet to the same entity. */
+struct ho_pdcp_indications {
+    void (*deliver)(void *user, const struct ho_packet *packet,
+                    const struct ho_packet_delays *delays);
+    void (*drop)(void *user, const struct ho_packet *packet, const char *fate);
+};
+
+/* What the sender keeps when it loses its last RLC entity. */
+enum ho_retention {
+    HO_KEEP_NOTHING,
+    HO_KEEP_UNSENT,         /* all that UM can */
+    HO_KEEP_UNACKNOWLEDGED, /* lossless */
+};
+
+struct ho_pdcp_config {
+    ho_time reordering;               /* t-Reordering, or HO_NEVER */
+    int64_t most_packets, most_bytes; /* that are on their way */
+};
+
+enum ho_pdcp_state { HO_PDCP_UNDER_WAY, HO_PDCP_RECEIVED, HO_PDCP_DELIVERED, HO_PDCP_DROPPED };
+
+struct ho_pdcp_sdu {
+    struct ho_packet packet;
+    ho_time arrival, received;
+    float interruption_ns, grant_ns, harq_ns, rlc_ns;
+    uint8_t state;
+    bool confirmed;
+};
+
+enum { HO_PDCP_PATHS = 2 };
+
+struct ho_pdcp {
+    const struct ho_pdcp_config *config;
+    const struct ho_rlc_config *rlc_config;
+    struct ho_queue *queue;
+    const struct ho_pdcp_indications *up;
+    void *user;
+
+    HO_RING(struct ho_pdcp_sdu) sdus; /* from the first that is not both settled and confirmed */
+    int64_t undelivered_bytes;
+    struct ho_rlc *paths[HO_PDCP_PATHS]; /* each gets a copy; a second only in DAPS */
+    ho_time interrupted_at;              /* when it lost its last path */
+    ho_time forwarding;                  /* added to a packet that still goes through the source */
+    ho_time held_until;                  /* no packet goes before this, as for the end marker */
+    const char *refusal; /* the fate of new packets, while they have nowhere to go */
+
+    int64_t next_delivery;  /* RX_DELIV */
+    int64_t highest;        /* RX_NEXT */
+    int64_t reordering_for; /* RX_REORD */
+    struct ho_timer reordering;
+};
+
+/* For the `up` of its RLC entities. */
+extern const struct ho_rlc_indications ho_pdcp_from_rlc;
+
+/* Takes a packet that reaches the sender at `arrival`, now or later. That time must not go back.
+ * Returns false if it drops it at once. */
+bool ho_pdcp_submit(struct ho_pdcp *pdcp, struct ho_packet packet, ho_time arrival);
+
+/* Gives an RLC entity that has just been established all that is outstanding, and then what comes.
+ * A status report spares it the packets that the receiver has. Returns how many it was given. */
+int64_t ho_pdcp_add_path(struct ho_pdcp *pdcp, struct ho_rlc *rlc, bool status_report);
+
+/* With its last path the entity is re-established (5.1.2): what is not kept is dropped with `fate`.
+ */
+void ho_pdcp_remove_path(struct ho_pdcp *pdcp, const struct ho_rlc *rlc,
+                         enum ho_retention retention, const char *fate);
+
+/* Drops all that has not been received, and delivers the rest. */
+void ho_pdcp_drop_all(struct ho_pdcp *pdcp, const char *fate);
+
+/* At the end of a run: what discardTimer has outlived is dropped, and so is the rest, with NULL for
+ * a fate. */
+void ho_pdcp_close(struct ho_pdcp *pdcp);
+
+/* Packets that the sender would have to pass on. */
+int64_t ho_pdcp_outstanding(const struct ho_pdcp *pdcp);

@@ -1,0 +1,29 @@
+#include "models/phy/uplink.h"
+
+HO_PARAMS_OF(struct ho_uplink, HO_UPLINK_PARAMS);
+
+/* Thermal noise in 180 kHz. */
+#define BLOCK_NOISE_DBM (-121.447F)
+
+struct ho_uplink_budget ho_uplink_budget(const struct ho_uplink *uplink, const struct ho_phy *phy,
+                                         int index, float most_dbm)
+{
+    const struct ho_cell *cell = phy->tracked.cells[index];
+    float loss_db = ho_minf(ho_coupling_loss_db(cell, ho_tracked_dbm(phy)[index]), 1000);
+    float width_db = ho_to_db((float)cell->carrier->subcarrier_khz / 15);
+
+    return (struct ho_uplink_budget){
+        .loss_db = loss_db,
+        .power_dbm =
+            ho_minf((float)uplink->p0_dbm + width_db + (float)uplink->alpha * loss_db, most_dbm),
+        .noise_mw = ho_from_db(BLOCK_NOISE_DBM + width_db + (float)uplink->noise_figure_db),
+        .antennas_db = ho_to_db((float)uplink->receive_antennas),
+    };
+}
+
+HO_MODULE(ho_module, uplink_module) = {
+    HO_NAMED("uplink", NULL),
+    .doc = "The way of a packet from the UE to the core network. A cell with scripted or logged "
+           "levels has the same SINR both ways.",
+    .role = HO_SECTION,
+};
