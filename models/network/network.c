@@ -47,6 +47,15 @@ static void relax_for_drx(struct ho_network *network)
     ho_measurement_module.make(sim, measurement);
 }
 
+static bool has_fluids(const struct ho_scenario *scenario)
+{
+    HO_EACH (ue, scenario->ues)
+        HO_EACH (traffic, (*ue)->traffic)
+            if (((const struct ho_traffic_model *)ho_module_of(*traffic))->fluid)
+                return true;
+    return false;
+}
+
 static double usual_duration_s(const struct ho_scenario *scenario)
 {
     double last_s = 0;
@@ -127,7 +136,7 @@ void ho_network_prepare(struct ho_network *network, struct ho_stand_in agent)
 
     ho_radio_prepare(&network->radio);
     network->mac.activity = network->radio.activity;
-    ho_mac_prepare(&network->mac);
+    ho_mac_prepare(&network->mac, has_fluids(scenario));
     ho_handover_prepare(&network->ran);
     ho_policy_prepare(&network->ran, agent);
     ho_sampling_prepare(network);

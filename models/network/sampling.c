@@ -71,10 +71,14 @@ static void begin_block(struct ho_network *network)
 
 HO_INLINE void move_to_sample(struct ho_ue_stack *stack)
 {
+    struct ho_claim *claim = &stack->pcell.claim;
+
     ho_user_plane_settle(&stack->user_plane);
     ho_link_sample(&stack->pcell.link);
-    if (stack->pcell.claim.cell && !stack->pcell.claim.cell->airtime.receivers)
-        stack->pcell.claim.mbps = stack->pcell.link.alone_mbps;
+    if (claim->cell && !claim->cell->airtime.receivers)
+        claim->mbps = stack->pcell.link.alone_mbps;
+    else if (claim->cell && claim->cell->mac->share_samples > 1)
+        claim->mbps = claim->share * stack->pcell.link.alone_mbps;
 }
 
 void ho_sampling_redo(struct ho_network *network)

@@ -33,34 +33,68 @@ const float *ho_most_sinr_db(const struct ho_phy *phy, int thread)
     return sinr_db;
 }
 
+/* For the block of tracked cells from `first` on. */
+HO_INLINE void weigh_interferers(const struct ho_tracked_cells *tracked, int index,
+                                 const float *activity, int first, ho_lanes weight)
+{
+    HO_EACH_LANE (i)
+        weight[i] = activity[tracked->ids[first + i]] *
+                    (float)((tracked->channels[first + i] == tracked->channels[index]) &
+                            (first + i != index));
+}
+
+HO_INLINE float weighted_mw(const ho_lanes weight, const float *dbm)
+{
+    _Alignas(64) ho_lanes mw;
+
+    HO_EACH_LANE (i)
+        mw[i] = weight[i] * ho_from_db(dbm[i]);
+    return ho_lanes_fold(mw, ho_addf);
+}
+
+/* What turns the powers into an SINR: the carrier's figures, or a log's. */
+struct receiver {
+    float gain, scale, noise_mw;
+    const struct ho_interference *logged;
+};
+
+HO_INLINE struct receiver receiver_of(const struct ho_phy *phy, int index)
+{
+    const struct ho_cell *cell = phy->tracked.cells[index];
+
+    return (struct receiver){ (float)ho_antennas_for(phy, cell), cell->carrier->interference_scale,
+                              cell->carrier->noise_mw,
+                              phy->tracked.logged
+                                  ? &phy->tracked.logged[cell->carrier->object.id - 1]
+                                  : NULL };
+}
+
+HO_INLINE float sinr_of(struct receiver r, bool logged, int lane, float own_dbm, float others_mw)
+{
+    return r.gain * ho_from_db(own_dbm) /
+           (logged ? r.logged->scale[lane] * others_mw + r.logged->noise_mw[lane]
+                   : r.scale * others_mw + r.noise_mw);
+}
+
 /* The linear SINR from the cell of that index, in the lanes from `first` until `end`. The other
  * lanes are spoilt. */
-HO_VECTOR static void compute_sinr(const struct ho_phy *phy, int index, const float *activity,
-                                   int first, int end, ho_lanes sinr)
+HO_VECTOR static void compute_sinr(const struct ho_phy *phy, int index, int first, int end,
+                                   ho_lanes sinr)
 {
     const struct ho_tracked_cells *tracked = &phy->tracked;
     const struct ho_freq_layer *layer = ho_layer_of(tracked->cells[index]->carrier);
     ptrdiff_t row_length = phy->radio->row_length;
-    int channel = tracked->channels[index];
-    float scale = layer->carrier.interference_scale, noise_mw = layer->carrier.noise_mw;
-    _Alignas(64) ho_lanes own_dbm = { 0 }, others_mw;
+    struct receiver receiver = receiver_of(phy, index);
+    _Alignas(64) ho_lanes own_dbm = { 0 }, others_mw, weight;
 
     /* Lanes are set by selection: a vector that is read after a store to one lane stalls. */
-    memcpy(others_mw, tracked->untracked_mw[channel], sizeof others_mw);
+    memcpy(others_mw, tracked->untracked_mw[tracked->channels[index]], sizeof others_mw);
     for (int s = layer->first_tracked; s < layer->first_tracked + layer->tracked_count;
          s += HO_LANES) {
-        _Alignas(64) ho_lanes weight, mw;
-
-        HO_EACH_LANE (i)
-            weight[i] = activity[tracked->ids[s + i]] *
-                        (float)((tracked->channels[s + i] == channel) & (s + i != index));
+        weigh_interferers(tracked, index, phy->radio->activity, s, weight);
         for (int lane = first; lane < end; lane++) {
-            const float *dbm = tracked->dbm + lane * row_length + s;
-
-            HO_EACH_LANE (i)
-                mw[i] = weight[i] * ho_from_db(dbm[i]);
-
-            float sum_mw = ho_lanes_fold(mw, ho_addf), level_dbm = dbm[index - s];
+            const float *dbm = tracked->dbm + lane * row_length;
+            float sum_mw = weighted_mw(weight, dbm + s), level_dbm = dbm[index];
 
             HO_EACH_LANE (i) {
                 others_mw[i] += i == lane ? sum_mw : 0;
@@ -68,19 +102,13 @@ HO_VECTOR static void compute_sinr(const struct ho_phy *phy, int index, const fl
             }
         }
     }
-    if (tracked->logged) {
-        const struct ho_interference *logged = &tracked->logged[layer->carrier.object.id - 1];
-
+    if (receiver.logged) {
         HO_EACH_LANE (i)
-            sinr[i] =
-                ho_from_db(own_dbm[i]) / (logged->scale[i] * others_mw[i] + logged->noise_mw[i]);
-        return;
+            sinr[i] = sinr_of(receiver, true, i, own_dbm[i], others_mw[i]);
+    } else {
+        HO_EACH_LANE (i)
+            sinr[i] = sinr_of(receiver, false, i, own_dbm[i], others_mw[i]);
     }
-
-    float gain = (float)ho_antennas_for(phy, tracked->cells[index]);
-
-    HO_EACH_LANE (i)
-        sinr[i] = gain * ho_from_db(own_dbm[i]) / (scale * others_mw[i] + noise_mw);
 }
 
 void ho_link_lay_out(struct ho_link *link, struct ho_slab *slab)
@@ -117,10 +145,9 @@ HO_VECTOR void ho_link_compute(struct ho_link *link)
     int lane = ho_current_lane(scenario);
 
     if (carrier->interference == HO_INTERFERENCE_LOAD) /* later loads are not known yet */
-        compute_sinr(link->phy, link->index, link->phy->radio->activity, lane, lane + 1,
-                     block->sinr);
+        compute_sinr(link->phy, link->index, lane, lane + 1, block->sinr);
     else
-        compute_sinr(link->phy, link->index, link->phy->radio->activity, 0, HO_LANES, block->sinr);
+        compute_sinr(link->phy, link->index, 0, HO_LANES, block->sinr);
     HO_EACH_LANE (i)
         block->sinr_db[i] = ho_to_db(block->sinr[i]);
     block->antennas = ho_antennas_for(link->phy, link->cell);
@@ -163,13 +190,24 @@ void ho_link_leave(struct ho_link *link)
     link->beam = 0;
 }
 
-float ho_sinr_db_with(const struct ho_phy *phy, int index, const float *activity)
+HO_VECTOR float ho_sinr_db_with(const struct ho_phy *phy, int index, const float *activity)
 {
+    const struct ho_tracked_cells *tracked = &phy->tracked;
+    const struct ho_freq_layer *layer = ho_layer_of(tracked->cells[index]->carrier);
     int lane = ho_current_lane(phy->radio->scenario);
-    ho_lanes sinr;
+    const float *dbm = ho_tracked_dbm(phy);
+    float others_mw = tracked->untracked_mw[tracked->channels[index]][lane];
+    _Alignas(64) ho_lanes weight;
 
-    compute_sinr(phy, index, activity, lane, lane + 1, sinr);
-    return ho_to_db(sinr[lane]);
+    for (int s = layer->first_tracked; s < layer->first_tracked + layer->tracked_count;
+         s += HO_LANES) {
+        weigh_interferers(tracked, index, activity, s, weight);
+        others_mw += weighted_mw(weight, dbm + s);
+    }
+
+    struct receiver receiver = receiver_of(phy, index);
+
+    return ho_to_db(sinr_of(receiver, receiver.logged, lane, dbm[index], others_mw));
 }
 
 float ho_cell_sinr_db(struct ho_phy *phy, const struct ho_cell *cell)

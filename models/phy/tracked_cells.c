@@ -329,7 +329,8 @@ void ho_phy_refresh(struct ho_phy *phy, int thread)
     struct ho_scratch *scratch = radio->scratch[thread];
     struct ho_tracked_cells *tracked = &phy->tracked;
 
-    ho_l1_gather(phy, radio->scenario->samples_taken);
+    if (!tracked->wanted) /* or the levels stay, and a sum in two parts would round differently */
+        ho_l1_gather(phy, radio->scenario->samples_taken);
     if (tracked->track->first_sample == radio->block_first)
         tracked->legs->after = tracked->legs->before;
     else

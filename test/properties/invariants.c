@@ -12,6 +12,7 @@ enum {
     MOST_UES = 4,
     MOST_CELLS = 1400,
     MOST_FLOWS = 2,
+    UPLINK_MS = 5, /* the most from reception to the server */
     MOST_PACKETS = 4096
 };
 
@@ -38,6 +39,10 @@ struct ledger {
     struct ho_network *network;
     double last_event_ms;
     struct ue_ledger ues[MOST_UES];
+    struct slot_ledger {
+        double t_ms;
+        int blocks;
+    } slots[MOST_CELLS + 1][HO_DIRECTIONS];
 };
 
 /* Check records every assertion that passes, which would take most of the time. */
@@ -148,20 +153,50 @@ static void hear_packet(void *context, const void *record)
     struct ledger *ledger = context;
     const struct ho_packet_record *packet = record;
     struct flow_ledger *flow = &ledger->ues[packet->ue - 1].flows[packet->flow - 1];
+    const struct ho_flow *own =
+        &ledger->network->stacks[packet->ue - 1].user_plane.flows[packet->flow - 1];
     bool delivered = is(packet->fate, "delivered"), pending = is(packet->fate, "pending");
 
     HOLDS(packet->seq < MOST_PACKETS && !flow->seen[packet->seq]);
     flow->seen[packet->seq] = true;
+    HOLDS(!is(packet->fate, "radio") || !own->bearer->rlc_config->acknowledged);
+    if (is(packet->fate, "handover") && own->bearer->rlc_config->acknowledged) /* AM is lossless */
+        HOLDS(own->direction == HO_DOWNLINK &&
+              ledger->network->ran.handover->forwarding != HO_FORWARD_TRUE);
     flow->count++;
     flow->last_seq = ho_later(flow->last_seq, packet->seq);
     if (delivered) {
         HOLDS(packet->seq > flow->delivered_seq && packet->delivered_ms >= flow->delivered_ms);
-        HOLDS(packet->sent_ms < packet->delivered_ms && packet->delivered_ms <= now_ms(ledger));
+        HOLDS(packet->sent_ms < packet->delivered_ms &&
+              packet->delivered_ms <= now_ms(ledger) + UPLINK_MS);
+        HOLDS(packet->queue_ms >= 0 &&
+              near(packet->core_ms + packet->processing_ms + packet->interruption_ms +
+                       packet->grant_ms + packet->queue_ms + packet->harq_ms + packet->rlc_ms +
+                       packet->reordering_ms,
+                   packet->delivered_ms - packet->sent_ms));
         flow->delivered_seq = packet->seq;
         flow->delivered_ms = packet->delivered_ms;
     }
     if (packet->sent_ms >= ho_to_ms(ledger->network->scenario.warmup))
         ++*(delivered ? &flow->delivered : (pending ? &flow->pending : &flow->dropped));
+}
+
+/* No cell gives out more than a slot, and only slots of that direction. */
+static void hear_transmission(void *context, const void *record)
+{
+    struct ledger *ledger = context;
+    const struct ho_transmission_record *sent = record;
+    const struct ho_carrier *carrier =
+        ho_cell_by_id(&ledger->network->scenario, sent->cell)->carrier;
+    int direction = is(sent->direction, "uplink");
+    struct slot_ledger *slot = &ledger->slots[sent->cell][direction];
+
+    if (slot->t_ms != sent->t_ms)
+        *slot = (struct slot_ledger){ .t_ms = sent->t_ms };
+    slot->blocks += sent->blocks;
+    HOLDS(sent->blocks > 0 && slot->blocks <= carrier->resource_blocks && sent->harq_attempt <= 4);
+    HOLDS(ho_ms(sent->t_ms) % carrier->slot == 0 &&
+          ho_slot_symbols(carrier->frame, direction, ho_ms(sent->t_ms) / carrier->slot));
 }
 
 static void hear_flow(void *context, const void *record)
@@ -246,6 +281,7 @@ static void check_link(const struct ledger *ledger, const struct ho_rrc *ue)
     HOLDS(!ho_timer_running(&ue->mcg.primary->rlm.indication) &&
           !ho_timer_running(&ue->gaps.timer));
     HOLDS(!ue->gaps.traced_open);
+    HOLDS(!ue->user_plane->l2 || !ue->user_plane->l2->serving->cell);
     for (int id = 0; id <= HO_MAX_TRIGGERS; id++) {
         const struct ho_meas_id *meas = ue->meas_config.by_id[id];
 
@@ -264,8 +300,11 @@ static void check_attempts(const struct ledger *ledger, const struct ho_rrc *ue,
     HOLDS(ue->present || !ue->handovers.first);
     for (const struct ho_attempt *a = ue->handovers.first; a; a = a->next) {
         bool waits = a->state == HO_PREPARED || a->state == HO_RECOVERING;
+        bool in_l2 = a->on_srb ||
+                     (a->air_execution && ue->user_plane->l2 && ue->user_plane->l2->other->cell);
 
-        HOLDS(waits != ho_timer_running(&a->transit.timer));
+        HOLDS(waits ? !ho_timer_running(&a->transit.timer)
+                    : ho_timer_running(&a->transit.timer) || in_l2);
         HOLDS(a->state != HO_RECOVERING || !ho_pcell(ue));
         HOLDS(a->state > HO_DUAL || !ho_pcell(ue) || a->source == ho_pcell(ue));
         places[a->target->object.id] += a->reserved;
@@ -308,9 +347,13 @@ static void try_scenario(int seed, const char *manual)
     static const struct {
         const struct ho_topic *topic;
         ho_listener *listener;
-    } ears[] = { { &ho_event_topic, hear_event },     { &ho_handover_topic, hear_handover },
-                 { &ho_failure_topic, hear_failure }, { &ho_packet_topic, hear_packet },
-                 { &ho_flow_topic, hear_flow },       { &ho_ue_topic, hear_ue } };
+    } ears[] = { { &ho_event_topic, hear_event },
+                 { &ho_handover_topic, hear_handover },
+                 { &ho_failure_topic, hear_failure },
+                 { &ho_packet_topic, hear_packet },
+                 { &ho_flow_topic, hear_flow },
+                 { &ho_ue_topic, hear_ue },
+                 { &ho_transmission_topic, hear_transmission } };
     const char *script = format("include [[%s/test/properties/scenario.lua]] random_scenario(%d)",
                                 getenv("SOURCE"), seed);
     struct ho_error error = { 0 };

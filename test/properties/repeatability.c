@@ -18,9 +18,10 @@ static void run_at(struct city city, enum ho_level level)
                "layout.hex { sites = %d, isd_m = 200, downtilt_deg = 10 }"
                "placement.uniform { count = %d, area = area.disc { radius_m = 300 },"
                "  mobility = mobility.random_waypoint { min_speed_mps = 20, max_speed_mps = 60 },"
-               "  traffic = traffic.poisson { interval_ms = 100 } }"
+               "  traffic = { traffic.poisson { interval_ms = 100 },"
+               "    traffic.poisson { interval_ms = 200, direction = 'uplink' } } }"
                "measurement { error_db = 1 }"
-               "handover { preparation_ms = distribution.uniform { min_ms = 20, max_ms = 80 } }"
+               "handover { request_ms = distribution.uniform { min_ms = 20, max_ms = 80 } }"
                "simulation { duration_s = %d, seed = %d } %s -- %d",
                city.shadowing, city.sites, city.ues, city.ues > 100 ? 3 : 10, city.seed, city.more,
                ++runs);
@@ -46,10 +47,11 @@ static double missing(const char *table, const char *columns)
 
 static void assert_same_tables(enum ho_level level)
 {
-    static const char *const tables[] = { "cells",   "ues",     "handovers",    "flows",  "events",
+    static const char *const tables[] = { "cells",   "ues",     "handovers",    "flows",
+                                          "stalls",  "events",  "loads",        "preambles",
                                           "reports", "samples", "measurements", "packets" };
     static const int written[] = {
-        [HO_LEVEL_SUMMARY] = 4, [HO_LEVEL_EVENTS] = 7, [HO_LEVEL_FULL] = 9
+        [HO_LEVEL_SUMMARY] = 5, [HO_LEVEL_EVENTS] = 10, [HO_LEVEL_FULL] = 12
     };
 
     for (int i = 0; i < written[level]; i++) {
@@ -64,7 +66,7 @@ static void assert_same_tables(enum ho_level level)
 static void assert_same_world(void)
 {
     ck_assert_double_eq(missing("samples", "t_ms, ue, x_m, y_m, z_m"), 0);
-    ck_assert_double_eq(missing("packets", "ue, seq, sent_ms"), 0);
+    ck_assert_double_eq(missing("packets", "ue, flow, seq, sent_ms"), 0);
 }
 
 TEST(a_seed_gives_the_same_trace_again)
@@ -83,7 +85,7 @@ TEST(another_seed_gives_another_and_each_is_stored)
     run(other);
     ck_assert_str_eq(rows("SELECT seed, map_seed FROM runs"), "1|1; 2|2");
     ck_assert_double_eq(missing("samples", "t_ms, ue, x_m"), 6 * 51);
-    ck_assert_double_eq(missing("packets", "ue, seq, sent_ms"),
+    ck_assert_double_eq(missing("packets", "ue, flow, seq, sent_ms"),
                         number("SELECT count(*) FROM packets WHERE run = 1"));
 }
 
@@ -103,7 +105,7 @@ TEST_EACH(the_trace_level_changes_nothing, 2)
 {
     enum ho_level level = _i ? HO_LEVEL_EVENTS : HO_LEVEL_SUMMARY;
 
-    run(big);
+    run_at(big, HO_LEVEL_SLOTS);
     run_at(big, level);
     assert_same_tables(level);
 }

@@ -44,6 +44,8 @@ local function make_cells()
       bandwidth_mhz = rat == "mmwave" and 100 or 10, pathloss = pathloss.log_distance {},
       shadowing = maybe(0.5, shadowing.map { decorrelation_m = 20 }),
       interference = pick("full", "load"), interference_db = pick(0, -20),
+      rate = maybe(0.25, pick("shannon", "cqi")), tdd_pattern = maybe(0.2, pick("DU", "DDDSUUDDDD")),
+      scheduler = pick("proportional_fair", "round_robin", "deadline"), layers = pick(1, 2, 4),
       fading = maybe(0.1, pick("rayleigh", "blockage")),
     }
     if is_city and chance(0.7) then
@@ -63,7 +65,9 @@ end
 
 local function flow()
   local model = pick("cbr", "poisson", "fluid", "full_buffer")
-  local settings = { start_s = maybe(0.3, between(0, 1)), stop_s = maybe(0.3, between(1, DURATION_S)) }
+  local settings = { start_s = maybe(0.3, between(0, 1)), stop_s = maybe(0.3, between(1, DURATION_S)),
+    direction = pick("downlink", "uplink"), rlc = pick("am", "um"), priority = maybe(0.3, pick(20, 100)),
+    discard_ms = maybe(0.2, 50) }
   if model == "fluid" then
     settings.rate_mbps = between(0.1, 30)
   elseif model ~= "full_buffer" then
@@ -78,6 +82,8 @@ local function make_ues(cells)
     local start_s = maybe(0.3, moment())
     ues[i] = ue {
       cell = maybe(0.2, one_of(cells)), traffic = pick(nil, { flow() }, { flow(), flow() }),
+      handover_kind = maybe(0.15, pick("basic", "rachless", "conditional", "daps", "ltm")),
+      power_dbm = pick(23, 23, -20), receive_antennas = pick(1, 2, 4),
       start_s = start_s, stop_s = maybe(0.4, math.max(start_s or 0, moment())),
       mobility = mobility.random_direction {
         area = area.rectangle { x_max_m = 400, y_max_m = 400 }, speed_mps = pick(1, 40, 200),
@@ -116,14 +122,15 @@ local function set_procedure()
   local settings = {
     kind = pick("basic", "rachless", "conditional", "daps", "ltm"),
     forwarding = pick(true, false, "seamless"), t304_ms = pick(1, 50, 200, 1000),
-    report_delay_ms = delay(50), forward_ms = delay(100), path_switch_ms = delay(500),
+    report_delay_ms = maybe(0.4, delay(50)), processing_ms = delay(30), status_report = chance(0.7),
+    forward_ms = delay(100), path_switch_ms = delay(500),
     cell_switch_ms = delay(50), max_candidates = pick(1, 2, 8), recovery = chance(0.8),
     execute_offset_db = pick(-3, 3, 30), execute_ttt_ms = pick(0, 80),
   }
   local totals, parts = { "preparation_ms", "execution_ms" },
     { "request_ms", "acknowledge_ms", "command_ms", "preamble_ms", "response_ms", "complete_ms" }
   local instant = chance(0.1)
-  for _, name in ipairs(pick(totals, parts)) do
+  for _, name in ipairs(pick(totals, parts, {}, {})) do
     settings[name] = instant and 0 or delay(100)
   end
   handover(settings)
@@ -150,6 +157,10 @@ function random_scenario(seed)
     error_db = pick(0, 3), s_measure_dbm = maybe(0.1, -85),
   }
   downlink { queue_packets = pick(1, 20, 10000), discard_ms = pick(nil, 5, 100), processing_ms = pick(0, 3) }
+  uplink { sr_period_ms = pick(1, 10), sr_max_transmissions = pick(4, 64), configured_grant_ms = maybe(0.2, 20) }
+  random_access { preambles = pick(1, 54), dedicated_preambles = pick(0, 10), max_preambles = pick(2, 10) }
+  rlc { max_retransmissions = pick(1, 8) }
+  drx { cycle_ms = maybe(0.15, 40), inactivity_ms = 5 }
   simulation { seed = seed, duration_s = DURATION_S, warmup_s = maybe(0.3, 1), policy = any_policy(cells) }
   for _ = 1, pick(0, 5, 40) do
     at(moment(), meddle)

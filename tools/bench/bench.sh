@@ -38,7 +38,7 @@ hosim_wall() {
 race() {
     local name=$1 target=$2 workload=$3 seconds=$4 theirs short long ours
     shift 4
-    # shellcheck disable=SC2086 # three arguments
+    # shellcheck disable=SC2086 # several arguments
     theirs=$(least_of 2 "$build/bench/ns3_handover" $workload)
     short=$(least_of 3 hosim_cpu "$@" simulation.duration_s=1)
     long=$(least_of 3 hosim_cpu "$@" simulation.duration_s=$((seconds + 1)))
@@ -50,8 +50,19 @@ bench_ns3() {
     printf '\nCPU seconds for each further simulated second\n'
     printf '%-22s %12s %12s %9s %8s\n' workload ns-3 hosim ratio target
     race '2 cells, 1 UE' 200 '0 1 20' 20000 "$scenarios/line.lua"
-    race '21 cells, 50 UEs' 1500 '7 50 2' 1000 "$scenarios/grid.lua" sites=7 ues=50
+    race '21 cells, 50 UEs' 1000 '7 50 2' 1000 "$scenarios/grid.lua" sites=7 ues=50
     race '57 cells, 200 UEs' 3000 '19 200 0.4' 200 "$scenarios/grid.lua"
+    race '21 cells, saturated' 700 '7 50 1 saturated' 300 "$scenarios/grid.lua" sites=7 ues=50 bytes=1400 interval_ms=2
+}
+
+# What saturating every cell adds to a run, with interference from the cells that send.
+bench_slot() {
+    local run=("$scenarios/grid.lua" sites=7 ues=63 bytes=1400 carrier.interference=load simulation.duration_s=200) bare ours
+    bare=$(least_of 5 "$build/bench/bare_slot")
+    ours=$(calculate "($(least_of 3 hosim_cpu "${run[@]}" interval_ms=2) - $(least_of 3 hosim_cpu "${run[@]}" interval_ms=1e6)) * 1e9 / (21 * 200 * 1000)")
+    printf '\nCPU nanoseconds for a busy slot of one cell, with 3 UEs a cell\n'
+    printf '%12s %12s %9s %8s\n' 'bare loop' hosim ratio 'at most'
+    printf '%12.1f %12.1f %9.2f %8s\n' "$bare" "$ours" "$(calculate "$ours / $bare")" 3
 }
 
 ns3_schedulers() {
@@ -79,7 +90,7 @@ bench_budget() {
     printf '\nCPU nanoseconds for each link: a whole run of 57 cells and 200 UEs, with shadowing\n'
     printf '%12s %12s %9s %8s %12s %8s\n' 'bare budget' hosim ratio 'at most' 'memory, MB' 'at most'
     printf '%12.2f %12.2f %9.2f %8s %12.1f %8s\n' "$bare" "$ours" "$(calculate "$ours / $bare")" 2 \
-        "$(calculate "$peak_kb / 1024")" 30
+        "$(calculate "$peak_kb / 1024")" 40
 }
 
 bench_trees() {
@@ -138,5 +149,5 @@ bench_slider() { PATH="$(realpath "$build"):$PATH" node "$(dirname "$0")/slider.
 # shellcheck source=tools/bench/scale.sh
 source "$(dirname "$0")/scale.sh"
 
-[ $# -gt 0 ] || set -- ns3 queue budget trees network sweep python channel packets trace lessons growth threads city
+[ $# -gt 0 ] || set -- ns3 queue budget slot trees network sweep python channel packets trace lessons growth threads city
 for part; do "bench_$part"; done

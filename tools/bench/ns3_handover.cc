@@ -1,7 +1,8 @@
 // The workloads of scenarios/bench on ns-3, tuned for speed: its quickest scheduler and AMC model,
 // ideal RRC, no error models, rare CQI and sounding, and no traces. Prints the CPU seconds that
 // each simulated second costs once all UEs are attached and traffic flows.
-// Usage: ns3_handover SITES UES SECONDS, with 0 sites for two cells on a line.
+// Usage: ns3_handover SITES UES SECONDS [saturated]. A saturated run has larger packets, and block
+// errors. Usage: ns3_handover SITES UES SECONDS, with 0 sites for two cells on a line.
 #include "tools/bench/cpu.h"
 
 #include <ns3/applications-module.h>
@@ -18,7 +19,6 @@
 using namespace ns3;
 
 static const double ISD_M = 500, SPEED_MPS = 20, TRAFFIC_FROM_S = 0.3, TIMED_FROM_S = 0.4;
-static const int INTERVAL_US = 20000;
 
 struct Network {
     Ptr<LteHelper> lte = CreateObject<LteHelper>();
@@ -38,7 +38,7 @@ struct Network {
     }
 };
 
-static void tune()
+static void tune(bool errors)
 {
     Simulator::SetScheduler(ObjectFactory("ns3::PriorityQueueScheduler"));
     Config::SetDefault("ns3::LteAmc::AmcModel", StringValue("PiroEW2010"));
@@ -46,8 +46,8 @@ static void tune()
     Config::SetDefault("ns3::LteHelper::AnrEnabled", BooleanValue(false));
     Config::SetDefault("ns3::LteEnbPhy::TxPower", DoubleValue(46));
     Config::SetDefault("ns3::LteEnbRrc::SrsPeriodicity", UintegerValue(320));
-    Config::SetDefault("ns3::LteSpectrumPhy::CtrlErrorModelEnabled", BooleanValue(false));
-    Config::SetDefault("ns3::LteSpectrumPhy::DataErrorModelEnabled", BooleanValue(false));
+    Config::SetDefault("ns3::LteSpectrumPhy::CtrlErrorModelEnabled", BooleanValue(errors));
+    Config::SetDefault("ns3::LteSpectrumPhy::DataErrorModelEnabled", BooleanValue(errors));
     Config::SetDefault("ns3::LteUePhy::DownlinkCqiPeriodicity", StringValue("80ms"));
     Config::SetDefault("ns3::LteUePhy::EnableRlfDetection", BooleanValue(false));
     Config::SetDefault("ns3::LteUePhy::EnableUplinkPowerControl", BooleanValue(false));
@@ -111,7 +111,7 @@ static void build_grid(Network &network, int site_count)
 }
 
 // The senders sit on the gateway itself, which is the cheapest arrangement.
-static void connect(Network &network, bool to_first_cell)
+static void connect(Network &network, bool to_first_cell, int bytes, int interval_us)
 {
     NetDeviceContainer devices = network.lte->InstallUeDevice(network.ues);
     InternetStackHelper internet;
@@ -132,19 +132,22 @@ static void connect(Network &network, bool to_first_cell)
         UdpClientHelper source(addresses.GetAddress(i), 5000);
 
         sink.Install(network.ues.Get(i));
-        source.SetAttribute("PacketSize", UintegerValue(100));
-        source.SetAttribute("Interval", TimeValue(MicroSeconds(INTERVAL_US)));
+        source.SetAttribute("PacketSize", UintegerValue(bytes));
+        source.SetAttribute("Interval", TimeValue(MicroSeconds(interval_us)));
         source.SetAttribute("MaxPackets", UintegerValue(~0U));
         source.Install(network.core->GetPgwNode())
-            .Start(Seconds(TRAFFIC_FROM_S) + MicroSeconds(INTERVAL_US * i / network.ues.GetN()));
+            .Start(Seconds(TRAFFIC_FROM_S) + MicroSeconds(interval_us * i / network.ues.GetN()));
     }
 }
 
 int main(int argc, char **argv)
 {
-    if (argc != 4)
+    if (argc != 4 && argc != 5)
         return 2;
-    tune();
+
+    bool saturated = argc == 5;
+
+    tune(saturated);
 
     int sites = std::stoi(argv[1]);
     double timed_s = std::stod(argv[3]), start_s = 0;
@@ -160,7 +163,7 @@ int main(int argc, char **argv)
         build_grid(network, sites);
     else
         build_line(network);
-    connect(network, !sites);
+    connect(network, !sites, saturated ? 1400 : 100, saturated ? 2000 : 20000);
     Simulator::Schedule(Seconds(TIMED_FROM_S), [&] { start_s = cpu_seconds(); });
     Simulator::Stop(Seconds(TIMED_FROM_S + timed_s));
     Simulator::Run();

@@ -32,7 +32,7 @@ libdir = $(if $(filter /%,$(firstword $(LIBDIR))),,$(PREFIX)/)$(LIBDIR)
 TO_PREFIX = $(DESTDIR)$(PREFIX)
 TO_LIBDIR = $(DESTDIR)$(libdir)
 MANUAL = README.md $(call files,doc,*.md) $(call files,doc,*.svg)
-SCENARIOS = $(call files,scenarios,*.*)
+BUNDLED = $(call files,scenarios,*.*)
 CLUSTER = $(notdir $(wildcard tools/cluster/*.sh))
 
 # The way from the first folder to the second.
@@ -55,7 +55,7 @@ install: all
 	@install $(BUILD)/hosim '$(TO_PREFIX)/bin'
 	@rm -rf '$(TO_PREFIX)/include/hosim'
 	@$(call copy,$(BUILD),$(TO_PREFIX),$$(cd $(BUILD) && find include -name '*.h'))
-	@$(call copy,.,$(TO_PREFIX)/share/hosim,$(SCENARIOS))
+	@$(call copy,.,$(TO_PREFIX)/share/hosim,$(BUNDLED))
 	@$(call copy,.,$(TO_PREFIX)/share/doc/hosim,$(MANUAL))
 	@install -Dm755 $(CLUSTER:%=tools/cluster/%) -t '$(TO_PREFIX)/share/hosim/cluster'
 	@install -Dm644 $(BUILD)/hosim.1 -t '$(TO_PREFIX)/share/man/man1'
@@ -65,7 +65,7 @@ install: all
 uninstall:
 	@cd '$(TO_LIBDIR)' && rm -f $(SONAME) libhosim.so libhosim.a pkgconfig/hosim.pc
 	@cd '$(TO_PREFIX)' && rm -rf include/hosim && rm -f bin/hosim share/man/man1/hosim.1 \
-	    $(SCENARIOS:%=share/hosim/%) $(CLUSTER:%=share/hosim/cluster/%) $(MANUAL:%=share/doc/hosim/%)
+	    $(BUNDLED:%=share/hosim/%) $(CLUSTER:%=share/hosim/cluster/%) $(MANUAL:%=share/doc/hosim/%)
 	@cd '$(TO_PREFIX)' && for folder in share/hosim share/doc/hosim; do \
 	    [ ! -d $$folder ] || find $$folder -type d -empty -delete; done
 

@@ -141,13 +141,18 @@ static inline float share(struct ho_mac_cell *cell, float per_sample_us)
 
         claim->mbps = claim->mbps * left + claim->link->alone_mbps * claim->urgent;
     }
+    for (int i = 0; cell->mac->share_samples > 1 && i < cell->airtime.served.count; i++) {
+        struct ho_claim *claim = cell->airtime.served.at[i];
+
+        claim->share = claim->link->alone_mbps > 0 ? claim->mbps / claim->link->alone_mbps : 1;
+    }
     return ho_minf(fluids, ho_maxf(1 - in_slots, 0));
 }
 
 /* A backlog asks to be cleared within one sample. */
 static float per_sample_us(const struct ho_mac *mac)
 {
-    return 1e3F / (float)mac->scenario->sample_interval;
+    return 1e3F / (float)(mac->share_samples * mac->scenario->sample_interval);
 }
 
 void ho_reset_slot_activity(const struct ho_mac_cell *cell)
@@ -173,7 +178,7 @@ static void sample_cell(void *context, int index, int thread)
         HO_EACH (claim, mac->busy.at[index + 1]->airtime.served)
             __builtin_prefetch(*claim);
 
-    float per_ns = 1 / (float)mac->scenario->sample_interval, in_slots = 0;
+    float per_ns = 1 / (float)(mac->share_samples * mac->scenario->sample_interval), in_slots = 0;
 
     for (int i = 0; cell->airtime.receivers && i < cell->airtime.served.count; i++) {
         struct ho_claim *claim = cell->airtime.served.at[i];
@@ -198,6 +203,10 @@ static void sample_cell(void *context, int index, int thread)
 void ho_share_sample(struct ho_mac *mac)
 {
     enum { CELL_NS = 1000 };
+
+    if (--mac->until_share > 0)
+        return;
+    mac->until_share = mac->share_samples;
 
     /* Threads pay only where the UEs are in no core's cache anyway. */
     ho_in_parallel(&mac->scenario->threads, mac->busy.count,
@@ -254,8 +263,10 @@ void ho_claim_join(struct ho_mac *mac, struct ho_claim *claim)
         HO_PUSH(scope, cell->airtime.demands, 0);
     cell->airtime.receivers += claim->has_traffic;
     claim->mbps = claim->link->alone_mbps;
+    claim->share = 1;
     if (cell->airtime.receivers) { /* an equal share is the least that it can claim */
         claim->mbps /= (float)cell->airtime.served.count;
+        claim->share /= (float)cell->airtime.served.count;
         ho_share_after(cell, 1 / (float)cell->airtime.served.count, false);
     }
 }
@@ -277,8 +288,9 @@ void ho_claim_leave(struct ho_claim *claim)
 
 void ho_airtime_prepare(struct ho_mac_cell *cell)
 {
-    cell->airtime.load_weight = (float)(1 - exp(-ho_to_ms(cell->mac->scenario->sample_interval) /
-                                                cell->config->carrier->load_filter_ms));
+    cell->airtime.load_weight =
+        (float)(1 - exp(-ho_to_ms(cell->mac->share_samples * cell->mac->scenario->sample_interval) /
+                        cell->config->carrier->load_filter_ms));
     cell->airtime.reshare.fire = reshare;
     ho_reset_slot_activity(cell);
 }

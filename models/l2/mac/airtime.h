@@ -22,6 +22,7 @@ struct ho_claim {
     float slots, urgent;       /* the same in the last, as shares */
     float demand;              /* the share that all but the urgent need */
     float mbps;                /* with the share that it can claim */
+    float share;               /* that share, if cells are not shared at every sample */
     int position;              /* among the cell's */
     bool has_traffic;
     void *user; /* for the indication */

@@ -24,10 +24,6 @@ static const char *ignores(const void *self, const char *name)
 ho_time ho_drx_next_awake(const struct ho_mac_link *link, ho_time t)
 {
     const params *p = link->cell->mac->drx;
-
-    if (p->cycle >= HO_NEVER || t < link->awake_until)
-        return t;
-
     const struct ho_carrier *carrier = ho_link_carrier(link);
     ho_time began = t - (t + link->offset * carrier->slot) % p->cycle;
 

@@ -19,5 +19,6 @@ extern const struct ho_module ho_drx_module;
 
 struct ho_mac_link;
 
-/* The first time from `t` on at which the UE listens for new downlink data. */
+/* Once its inactivity timer has run out, the first time from `t` on at which the UE listens for new
+ * downlink data. */
 ho_time ho_drx_next_awake(const struct ho_mac_link *link, ho_time t);

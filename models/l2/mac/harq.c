@@ -93,29 +93,40 @@ static struct ho_harq_process *new_process(const struct ho_grant *grant,
     return process;
 }
 
-static bool is_decoded(struct ho_harq_process *process, float sinr_db)
+/* Link adaptation's outer loop. Its steps up and down balance when the target share of first
+ * transmissions fails. */
+static inline void adjust_outer_loop(float *offset_db, const struct ho_mcs *p, bool decoded)
 {
-    struct ho_mac_link *link = process->link;
-    const struct ho_formats *formats = ho_link_carrier(link)->formats[process->direction];
+    enum { MOST_BACKOFF_DB = 10, MOST_BOOST_DB = 3 };
 
-    if (!formats)
-        return true;
-    if (process->direction == HO_DOWNLINK && ho_happens(link, ho_control_error_rate(sinr_db)))
-        return false; /* the UE did not know of the block, so it has nothing to combine */
-    if (process->layers > 1)
-        sinr_db -= ho_layer_loss_db(process->layers, link->phy->antennas);
-
-    float combined_db =
-        process->sinr_sum > 0 ? ho_to_db(process->sinr_sum + ho_from_db(sinr_db)) : sinr_db;
-    bool failed = ho_happens(
-        link, ho_block_error_rate(combined_db, formats->by_mcs[process->mcs].threshold_db));
-
-    if (failed)
-        process->sinr_sum += ho_from_db(sinr_db);
-    return !failed;
+    *offset_db =
+        ho_minf(ho_maxf(*offset_db + p->steps_db[decoded], -MOST_BACKOFF_DB), MOST_BOOST_DB);
 }
 
-static void receive(struct ho_harq_process *process, float sinr_db)
+/* One draw serves for the control channel and the block. */
+HO_INLINE bool is_decoded(struct ho_harq_process *process, const struct ho_formats *formats,
+                          float sinr_db)
+{
+    struct ho_mac_link *link = process->link;
+    float layer_db = sinr_db - ho_layer_loss_db(process->layers, link->phy->antennas);
+    float combined_db =
+        process->sinr_sum > 0 ? ho_to_db(process->sinr_sum + ho_from_db(layer_db)) : layer_db;
+    float threshold_db = formats->by_mcs[process->mcs].threshold_db;
+
+    if (sinr_db > HO_SURE_CONTROL_DB && combined_db > threshold_db + HO_SURE_MARGIN_DB)
+        return true;
+
+    float draw = (float)ho_uniform(&link->rng), block = ho_block_odds(combined_db, threshold_db);
+    float control = ho_control_odds(process->direction == HO_DOWNLINK ? sinr_db : INFINITY);
+    bool decoded = draw * (1 + control) * (1 + block) > 1 + control + block;
+
+    if (!decoded &&
+        draw * (1 + control) > 1) /* a UE that did not know of the block has nothing to combine */
+        process->sinr_sum += ho_from_db(layer_db);
+    return decoded;
+}
+
+HO_VECTOR static void receive(struct ho_harq_process *process, float sinr_db)
 {
     struct ho_mac_link *link = process->link;
     struct ho_mac *mac = link->cell->mac;
@@ -123,10 +134,10 @@ static void receive(struct ho_harq_process *process, float sinr_db)
     enum ho_direction direction = process->direction;
     const struct ho_formats *formats = carrier->formats[direction];
     ho_time now = ho_now(mac->scenario);
-    bool decoded = is_decoded(process, sinr_db);
+    bool decoded = !formats || is_decoded(process, formats, sinr_db);
 
     if (!process->transmissions++ && formats)
-        ho_adjust_outer_loop(link, direction, decoded);
+        adjust_outer_loop(&link->ways[direction].outer_loop_db, formats->settings, decoded);
     if (ho_heard(mac->transmissions))
         ho_publish(mac->transmissions,
                    &(struct ho_transmission_record){
@@ -226,8 +237,7 @@ void ho_transmit(const struct ho_grant *grant, enum ho_direction direction, int 
     const struct ho_carrier *carrier = ho_link_carrier(link);
     bool uplink = direction == HO_UPLINK, scripted = link->cell->config->levels.count;
 
-    if (uplink && carrier->formats[direction] &&
-        ho_happens(link, ho_control_error_rate(ho_downlink_sinr_db(link)))) {
+    if (uplink && carrier->formats[direction] && ho_is_missed(link, ho_downlink_sinr_db(link))) {
         ho_uplink_miss_grant(link);
         return;
     }

@@ -2,8 +2,6 @@
  * an outer loop. */
 #include "models/l2/mac/slot.h"
 
-enum { MOST_BACKOFF_DB = 10, MOST_BOOST_DB = 3 };
-
 /* Those of MCS 0, which signalling has under any rate model. */
 enum { LEAST_BLOCK_BYTES = 3 };
 
@@ -34,7 +32,7 @@ float ho_mac_uplink_sinr_db(const struct ho_mac_cell *cell, struct ho_phy *phy,
 }
 
 /* The UE reports the number of layers that gives it most. */
-static void renew_cqi(struct ho_mac_link *link, const struct ho_formats *formats, ho_time start)
+HO_INLINE void renew_cqi(struct ho_mac_link *link, const struct ho_formats *formats, ho_time start)
 {
     const struct ho_mcs *p = formats->settings;
     const struct ho_carrier *carrier = ho_link_carrier(link);
@@ -58,8 +56,8 @@ static void renew_cqi(struct ho_mac_link *link, const struct ho_formats *formats
     }
 }
 
-static void set_format(struct ho_grant *grant, enum ho_direction direction, float sinr_db,
-                       int symbols)
+HO_INLINE void set_format(struct ho_grant *grant, enum ho_direction direction, float sinr_db,
+                          int symbols)
 {
     const struct ho_mac_link *link = grant->link;
     const struct ho_carrier *carrier = ho_link_carrier(link);
@@ -81,7 +79,7 @@ static void set_format(struct ho_grant *grant, enum ho_direction direction, floa
             ho_control_error_rate(sinr_db) < 0.5F)
             grant->block_bytes = ho_maxf(grant->block_bytes, LEAST_BLOCK_BYTES);
     }
-    grant->block_bytes *= (float)symbols / HO_DATA_SYMBOLS;
+    grant->block_bytes *= (float)symbols * (1.0F / HO_DATA_SYMBOLS);
 }
 
 /* Beyond some width a UE is at full power, and each further block thins it. */
@@ -113,8 +111,8 @@ static void set_uplink_format(struct ho_grant *grant, int symbols)
                symbols);
 }
 
-bool ho_choose_format(struct ho_grant *grant, enum ho_direction direction, ho_time start,
-                      int symbols)
+HO_VECTOR bool ho_choose_format(struct ho_grant *grant, enum ho_direction direction, ho_time start,
+                                int symbols)
 {
     struct ho_mac_link *link = grant->link;
     const struct ho_carrier *carrier = ho_link_carrier(link);
@@ -141,15 +139,4 @@ int ho_grant_bytes(const struct ho_grant *grant, enum ho_direction direction, in
 
     return formats ? ho_block_bytes(formats, grant->mcs, grant->layers, blocks, symbols)
                    : (int)ho_minf(grant->block_bytes * (float)blocks + 1e-3F, 1e9F);
-}
-
-/* Its steps up and down balance when the target share of first transmissions fails. */
-void ho_adjust_outer_loop(struct ho_mac_link *link, enum ho_direction direction, bool decoded)
-{
-    const struct ho_mcs *p = ho_link_carrier(link)->formats[direction]->settings;
-    float *offset_db = &link->ways[direction].outer_loop_db;
-
-    *offset_db +=
-        (float)(decoded ? p->step_db * p->target_bler / (1 - p->target_bler) : -p->step_db);
-    *offset_db = ho_minf(ho_maxf(*offset_db, -MOST_BACKOFF_DB), MOST_BOOST_DB);
 }

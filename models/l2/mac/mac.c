@@ -22,11 +22,14 @@ static void publish_loads(struct ho_timer *timer)
     ho_timer_at(ho_mac_queue(mac), timer, ho_now(mac->scenario) + ho_seconds(1), HO_PHASE_SCRIPT);
 }
 
-void ho_mac_prepare(struct ho_mac *mac)
+void ho_mac_prepare(struct ho_mac *mac, bool has_fluids)
 {
+    enum { SHARE_MS = 40 };
     const struct ho_scenario *scenario = mac->scenario;
     struct ho_sim *sim = scenario->sim;
 
+    mac->share_samples =
+        has_fluids ? 1 : (int)ho_later(ho_ms(SHARE_MS) / scenario->sample_interval, 1);
     mac->cells = ho_alloc(&sim->scope, scenario->cells.count * sizeof *mac->cells);
     mac->slot_activity = ho_alloc(&sim->scope, (scenario->cells.count + 1) * sizeof(float));
     mac->uplink_interference_mw =
@@ -74,7 +77,8 @@ void ho_mac_link_open(struct ho_mac *mac, struct ho_mac_link *link, const struct
         .phy = link->phy,
         .ue = link->ue,
         .rng = link->rng,
-        .awake_until = ho_now(mac->scenario) + mac->drx->inactivity,
+        .awake_until =
+            mac->drx->cycle < HO_NEVER ? ho_now(mac->scenario) + mac->drx->inactivity : HO_NEVER,
         .reports = { .at = link->reports.at, .room = link->reports.room },
         .failure.fire = report_failure,
     };

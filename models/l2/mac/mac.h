@@ -128,6 +128,7 @@ struct ho_mac {
 
     struct ho_mac_cell *cells;
     HO_LIST(struct ho_mac_cell *) busy; /* those that have UEs, or still a load */
+    int share_samples, until_share;     /* between two sharings of airtime, and until the next */
     struct ho_timer load_report;
     struct ho_outlet *transmissions, *preambles;
 
@@ -140,8 +141,9 @@ struct ho_mac {
     struct ho_harq_process *spare_processes;
 };
 
-/* Readies a MAC whose members up to `activity` are set. */
-void ho_mac_prepare(struct ho_mac *mac);
+/* Readies a MAC whose members up to `activity` are set. Without fluids, shares are only told, so
+ * they are computed less often. */
+void ho_mac_prepare(struct ho_mac *mac, bool has_fluids);
 
 static inline struct ho_mac_cell *ho_mac_cell(const struct ho_mac *mac, const struct ho_cell *cell)
 {

@@ -81,7 +81,7 @@ static void await_response(struct ho_timer *timer)
                         1) *
                        carrier->slot;
     bool heard = access->turn >= 0,
-         answered = heard && !ho_happens(link, ho_control_error_rate(ho_downlink_sinr_db(link)));
+         answered = heard && !ho_is_missed(link, ho_downlink_sinr_db(link));
     const char *outcome = heard ? "unanswered" : "unheard";
 
     if (answered)

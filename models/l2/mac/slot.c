@@ -55,7 +55,7 @@ void ho_link_unlist(struct ho_mac_link *link, enum ho_direction direction)
 
 /* Drops the channels that have nothing more to come, and notes when the link next has anything to
  * do. */
-static void plan_next(struct ho_mac_link *link, enum ho_direction direction, ho_time not_before)
+HO_INLINE void plan_next(struct ho_mac_link *link, enum ho_direction direction, ho_time not_before)
 {
     struct ho_mac_way *way = &link->ways[direction];
     ho_time next = HO_NEVER;
@@ -80,9 +80,12 @@ static void plan_next(struct ho_mac_link *link, enum ho_direction direction, ho_
     way->wake_at = way->failed ? ho_earlier(next, way->failed->due) : next;
 }
 
-static float decay(const struct ho_mac_way *way, ho_time start)
+/* What is left of the averages: near enough exp(-x), and quicker. */
+static inline float decay(const struct ho_mac_way *way, ho_time start)
 {
-    return ho_from_db(ho_maxf(-4.343F / AVERAGE_NS * (float)(start - way->served), -100));
+    float x = (float)(start - way->served) * (1 / AVERAGE_NS);
+
+    return x < 20 ? 1 / (1 + x + x * x * (0.5F + x * (1.0F / 6))) : 0;
 }
 
 /* Fluids take no slots. Beside them, a UE's packets keep to the share of airtime that it could
@@ -98,8 +101,8 @@ static bool yields_to_fluids(const struct ho_mac_link *link, ho_time start)
 
 /* Moves the request on to the UE's next priority. Padding fills what the cell grants beyond the
  * last. */
-static void request_next(struct ho_grant *grant, struct ho_request *request,
-                         enum ho_direction direction)
+HO_INLINE void request_next(struct ho_grant *grant, struct ho_request *request,
+                            enum ho_direction direction)
 {
     struct ho_logical_channel *channel = grant->unserved;
 
@@ -120,8 +123,8 @@ static void request_next(struct ho_grant *grant, struct ho_request *request,
 }
 
 /* Returns whether the link asks for the slot. If not, it has planned its next. */
-static bool make_request(struct ho_slot_clock *clock, struct ho_grant *grant,
-                         struct ho_request *request, int symbols)
+HO_INLINE bool make_request(struct ho_slot_clock *clock, struct ho_grant *grant,
+                            struct ho_request *request, int symbols)
 {
     struct ho_mac_link *link = grant->link;
     enum ho_direction direction = clock->direction;
@@ -150,7 +153,8 @@ static bool make_request(struct ho_slot_clock *clock, struct ho_grant *grant,
     }
     if (direction == HO_UPLINK)
         grant->most_bytes = ho_uplink_known_bytes(link, clock->slot, grant->most_bytes);
-    else if (grant->most_bytes && (retry = ho_later(ho_drx_next_awake(link, start), start)) > start)
+    else if (grant->most_bytes && start >= link->awake_until &&
+             (retry = ho_later(ho_drx_next_awake(link, start), start)) > start)
         grant->most_bytes = 0;
     if (grant->most_bytes && ho_choose_format(grant, direction, start, symbols)) {
         grant->unserved = way->channels;
@@ -165,7 +169,7 @@ static bool make_request(struct ho_slot_clock *clock, struct ho_grant *grant,
     return false;
 }
 
-static int gather_requests(struct ho_slot_clock *clock, ho_time start, int symbols)
+HO_INLINE int gather_requests(struct ho_slot_clock *clock, ho_time start, int symbols)
 {
     struct ho_mac *mac = clock->cell->mac;
     int count = 0;
@@ -182,7 +186,7 @@ static int gather_requests(struct ho_slot_clock *clock, ho_time start, int symbo
     return count;
 }
 
-static void rank(struct ho_slot_clock *clock, ho_time start, int count)
+HO_INLINE void rank(struct ho_slot_clock *clock, ho_time start, int count)
 {
     struct ho_mac *mac = clock->cell->mac;
     const struct ho_carrier *carrier = clock->cell->config->carrier;
@@ -215,8 +219,8 @@ static bool goes_before(const struct ho_request *a, const struct ho_request *b)
 }
 
 /* The fewest blocks that carry what the grant wants, up to `most`. */
-static int blocks_for(const struct ho_grant *grant, enum ho_direction direction, int symbols,
-                      int most)
+HO_INLINE int blocks_for(const struct ho_grant *grant, enum ho_direction direction, int symbols,
+                         int most)
 {
     int blocks = (int)ho_minf(ho_maxf((float)grant->wanted / grant->block_bytes, 1), (float)most);
 
@@ -227,7 +231,7 @@ static int blocks_for(const struct ho_grant *grant, enum ho_direction direction,
 
 /* A UE's urgent data wins it only the blocks that this needs; the rest competes again. Returns the
  * blocks in use. */
-static int allocate(struct ho_slot_clock *clock, int count, int symbols)
+HO_INLINE int allocate(struct ho_slot_clock *clock, int count, int symbols)
 {
     const struct ho_mac *mac = clock->cell->mac;
     int all = clock->cell->config->carrier->resource_blocks, left = all;
@@ -261,8 +265,8 @@ static int allocate(struct ho_slot_clock *clock, int count, int symbols)
     return all - left;
 }
 
-static void charge(struct ho_slot_clock *clock, const struct ho_grant *grant, ho_time start,
-                   int symbols)
+HO_INLINE void charge(struct ho_slot_clock *clock, const struct ho_grant *grant, ho_time start,
+                      int symbols)
 {
     const struct ho_carrier *carrier = clock->cell->config->carrier;
     struct ho_mac_way *way = &grant->link->ways[clock->direction];
@@ -284,7 +288,7 @@ static void charge(struct ho_slot_clock *clock, const struct ho_grant *grant, ho
     }
 }
 
-void ho_run_slot(struct ho_timer *timer)
+HO_VECTOR void ho_run_slot(struct ho_timer *timer)
 {
     struct ho_slot_clock *clock = HO_OWNER(timer, struct ho_slot_clock, timer);
     struct ho_mac *mac = clock->cell->mac;

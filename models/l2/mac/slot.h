@@ -13,10 +13,14 @@ static inline const struct ho_carrier *ho_link_carrier(const struct ho_mac_link 
     return link->cell->config->carrier;
 }
 
-/* Draws nothing for what almost never happens. */
-static inline bool ho_happens(struct ho_mac_link *link, float probability)
+/* Above these SINRs fewer than one in a million fail, so nothing is drawn. */
+enum { HO_SURE_CONTROL_DB = 6, HO_SURE_MARGIN_DB = 4 };
+
+/* Whether a control message at that SINR is missed. */
+static inline bool ho_is_missed(struct ho_mac_link *link, float sinr_db)
 {
-    return probability > 1e-7F && ho_uniform(&link->rng) < probability;
+    return !(sinr_db > HO_SURE_CONTROL_DB) &&
+           ho_uniform(&link->rng) < ho_control_error_rate(sinr_db);
 }
 
 /* The cell's place among the tracked ones, and its SINR at the current sample. */
@@ -45,7 +49,6 @@ bool ho_choose_format(struct ho_grant *grant, enum ho_direction direction, ho_ti
                       int symbols);
 int ho_grant_bytes(const struct ho_grant *grant, enum ho_direction direction, int blocks,
                    int symbols);
-void ho_adjust_outer_loop(struct ho_mac_link *link, enum ho_direction direction, bool decoded);
 
 /* The SINR at the cell, on each of that many blocks. With 0 the UE puts all its power into one. */
 float ho_link_uplink_sinr_db(const struct ho_mac_link *link, int blocks, float interference_mw);

@@ -52,8 +52,8 @@ static void request(struct ho_mac_link *link, int64_t slot)
         link->synchronised = false;
         ho_random_access_start(link, HO_ACCESS_FOR_GRANT);
     } else if (configured <= granted ||
-               !ho_happens(link, ho_control_error_rate(ho_link_uplink_sinr_db(
-                                     link, 0, link->cell->mean_interference_mw))))
+               !ho_is_missed(link,
+                             ho_link_uplink_sinr_db(link, 0, link->cell->mean_interference_mw)))
         grant_first(link, ho_earlier(configured, granted) * carrier->slot);
     else
         link->next_request = (occasion + 1) * carrier->slot;

@@ -30,6 +30,8 @@ static void make(struct ho_sim *sim, void *self)
 
     p->cqi_period = ho_ms(p->cqi_period_ms);
     p->cqi_delay = ho_ms(p->cqi_delay_ms);
+    p->steps_db[0] = (float)-p->step_db;
+    p->steps_db[1] = (float)(p->step_db * p->target_bler / (1 - p->target_bler));
 }
 
 int ho_block_bytes(const struct ho_formats *formats, int mcs, int layers, int resource_blocks,

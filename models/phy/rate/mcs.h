@@ -18,6 +18,7 @@
 struct ho_mcs {
     HO_MEMBERS(HO_MCS_PARAMS)
     ho_time cqi_period, cqi_delay;
+    float steps_db[2]; /* of the outer loop, after a failure and after a success */
 };
 
 enum { HO_MOST_MCS = 29, HO_SINR_BINS = 256, HO_BINS_PER_DB = 4, HO_LEAST_SINR_DB = -20 };
@@ -60,16 +61,26 @@ HO_INLINE float ho_layer_loss_db(int layers, int antennas)
     return layers == 1 ? 0 : ho_to_db((float)(antennas * layers) / (float)(antennas - layers + 1));
 }
 
-/* The odds fall tenfold in 0.75 dB, as those of long codes do in white noise. */
-HO_INLINE float ho_block_error_rate(float sinr_db, float threshold_db)
+/* The odds that a block is decoded. They rise tenfold in 0.75 dB, as those of long codes do in
+ * white noise. */
+HO_INLINE float ho_block_odds(float sinr_db, float threshold_db)
 {
-    return 1 / (1 + 9 * ho_from_db(
-                            ho_minf(ho_maxf((sinr_db - threshold_db) * (10 / 0.75F), -100), 100)));
+    return 9 * ho_from_db(ho_minf((sinr_db - threshold_db) * (10 / 0.75F), 100));
 }
 
-/* Of the control channel, through the two points that define Qout and Qin: 10% at -8 dB, and 2% at
- * -6 dB. */
+/* Those of the control channel, through the two points that define Qout and Qin: 10% errors at -8
+ * dB, and 2% at -6 dB. */
+HO_INLINE float ho_control_odds(float sinr_db)
+{
+    return 9 * ho_from_db(ho_minf((sinr_db + 8) * 3.68F, 100));
+}
+
+HO_INLINE float ho_block_error_rate(float sinr_db, float threshold_db)
+{
+    return 1 / (1 + ho_block_odds(sinr_db, threshold_db));
+}
+
 HO_INLINE float ho_control_error_rate(float sinr_db)
 {
-    return 1 / (1 + 9 * ho_from_db(ho_minf(ho_maxf((sinr_db + 8) * 3.68F, -100), 100)));
+    return 1 / (1 + ho_control_odds(sinr_db));
 }
