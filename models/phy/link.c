@@ -115,7 +115,7 @@ void ho_link_lay_out(struct ho_link *link, struct ho_slab *slab)
 {
     const struct ho_radio *radio = link->phy->radio;
     ho_time window = 0;
-    int size = 2;
+    int size = HO_LANES;
 
     HO_EACH (layer, radio->scenario->layers) {
         const struct ho_carrier *carrier = &(*layer)->carrier;
@@ -127,11 +127,26 @@ void ho_link_lay_out(struct ho_link *link, struct ho_slab *slab)
             window = ho_later(window, formats->settings->cqi_period + formats->settings->cqi_delay +
                                           carrier->slot);
     }
-    while (size < window / radio->sampling.interval + 2)
+    while (size < window / radio->sampling.interval + 2 + HO_LANES)
         size *= 2;
     link->block = ho_carve(slab, 1, sizeof *link->block);
     link->history_mask = size - 1;
     link->history = ho_carve(slab, size, sizeof(float));
+}
+
+/* Samples that are past, or already under way on this cell, keep what they were. */
+HO_INLINE void remember(struct ho_link *link, int lane)
+{
+    const struct ho_radio *radio = link->phy->radio;
+    float *history = link->history + (radio->block_first & link->history_mask);
+    int taken = (int)(radio->scenario->samples_taken - radio->block_first);
+    int first = taken - (link->joined == ho_now(radio->scenario));
+
+    if (link->cell->carrier->interference != HO_INTERFERENCE_LOAD) {
+        HO_EACH_LANE (i)
+            history[i] = i >= first ? link->block->sinr[i] : history[i];
+    } else if (taken)
+        history[lane] = link->block->sinr[lane];
 }
 
 HO_VECTOR void ho_link_compute(struct ho_link *link)
@@ -150,6 +165,7 @@ HO_VECTOR void ho_link_compute(struct ho_link *link)
         compute_sinr(link->phy, link->index, 0, HO_LANES, block->sinr);
     HO_EACH_LANE (i)
         block->sinr_db[i] = ho_to_db(block->sinr[i]);
+    remember(link, lane);
     block->antennas = ho_antennas_for(link->phy, link->cell);
     ho_downlink_rate(carrier, block);
     if (ho_has_plugins(scenario))

@@ -76,14 +76,12 @@ static void indicate(struct ho_timer *timer)
 }
 
 /* Whether any indication can matter before the next sample. */
-static bool record(struct ho_rlm *rlm)
+static bool is_at_risk(struct ho_rlm *rlm)
 {
     const struct ho_radio *radio = radio_of(rlm);
     const struct ho_link_failure *p = radio->link_failure;
     int lane = ho_current_lane(radio->scenario);
 
-    rlm->link->history[(radio->scenario->samples_taken - 1) & rlm->link->history_mask] =
-        rlm->link->block->sinr[lane];
     if (rlm->link->block->sinr_db[lane] < p->qout_db && p->enabled)
         rlm->bad_until =
             ho_next_sample(radio->scenario) + p->out_window[rlm->link->cell->carrier->fr2];
@@ -94,7 +92,7 @@ bool ho_rlm_try_sample(struct ho_rlm *rlm)
 {
     const struct ho_link_failure *p = radio_of(rlm)->link_failure;
 
-    if (!record(rlm))
+    if (!is_at_risk(rlm))
         return true;
     if (p->in_window_ms == 0 || p->out_window_ms == 0) /* a cell that goes off would show at once */
         return false;
