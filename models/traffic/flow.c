@@ -1,6 +1,6 @@
 #include "models/traffic/flow.h"
 
-#include "models/traffic/user_plane.h"
+#include "models/traffic/application.h"
 
 enum { BIN_BITS = 6, FLUID_PACKET_BITS = 1500 * 8 };
 
@@ -109,27 +109,44 @@ static void follow_stall(struct ho_flow *flow, ho_time at)
         stall->to_ms = ho_to_ms(at);
         stall->stall_ms = ho_to_ms(at - flow->latest);
     }
-    if (flow->direction == HO_DOWNLINK && isnan(plane->transfer.first_packet_ms) &&
-        plane->resumed < HO_NEVER)
-        plane->transfer.first_packet_ms = ho_to_ms(at);
     if (at > plane->resumed + ho_ms(AFTERMATH_MS))
         ho_flow_close_stall(flow);
+}
+
+static inline void progress(struct ho_flow *flow, ho_time sent, ho_time at, int64_t bytes)
+{
+    if (flow->stall.ue)
+        follow_stall(flow, at);
+    flow->latest = at;
+    if (sent < flow->plane->core->scenario->warmup)
+        return;
+    ho_flow_note_wait(flow, sent, at);
+    flow->last_delivery = at;
+    flow->totals.payload_bits += 8.0 * (double)bytes;
+}
+
+void ho_flow_progress(struct ho_flow *flow, int64_t bytes)
+{
+    progress(flow, ho_plane_now(flow->plane), ho_plane_now(flow->plane), bytes);
 }
 
 static void deliver(void *user, const struct ho_packet *packet,
                     const struct ho_packet_delays *delays)
 {
     struct ho_flow *flow = user;
-    const struct ho_user_plane *plane = flow->plane;
+    struct ho_user_plane *plane = flow->plane;
     struct ho_flow_totals *totals = &flow->totals;
-    ho_time at = ho_plane_now(plane);
+    const struct ho_application *application = flow->model->application;
+    ho_time at = flow->latest_packet =
+        ho_later(ho_plane_arrival(plane, flow->direction), flow->latest_packet);
 
-    if (flow->direction == HO_UPLINK)
-        at =
-            ho_later(at + plane->processing[HO_UPLINK] + plane->core->downlink->core, flow->latest);
-    if (flow->stall.ue)
-        follow_stall(flow, at);
-    flow->latest = at;
+    if (application)
+        ho_application_deliver(flow, flow->direction, packet, at);
+    if (flow->stall.ue && flow->direction == HO_DOWNLINK &&
+        isnan(plane->transfer.first_packet_ms) && plane->resumed < HO_NEVER)
+        plane->transfer.first_packet_ms = ho_to_ms(at);
+    if (!application || !application->tells_progress)
+        progress(flow, packet->sent, at, packet->bytes);
     if (counts(flow, packet)) {
         ho_time delay = at - packet->sent;
 
@@ -140,8 +157,7 @@ static void deliver(void *user, const struct ho_packet *packet,
         totals->most_delay = ho_later(totals->most_delay, delay);
         count_delay(flow, delay);
         count_backlog(flow, packet, at);
-        ho_flow_note_wait(flow, packet->sent, at);
-        flow->last_delivery = at;
+        totals->delivered_bits += 8.0 * packet->bytes;
     }
     if (is_published(flow))
         publish(flow, packet, "delivered", at, delays);
@@ -155,10 +171,13 @@ static void drop(void *user, const struct ho_packet *packet, const char *fate)
 
     if (counts(flow, packet)) {
         flow->totals.dropped += fate ? amount(flow, packet) : 0;
+        flow->totals.dropped_bits += fate ? 8.0 * packet->bytes : 0;
         flow->totals.overdue += !fate && now - packet->sent > flow->budget;
         count_backlog(flow, packet, fate ? now : HO_NEVER);
         ho_flow_note_wait(flow, packet->sent, fate ? packet->sent : now);
     }
+    if (fate && flow->model->application && flow->model->application->lose)
+        flow->model->application->lose(flow, flow->direction, packet);
     flow->stall.lost += fate != NULL;
     flow->plane->transfer.dropped +=
         fate && flow->plane->detoured && flow->direction == HO_DOWNLINK && !flow->model->fluid;
@@ -200,36 +219,42 @@ static double p99_delay_ms(const struct ho_flow *flow)
 void ho_flow_publish(const struct ho_flow *flow, ho_time span)
 {
     const struct ho_flow_totals *totals = &flow->totals;
-    bool fluid = !flow->model->next;
+    bool fluid = flow->model->fluid;
     double unit = fluid ? FLUID_PACKET_BITS : 1;
     int64_t delivered = llround(totals->delivered / unit);
     int64_t settled = llround((totals->delivered + totals->dropped) / unit);
     int64_t sent = ho_later(llround(totals->sent / unit), settled);
     bool backlog_known = !isinf(flow->fluid.mbps) && ho_plane_now(flow->plane) > flow->backlog_at;
+    double delivered_bits = flow->bearer ? totals->delivered_bits : totals->delivered;
+    struct ho_flow_record record = {
+        .ue = flow->plane->ue->object.id,
+        .flow = flow->id,
+        .sent = sent,
+        .delivered = delivered,
+        .dropped = settled - delivered,
+        .pending = sent - settled,
+        .mean_delay_ms = fluid ? NAN : totals->delay_ns / totals->delivered / 1e6,
+        .p99_delay_ms = fluid ? NAN : p99_delay_ms(flow),
+        .max_gap_ms = totals->longest_gap < 0 ? NAN : ho_to_ms(totals->longest_gap),
+        .late = totals->late + totals->overdue,
+        .overdue = totals->overdue,
+        .direction = ho_direction_name(flow->direction),
+        .rlc = flow->bearer ? (flow->bearer->rlc_config->acknowledged ? "am" : "um") : NULL,
+        .priority = flow->bearer ? flow->bearer->priority : HO_DATA_PRIORITY,
+        .throughput_mbps = delivered_bits * 1e3 / (double)span,
+        .traffic = flow->model->module.name,
+        .kind = !fluid ? "packets" : (isinf(flow->fluid.mbps) ? "full_buffer" : "fluid"),
+        .budget_ms = fluid ? NAN : ho_to_ms(flow->budget),
+        .backlog_growth =
+            backlog_known ? sent - settled - llround(totals->backlog / unit) : HO_NO_INTEGER,
+        .goodput_mbps = (flow->bearer ? totals->payload_bits : delivered_bits) * 1e3 / (double)span,
+        .mean_rtt_ms = NAN,
+        .retransmissions = HO_NO_INTEGER,
+        .frames = HO_NO_INTEGER,
+        .late_frames = HO_NO_INTEGER,
+    };
 
-    ho_publish(
-        ho_outlet(&flow->plane->core->scenario->sim->bus, &ho_flow_topic),
-        &(struct ho_flow_record){
-            .ue = flow->plane->ue->object.id,
-            .flow = flow->id,
-            .sent = sent,
-            .delivered = delivered,
-            .dropped = settled - delivered,
-            .pending = sent - settled,
-            .mean_delay_ms = fluid ? NAN : totals->delay_ns / totals->delivered / 1e6,
-            .p99_delay_ms = fluid ? NAN : p99_delay_ms(flow),
-            .max_gap_ms = totals->longest_gap < 0 ? NAN : ho_to_ms(totals->longest_gap),
-            .late = totals->late + totals->overdue,
-            .overdue = totals->overdue,
-            .direction = ho_direction_name(flow->direction),
-            .rlc = flow->bearer ? (flow->bearer->rlc_config->acknowledged ? "am" : "um") : NULL,
-            .priority = flow->bearer ? flow->bearer->priority : HO_DATA_PRIORITY,
-            .throughput_mbps =
-                totals->delivered * (fluid ? 1 : 8.0 * flow->bytes) * 1e3 / (double)span,
-            .traffic = flow->model->module.name,
-            .kind = !fluid ? "packets" : (isinf(flow->fluid.mbps) ? "full_buffer" : "fluid"),
-            .budget_ms = fluid ? NAN : ho_to_ms(flow->budget),
-            .backlog_growth =
-                backlog_known ? sent - settled - llround(totals->backlog / unit) : HO_NO_INTEGER,
-        });
+    if (flow->model->application && flow->model->application->summarise)
+        flow->model->application->summarise(flow, span, &record);
+    ho_publish(ho_outlet(&flow->plane->core->scenario->sim->bus, &ho_flow_topic), &record);
 }

@@ -12,7 +12,7 @@ struct ho_flow_totals {
     double sent, delivered, dropped; /* in packets, or in bits for a fluid */
     int64_t late, overdue;
     double backlog; /* what was on its way at `backlog_at` */
-    double delay_ns;
+    double delay_ns, delivered_bits, dropped_bits, payload_bits;
     ho_time least_delay, most_delay, longest_gap;
 };
 
@@ -34,6 +34,14 @@ struct ho_flow {
     ho_time stop, budget;
     struct ho_timer timer; /* for the next packet, or a fluid's start or stop */
     struct ho_source source;
+
+    /* For an application. */
+    void *state;
+    struct ho_arrivals *arrivals; /* by direction */
+    int64_t reverse_count;
+    ho_time latest_packet; /* its latest arrival */
+    bool closed;
+
     uint32_t *delay_bins[HO_DELAY_OCTAVES];
 };
 

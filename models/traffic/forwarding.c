@@ -11,6 +11,12 @@
 static const enum ho_retention nothing[] = { HO_KEEP_NOTHING, HO_KEEP_NOTHING };
 static const enum ho_retention everything[] = { HO_KEEP_UNACKNOWLEDGED, HO_KEEP_UNACKNOWLEDGED };
 
+static void drop_all(struct ho_radio_bearer *bearer, const char *fate)
+{
+    for (int direction = 0; direction < HO_DIRECTIONS; direction++)
+        ho_pdcp_drop_all(&bearer->pdcp[direction], fate);
+}
+
 static ho_time processing(const struct ho_core_network *core, const struct ho_carrier *carrier,
                           enum ho_direction direction)
 {
@@ -166,9 +172,9 @@ static void leave_link(struct ho_user_plane *plane, const struct ho_departure *d
         struct ho_pdcp *down = &flow->bearer->pdcp[HO_DOWNLINK];
 
         if (!had_cell) {
-            ho_pdcp_drop_all(&flow->bearer->pdcp[flow->direction], departure->fate);
+            drop_all(flow->bearer, departure->fate);
             flow->bearer->pdcp[HO_UPLINK].refusal = departure->fate;
-        } else if (!flow->model->fluid && !l2->suspended_for)
+        } else if (flow->direction == HO_DOWNLINK && !flow->model->fluid && !l2->suspended_for)
             plane->transfer.forwarded += ho_pdcp_outstanding(down);
         down->forwarding = plane->trip;
         down->refusal = plane->unforwarded ? departure->fate : NULL;
@@ -256,7 +262,7 @@ void ho_plane_release(struct ho_user_plane *plane, const char *fate)
     if (fate) {
         ho_fluids_drop_all(plane);
         EACH_WITH_BEARER(flow, plane)
-        ho_pdcp_drop_all(&flow->bearer->pdcp[flow->direction], fate);
+        drop_all(flow->bearer, fate);
     }
     for (int i = 0; plane->l2 && i < 3; i++)
         disconnect_all(plane, i < 2 ? &plane->l2->links[i] : NULL, nothing, "departure");

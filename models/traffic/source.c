@@ -2,6 +2,7 @@
 
 #include "core/module/plugin.h"
 #include "models/config/finite.h"
+#include "models/traffic/application.h"
 #include "models/traffic/fluids.h"
 
 #include <fenv.h>
@@ -22,20 +23,19 @@ static void check_number(const struct ho_flow *flow, const char *what, double va
                         flow->plane->ue->object.id, ho_plane_now(flow->plane));
 }
 
-static void submit(struct ho_flow *flow, int bytes)
+int64_t ho_flow_send(struct ho_flow *flow, enum ho_direction direction, int bytes)
 {
     struct ho_user_plane *plane = flow->plane;
-    bool down = flow->direction == HO_DOWNLINK;
+    bool down = direction == HO_DOWNLINK, forward = direction == flow->direction;
     ho_time now = ho_plane_now(plane);
+    int64_t seq = ++*(forward ? &flow->source.count : &flow->reverse_count);
 
-    if (now >= plane->core->scenario->warmup)
+    if (forward && now >= plane->core->scenario->warmup)
         flow->totals.sent += flow->model->fluid ? 8.0 * bytes : 1;
-
-    bool kept = ho_pdcp_submit(&flow->bearer->pdcp[flow->direction],
-                               (struct ho_packet){ now, { ++flow->source.count }, bytes },
-                               now + (down ? plane->core->downlink->core : 0));
-
-    plane->transfer.forwarded += kept && down && plane->detoured && !flow->model->fluid;
+    if (ho_pdcp_submit(&flow->bearer->pdcp[direction], (struct ho_packet){ now, { seq }, bytes },
+                       now + (down ? plane->core->downlink->core : 0)))
+        plane->transfer.forwarded += down && forward && plane->detoured && !flow->model->fluid;
+    return seq;
 }
 
 static void await(struct ho_flow *flow, ho_time t)
@@ -63,7 +63,7 @@ static void send_packet(struct ho_timer *timer)
 {
     struct ho_flow *flow = HO_OWNER(timer, struct ho_flow, timer);
 
-    submit(flow, flow->bytes);
+    ho_flow_send(flow, flow->direction, flow->bytes);
     await_packet(flow);
 }
 
@@ -71,7 +71,7 @@ static void send_fluid(struct ho_timer *timer)
 {
     struct ho_flow *flow = HO_OWNER(timer, struct ho_flow, timer);
 
-    submit(flow, flow->bytes);
+    ho_flow_send(flow, flow->direction, flow->bytes);
     await(flow, ho_plane_now(flow->plane) + ho_ms(8e-3 * flow->bytes / flow->fluid.mbps));
 }
 
@@ -89,7 +89,7 @@ static void top_up(struct ho_timer *timer)
                                : 0;
          missing > 0 && pdcp->sdus.end - pdcp->next_delivery < pdcp->config->most_packets;
          missing--)
-        submit(flow, bytes);
+        ho_flow_send(flow, flow->direction, bytes);
     await(flow, ho_plane_now(flow->plane) + ho_ms(TOP_UP_MS));
 }
 
@@ -113,6 +113,8 @@ static void make_bearer(struct ho_flow *flow, int priority)
                                                                           : discard_ms);
     rlc->budget = flow->budget < HO_NEVER ? flow->budget : rlc->budget;
     pdcp->most_packets = down ? core->downlink->queue_packets : uplink->queue_packets;
+    bearer->pdcp_config[!flow->direction].most_packets =
+        down ? uplink->queue_packets : core->downlink->queue_packets;
     if (most_bytes > 0 && !isinf(flow->fluid.mbps))
         pdcp->most_bytes = most_bytes;
 }
@@ -162,12 +164,17 @@ void ho_source_open(struct ho_user_plane *plane, struct ho_flow *flow,
         open_fluid(flow, priority, start);
         return;
     }
-    flow->bytes = packets->bytes;
-    flow->budget = ho_ms(packets->budget_ms);
-    flow->timer.fire = send_packet;
+    if (model->next || ho_param_find(&model->module, "budget_ms"))
+        flow->budget = ho_ms(packets->budget_ms);
     flow->source = (struct ho_source){ .at = start,
                                        .rng = ho_run_rng(plane->core->scenario->sim, "traffic",
                                                          plane->ue->object.id, flow->id) };
     make_bearer(flow, priority);
+    if (model->application) {
+        ho_application_open(flow, start);
+        return;
+    }
+    flow->bytes = packets->bytes;
+    flow->timer.fire = send_packet;
     await_packet(flow);
 }

@@ -23,7 +23,12 @@
     X(T, TEXT, direction, "`downlink` or `uplink`") \
     X(T, TEXT, rlc, "`am` or `um`; NULL for a fluid whose share is computed") \
     X(T, INTEGER, priority, "A lower number goes first") \
-    X(T, INTEGER, overdue, "Of `late`, those that are still on their way")
+    X(T, INTEGER, overdue, "Of `late`, those that are still on their way") \
+    X(T, REAL, goodput_mbps, "Payload that reached the application, over the same time: for TCP, once and in order") \
+    X(T, REAL, mean_rtt_ms, "TCP and ping: the mean round trip") \
+    X(T, INTEGER, retransmissions, "TCP: segments that were sent again") \
+    X(T, INTEGER, frames, "Video frames whose fate is known") \
+    X(T, INTEGER, late_frames, "Of those, not whole within `budget_ms`")
 HO_RECORD(flow, HO_FLOW_FIELDS);
 
 #define HO_VICINITY_FIELDS(X, T) \

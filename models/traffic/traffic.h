@@ -44,7 +44,7 @@ struct ho_fluid {
     double buffer_ms;
 };
 
-/* A module has one of the two functions. */
+/* A module has one of the two functions, or is one of the library's applications. */
 struct ho_traffic_model {
     struct ho_module module;
 
@@ -52,6 +52,8 @@ struct ho_traffic_model {
     void (*next)(const void *self, struct ho_source *source);
 
     struct ho_fluid (*fluid)(const void *self);
+
+    const struct ho_application *application;
 
     /* For the parameters that are unset; 0 is the usual. */
     int rlc, priority;

@@ -1,5 +1,6 @@
 #include "models/traffic/user_plane.h"
 
+#include "models/traffic/application.h"
 #include "models/traffic/fluids.h"
 #include "models/traffic/forwarding.h"
 #include "models/traffic/source.h"
@@ -64,8 +65,10 @@ void ho_user_plane_close(struct ho_user_plane *plane, bool departed)
         struct ho_flow *flow = &plane->flows[i];
 
         ho_timer_stop(&flow->timer);
-        if (flow->bearer && !departed)
-            ho_pdcp_close(&flow->bearer->pdcp[flow->direction]);
+        if (flow->model->application)
+            ho_application_close(flow);
+        for (int direction = 0; flow->bearer && !departed && direction < HO_DIRECTIONS; direction++)
+            ho_pdcp_close(&flow->bearer->pdcp[direction]);
     }
     ho_plane_release(plane, departed ? "departure" : NULL);
     plane->fluid_count = 0;

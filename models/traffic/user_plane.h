@@ -72,6 +72,15 @@ static inline struct ho_queue *ho_plane_queue(const struct ho_user_plane *plane)
     return &plane->core->scenario->sim->queue;
 }
 
+/* When a packet that PDCP delivers now reaches its application. */
+static inline ho_time ho_plane_arrival(const struct ho_user_plane *plane,
+                                       enum ho_direction direction)
+{
+    return ho_plane_now(plane) + (direction == HO_UPLINK
+                                      ? plane->processing[HO_UPLINK] + plane->core->downlink->core
+                                      : 0);
+}
+
 /* Starts and ends the UE's flows. */
 void ho_user_plane_open(struct ho_user_plane *plane);
 void ho_user_plane_close(struct ho_user_plane *plane, bool departed);

@@ -41,10 +41,8 @@ static struct tally tally_of(const struct ho_user_plane *plane)
 
     for (int i = 0; i < plane->flow_count; i++) {
         const struct ho_flow *flow = &plane->flows[i];
-        double bits = flow->model->fluid ? 1 : 8.0 * flow->bytes;
-
-        tally.delivered_bits += bits * flow->totals.delivered;
-        tally.dropped_bits += bits * flow->totals.dropped;
+        tally.delivered_bits += flow->bearer ? flow->totals.delivered_bits : flow->totals.delivered;
+        tally.dropped_bits += flow->bearer ? flow->totals.dropped_bits : flow->totals.dropped;
     }
     return tally;
 }
