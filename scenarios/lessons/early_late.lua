@@ -3,6 +3,8 @@ local ttt_ms = param("ttt_ms", 160, { min = 0, max = 800, step = 4, help = "How 
 local glimpse_ms = param("glimpse_ms", 300, { min = 100, max = 600, step = 50, help = "How long the glimpse lasts" })
 local fall_db_s = param("fall_db_s", 12, { min = 6, max = 30, step = 2, help = "How fast the corner fades Avenue" })
 
+carrier { rate = rate.shannon {} }
+
 -- Signals as { seconds, dBm }, joined by straight lines.
 local hidden_s = (2000 + glimpse_ms) / 1000
 local avenue = cell { name = "Avenue", levels = { { 5, -80 }, { 5 + 30 / fall_db_s, -110 } } }

@@ -6,7 +6,7 @@ local error_db = param("error_db", 0, { min = 0, max = 6, step = 0.5, help = "Th
 carrier { pathloss = pathloss.log_distance { exponent = 3 } }
 local west = cell { name = "West", x_m = 0, z_m = 1.5 }
 cell { name = "East", x_m = 1000, z_m = 1.5 }
-ue { cell = west, mobility = mobility.linear { x_m = 200, vx_mps = speed_mps } }
+ue { cell = west, receive_antennas = 1, mobility = mobility.linear { x_m = 200, vx_mps = speed_mps } }
 
 -- One sample in each period and no time-to-trigger, so that all the lag is the filter's.
 measurement { sample_ms = 200, period_ms = 200, filter_k = filter_k, error_db = error_db }

@@ -6,6 +6,8 @@ local kind = param("kind", "basic", {
 local fall_db_s = param("fall_db_s", 12, { min = 6, max = 90, step = 6, help = "How fast the corner fades Avenue" })
 local ttt_ms = param("ttt_ms", 100, { min = 0, max = 320, step = 4, help = "How long a lead of 3 dB must last" })
 
+carrier { rate = rate.shannon {} }
+
 -- Signals as { seconds, dBm }, joined by straight lines.
 local avenue = cell { name = "Avenue", levels = { { 1, -80 }, { 1 + 30 / fall_db_s, -110 } } }
 cell { name = "Side street", levels = { { 0, -91 } } }

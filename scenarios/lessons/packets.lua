@@ -6,12 +6,13 @@ local forwarding = param("forwarding", "lossless", {
 local execution_ms = param("execution_ms", 40, { min = 10, max = 150, step = 5, help = "The time without a cell" })
 local interval_ms = param("interval_ms", 10, { min = 2, max = 40, step = 2, help = "The time between packets" })
 
-carrier { pathloss = pathloss.log_distance { exponent = 3 } }
+carrier { pathloss = pathloss.log_distance { exponent = 3 }, rate = rate.shannon {} }
 cell { name = "West", x_m = 0, z_m = 1.5 }
 cell { name = "East", x_m = 500, z_m = 1.5 }
 ue {
+  receive_antennas = 1,
   mobility = mobility.linear { x_m = 200, vx_mps = 20 },
-  traffic = traffic.cbr { start_s = 0.006, interval_ms = interval_ms, bytes = 1000, budget_ms = 20 },
+  traffic = traffic.cbr { start_s = 0.005, interval_ms = interval_ms, bytes = 1000, budget_ms = 20 },
 }
 
 measurement { period_ms = 40, filter_k = 0 }
