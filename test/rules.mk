@@ -27,7 +27,7 @@ test-sanitized: | needs-build needs-test
 	@$(MAKE) test-plain BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZE)'
 
 # Clang, since only its OpenMP tells the sanitizer how threads meet, through Archer. The clock stands
-# still, so that models/network/world.c never rests its threads. Clang 14 cannot cope with a kernel that
+# still, so that core/base/parallel.c never rests its threads. Clang 14 cannot cope with a kernel that
 # scatters addresses widely, so that is turned off where it may be.
 test-threads: | needs-build needs-test needs-threads
 	@$(MAKE) $(BUILD)/threads/races $(BUILD)/threads/hosim BUILD=$(BUILD)/threads CC=clang \

@@ -7,11 +7,11 @@
 /* The order of events within one instant. An event that is scheduled for a phase that has
  * passed joins the end of the current one. */
 enum ho_phase {
-    HO_PHASE_SLOT,    /* what has been going on until this instant */
+    HO_PHASE_SLOT,    /* the slots that end at this instant */
     HO_PHASE_SCRIPT,  /* the scenario's own actions */
     HO_PHASE_ARRIVAL, /* entities that join the run */
-    HO_PHASE_SAMPLE,  /* models read the world */
-    HO_PHASE_TICK,    /* periodic tests of what they read */
+    HO_PHASE_SAMPLE,  /* the channel is sampled */
+    HO_PHASE_TICK,    /* measurements are filtered and tested */
     HO_PHASE_TIMER,   /* timers and messages */
     HO_PHASE_LAST,    /* work that gathers the whole instant */
 };

@@ -6,19 +6,19 @@
 #include <string.h>
 
 enum { SCRIPT_LIMIT_BYTES = 64 << 20, INCLUDE_LIMIT = 32 };
-enum { HASTY_NS = 1000, HASTE_LIMIT = 1000000 };
+enum { RAPID_NS = 1000, RAPID_CALL_LIMIT = 1000000 };
 
 /* A function of the script's, waiting for a time or for a topic. */
 struct ho_timed_call {
     struct ho_timer timer;
     lua_State *lua;
     int function;
-    int haste; /* calls in a row, each made by the last and within HASTY_NS of it */
+    int rapid_calls; /* calls in a row, each made by the last and within RAPID_NS of it */
     const struct ho_topic *topic;
     struct ho_timed_call *next_spare;
 };
 
-static struct ho_timed_call *appoint(lua_State *lua)
+static struct ho_timed_call *new_timed_call(lua_State *lua)
 {
     struct ho_sim *sim = ho_script_sim(lua);
     struct ho_timed_call *timed_call = sim->script->spare_calls;
@@ -35,7 +35,7 @@ static struct ho_timed_call *appoint(lua_State *lua)
     return timed_call;
 }
 
-static void keep_appointment(struct ho_timer *timer)
+static void run_timed_call(struct ho_timer *timer)
 {
     struct ho_timed_call *timed_call = HO_OWNER(timer, struct ho_timed_call, timer);
     lua_State *lua = timed_call->lua;
@@ -45,9 +45,9 @@ static void keep_appointment(struct ho_timer *timer)
     luaL_unref(lua, LUA_REGISTRYINDEX, timed_call->function);
     timed_call->next_spare = script->spare_calls;
     script->spare_calls = timed_call;
-    script->haste = timed_call->haste;
+    script->rapid_calls = timed_call->rapid_calls;
     ho_script_call(lua, 0, 0);
-    script->haste = 0;
+    script->rapid_calls = 0;
 }
 
 static int at(lua_State *lua)
@@ -65,15 +65,16 @@ static int at(lua_State *lua)
         sim->script->last_at_where = ho_script_where(sim);
     }
 
-    struct ho_timed_call *timed_call = appoint(lua);
+    struct ho_timed_call *timed_call = new_timed_call(lua);
 
-    timed_call->haste = ho_seconds(t_s) - sim->queue.now < HASTY_NS ? sim->script->haste + 1 : 0;
-    if (timed_call->haste > HASTE_LIMIT)
+    timed_call->rapid_calls =
+        ho_seconds(t_s) - sim->queue.now < RAPID_NS ? sim->script->rapid_calls + 1 : 0;
+    if (timed_call->rapid_calls > RAPID_CALL_LIMIT)
         ho_refuse(sim, NULL,
                   "time stands still at %g s: more than the limit of %d calls of at() in a row, "
                   "each under a microsecond ahead",
-                  ho_to_seconds(sim->queue.now), HASTE_LIMIT);
-    timed_call->timer.fire = keep_appointment;
+                  ho_to_seconds(sim->queue.now), RAPID_CALL_LIMIT);
+    timed_call->timer.fire = run_timed_call;
     ho_timer_at(&sim->queue, &timed_call->timer, ho_seconds(t_s), HO_PHASE_SCRIPT);
     return 0;
 }
@@ -96,7 +97,7 @@ static int on(lua_State *lua)
 
     const struct ho_topic *topic =
         ho_topic_named(&sim->scope, sim->registry, ho_script_where(sim), name);
-    struct ho_timed_call *timed_call = appoint(lua);
+    struct ho_timed_call *timed_call = new_timed_call(lua);
 
     timed_call->topic = topic;
     ho_subscribe(&sim->bus, topic, hear, timed_call);

@@ -57,7 +57,7 @@ void ho_script_push_value(lua_State *lua, struct ho_value value)
         lua_pushnumber(lua, value.number);
 }
 
-/* A name that is nearly one of the table's is taken for a slip. Any other is nil, as usual. */
+/* A name that is nearly one of the table's is taken for a typo. Any other is nil, as usual. */
 static int read_missing(lua_State *lua)
 {
     const struct ho_topic *topic = lua_touserdata(lua, lua_upvalueindex(1));

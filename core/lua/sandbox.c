@@ -56,12 +56,12 @@ static void count_time(struct ho_script *script)
     script->clock_us = now_us;
 }
 
-static void watch(lua_State *lua, lua_Debug *event)
+static void check_limits(lua_State *lua, lua_Debug *event)
 {
     struct ho_sim *sim = ho_script_sim(lua);
     struct ho_script *script = sim->script;
 
-    lua_sethook(lua, watch, ho_script_watchdog ? 0 : LUA_MASKCOUNT, STEPS_A_HOOK);
+    lua_sethook(lua, check_limits, ho_script_watchdog ? 0 : LUA_MASKCOUNT, STEPS_A_HOOK);
     if (!ho_script_watchdog)
         count_time(script);
     script->excused = false;
@@ -77,7 +77,7 @@ static void watch(lua_State *lua, lua_Debug *event)
 
 static void watch_next_step(lua_State *lua)
 {
-    lua_sethook(lua, watch, LUA_MASKCOUNT, 1);
+    lua_sethook(lua, check_limits, LUA_MASKCOUNT, 1);
 }
 
 void ho_script_excuse(lua_State *lua)
@@ -87,8 +87,8 @@ void ho_script_excuse(lua_State *lua)
 }
 
 /* Lua's own error for lack of memory has no line, and a script can catch it. So a block that passes
- * the limit is granted, within reason, and `watch` refuses it at the next step. A serial number
- * goes before each block. */
+ * the limit is granted, within reason, and `check_limits` refuses it at the next step. A serial
+ * number goes before each block. */
 static void *allocate(void *context, void *memory, size_t old_size, size_t size)
 {
     struct ho_sim *sim = context;
@@ -313,7 +313,7 @@ void ho_sandbox_open(struct ho_sim *sim)
     *(struct ho_sim **)lua_getextraspace(lua) = sim;
     lua_atpanic(lua, give_up);
     if (!ho_script_watchdog)
-        lua_sethook(lua, watch, LUA_MASKCOUNT, STEPS_A_HOOK);
+        lua_sethook(lua, check_limits, LUA_MASKCOUNT, STEPS_A_HOOK);
     for (int i = 0; i < HO_COUNT(libraries); i++) {
         luaL_requiref(lua, libraries[i].name, libraries[i].func, true);
         lua_pop(lua, 1);

@@ -29,7 +29,7 @@ struct ho_script {
     const char *last_at_where;
     HO_LIST(struct ho_script_param) params; /* from param() */
     struct ho_timed_call *spare_calls;
-    int haste; /* of the function from at() that is running */
+    int rapid_calls; /* of at() in a row, each under 1 us ahead, up to the one that is running */
 };
 
 /* Runs the scenario at `path`, or `text` under that name if it is given. */

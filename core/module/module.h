@@ -18,7 +18,7 @@
  *     DELAY     max            struct ho_delay         NaN and no distribution
  *     OBJECT    kind           struct ho_KIND *        NULL
  *     OBJECTS   kind           struct ho_objects, from one object or a list
- *     SHELF     kind           the same, but the run does not depend on them
+ *     SHELF     kind           as OBJECTS, but only on offer: left out of the run's key
  *     ROWS      "a, b, [c]"    struct ho_rows, from a list of rows of numbers; c may be left out
  *     MAP                      struct ho_map, from a table with any keys
  *     FUNCTION                 int, for ho_script_push_function    0

@@ -218,7 +218,7 @@ static void question_one_mover(const struct reader *s)
                          log->path, fix->t_s);
 }
 
-/* Where the script names the column, only a name of one row is taken for a slip. */
+/* Where the script names the column, only a name of one row is taken for a typo. */
 static void question_names(const struct reader *s)
 {
     struct ho_movement_log *log = s->log;

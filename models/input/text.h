@@ -13,6 +13,6 @@ char *ho_text_read(struct ho_scope *scope, const char *path, const char *expecte
 /* A copy with its accents composed (NFC), so that names that look alike are equal. */
 char *ho_text_compose(struct ho_scope *scope, const char *name);
 
-/* What a name has in common with its slips of typing: in case, in the width of its letters or in a
- * full stop at the end. */
+/* The name without what typing may vary: its case, the width of its letters, and a full stop at
+ * the end. */
 char *ho_text_outline(struct ho_scope *scope, const char *name);

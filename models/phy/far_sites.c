@@ -117,8 +117,8 @@ void ho_far_prepare(struct ho_radio *radio, struct ho_freq_layer *layer)
     /* With frequency reuse, only one mast in so many interferes. */
     double reuse = fmax((double)layer->channel_ends.count * layer->masts.count / radiated, 1);
     /* Fades come and go between a scan's 16 times, so less of the sum may be left to it. */
-    double near =
-        NEAR_FOR_EACH_TRACKED * layer->tracked_count * reuse * (layer->carrier.fading.count ? 2 : 1);
+    double near = NEAR_FOR_EACH_TRACKED * layer->tracked_count * reuse *
+                  (layer->carrier.fading.count ? 2 : 1);
 
     if (layer->masts.count <= layer->carrier.exact_sites ||
         layer->masts.count <= WHOLE_FOR_EACH_NEAR * near || radiated < layer->cells.count)
@@ -140,13 +140,13 @@ void ho_far_prepare(struct ho_radio *radio, struct ho_freq_layer *layer)
 }
 
 /* The values end with a block of infinities. */
-HO_INLINE int count_below(const float *values, int count, float bar)
+HO_INLINE int count_below(const float *values, int count, float threshold)
 {
     _Alignas(64) ho_lanes counts = { 0 };
 
     for (int first = 0; first < count; first += HO_LANES) {
         HO_EACH_LANE (i)
-            counts[i] += values[first + i] >= bar ? 0 : 1;
+            counts[i] += values[first + i] >= threshold ? 0 : 1;
     }
     return (int)ho_lanes_fold(counts, ho_addf);
 }
@@ -155,19 +155,19 @@ HO_INLINE int count_below(const float *values, int count, float bar)
  * can be found bit by bit. The array must have room for one more block. */
 HO_INLINE float threshold_for(float *values, int count, int most)
 {
-    union ho_float_bits bar = { 0 };
+    union ho_float_bits threshold = { 0 };
 
     HO_EACH_LANE (i)
         values[count + i] = INFINITY;
     if (count <= most)
         return INFINITY;
     for (int bit = 1 << 30, below = 0; bit && below != most; bit >>= 1) {
-        union ho_float_bits tried = { .bits = bar.bits | bit };
+        union ho_float_bits tried = { .bits = threshold.bits | bit };
 
         below = count_below(values, count, tried.value);
-        bar = below <= most ? tried : bar;
+        threshold = below <= most ? tried : threshold;
     }
-    return bar.value;
+    return threshold.value;
 }
 
 HO_INLINE void measure_class(const struct ho_mast_class *class, const struct ho_track *track,
@@ -209,8 +209,7 @@ HO_INLINE float travel_m(const struct ho_scan *scan, const struct ho_track *trac
 HO_INLINE float measure_masts(const struct ho_freq_layer *layer, const struct ho_track *track,
                               struct ho_scratch *scratch)
 {
-    int count = layer->masts.count, near = layer->near_count,
-        whole = WHOLE_FOR_EACH_NEAR * near;
+    int count = layer->masts.count, near = layer->near_count, whole = WHOLE_FOR_EACH_NEAR * near;
 
     HO_EACH (class, layer->classes) {
         float *distances_m = scratch->keys + class->first;
@@ -247,7 +246,8 @@ HO_INLINE void plan(const struct ho_phy *phy, float most_m, struct ho_scan *scan
         struct ho_leg leg = phy->tracked.legs->before;
 
         scan->stride = (int)ho_maxf(stride, 1);
-        ho_track_fill(ahead, &phy->radio->sampling, phy->ue, &leg, scan->first_sample, scan->stride);
+        ho_track_fill(ahead, &phy->radio->sampling, phy->ue, &leg, scan->first_sample,
+                      scan->stride);
         if (scan->stride == 1 || travel_m(scan, ahead) <= most_m)
             return;
         stride = (float)scan->stride * ho_minf(most_m / travel_m(scan, ahead), 0.9F);
@@ -316,12 +316,12 @@ HO_INLINE void rank_masts(const struct ho_freq_layer *layer, const struct ho_sel
     }
 }
 
-HO_INLINE bool is_near(float key, float bar, int *ties)
+HO_INLINE bool is_near(float key, float threshold, int *ties)
 {
-    return key < bar || (key == bar && (*ties)-- > 0);
+    return key < threshold || (key == threshold && (*ties)-- > 0);
 }
 
-/* What the strongest cell suffers at each time of a scan. */
+/* The interference on the strongest cell at each time of a scan. */
 struct interference {
     _Alignas(64) ho_lanes top_dbm, channel; /* that cell's */
     ho_lanes power, variance, missed;       /* with noise, which is the unit */
@@ -349,13 +349,13 @@ HO_INLINE void find_strongest(const struct ho_freq_layer *layer, const struct ho
 
 /* A mast that is near for its level at one time alone might have peaked between two, unseen. Such
  * peaks are about as common as those that were seen (Good and Turing). */
-HO_INLINE void count_lone_peak(const ho_lanes lag_db, const ho_lanes power, float bar,
+HO_INLINE void count_lone_peak(const ho_lanes lag_db, const ho_lanes power, float threshold,
                                struct interference *restrict seen)
 {
     _Alignas(64) ho_lanes peaks;
 
     HO_EACH_LANE (i)
-        peaks[i] = lag_db[i] < bar ? 1 : 0;
+        peaks[i] = lag_db[i] < threshold ? 1 : 0;
     if (ho_lanes_fold(peaks, ho_addf) != 1)
         return;
     for (int i = 1; i < HO_LANES - 1; i++) {
@@ -373,9 +373,9 @@ HO_INLINE void split(const struct ho_phy *phy, const struct ho_freq_layer *layer
                      const struct ho_selection *drawn, int count, struct ho_scan *scan,
                      struct ho_scratch *scratch, struct interference *restrict seen)
 {
-    float bar = threshold_for(scratch->keys, drawn->mast_count, count);
+    float threshold = threshold_for(scratch->keys, drawn->mast_count, count);
     float per_noise = layer->carrier.interference_scale / layer->carrier.noise_mw;
-    int ties = count - count_below(scratch->keys, drawn->mast_count, bar);
+    int ties = count - count_below(scratch->keys, drawn->mast_count, threshold);
 
     scan->near_count = 0;
     memset(scan->far_mw, 0, layer->channel_ends.count * sizeof(ho_lanes));
@@ -384,7 +384,7 @@ HO_INLINE void split(const struct ho_phy *phy, const struct ho_freq_layer *layer
         seen->variance[i] = seen->missed[i] = 0;
     }
     for (int m = 0; m < drawn->mast_count; m++) {
-        bool near = is_near(scratch->keys[m], bar, &ties);
+        bool near = is_near(scratch->keys[m], threshold, &ties);
         float weight = near ? 1 : scratch->weights[m];
         float unsure = near || scan->stride == 1 ? 0 : weight * weight * layer->activity_variance;
         _Alignas(64) ho_lanes active = { 0 }, full = { 0 };
@@ -411,7 +411,7 @@ HO_INLINE void split(const struct ho_phy *phy, const struct ho_freq_layer *layer
             _Alignas(64) ho_lanes lag_db;
 
             find_lag(layer->masts.at[drawn->masts[m]], seen->top_dbm, scratch, lag_db);
-            count_lone_peak(lag_db, active, bar, seen);
+            count_lone_peak(lag_db, active, threshold, seen);
         }
         HO_EACH_LANE (i) {
             seen->power[i] += weight * active[i];
@@ -425,7 +425,8 @@ HO_INLINE void split(const struct ho_phy *phy, const struct ho_freq_layer *layer
 HO_INLINE bool is_accurate(const struct ho_freq_layer *layer, const struct ho_scan *scan,
                            const struct interference *seen)
 {
-    float per_noise = layer->carrier.interference_scale / layer->carrier.noise_mw, sum = 0, bias = 0;
+    float per_noise = layer->carrier.interference_scale / layer->carrier.noise_mw, sum = 0,
+          bias = 0;
 
     for (int i = 0; i < HO_LANES; i++) {
         const float *far_mw = scan->far_mw[(int)seen->channel[i]];
@@ -491,7 +492,8 @@ HO_VECTOR static bool holds(const struct ho_phy *phy, const struct ho_freq_layer
     return found && scan->switches == phy->radio->switches &&
            fabsf(layer->mean_activity - scan->mean_activity) <=
                ACTIVITY_DRIFT * scan->mean_activity &&
-           phy->tracked.track->first_sample < scan->first_sample + (int64_t)scan->stride * HO_LANES &&
+           phy->tracked.track->first_sample <
+               scan->first_sample + (int64_t)scan->stride * HO_LANES &&
            travel_m(scan, phy->tracked.track) <= scan->reach_m;
 }
 

@@ -165,12 +165,12 @@ static void choose_cells(struct ho_phy *phy, const struct ho_freq_layer *layer,
         sink(tracked, scratch, layer->tracked_count, at);
 
     int weakest = scratch->heap[0];
-    float bar = scratch->score[tracked->rows[weakest]];
+    float least_score = scratch->score[tracked->rows[weakest]];
 
     for (int r = 0; r < selection->row_count; r++) {
         int c = selection->rows[r];
 
-        if (!((scratch->index[c] < 0) & (scratch->score[c] > bar)))
+        if (!((scratch->index[c] < 0) & (scratch->score[c] > least_score)))
             continue;
         scratch->index[tracked->rows[weakest]] = -1;
         scratch->index[c] = weakest;
@@ -179,7 +179,7 @@ static void choose_cells(struct ho_phy *phy, const struct ho_freq_layer *layer,
         phy->radio->up->replace(phy, weakest);
         sink(tracked, scratch, layer->tracked_count, 0);
         weakest = scratch->heap[0];
-        bar = scratch->score[tracked->rows[weakest]];
+        least_score = scratch->score[tracked->rows[weakest]];
     }
 }
 

@@ -1,6 +1,6 @@
-/* The cells that a UE tracks: the strongest of each carrier. Of the others it keeps only the sum, as
- * interference, so memory does not grow with the number of cells. A cell keeps its index while it is
- * tracked, and other layers' arrays go by that index too. */
+/* The cells that a UE tracks: the strongest of each carrier. Of the others it keeps only the sum,
+ * as interference, so memory does not grow with the number of cells. A cell keeps its index while
+ * it is tracked, and other layers' arrays go by that index too. */
 #pragma once
 
 #include "core/base/slab.h"
@@ -9,8 +9,8 @@
 enum { HO_MOST_PINS = 14 };
 
 struct ho_tracked_cells {
-    float *dbm;      /* a row for each sample of the block, so one sample of all cells is one vector */
-    float *blend_db; /* measured quality less `dbm`; only if beams are consolidated */
+    float *dbm; /* a row for each sample of the block, so one sample of all cells is one vector */
+    float *blend_db;        /* measured quality less `dbm`; only if beams are consolidated */
     int *ids, *channels;    /* a channel counts through all carriers */
     ho_lanes *untracked_mw; /* by channel, weighted by each cell's activity */
     int *rows;              /* each cell's index in its carrier */
@@ -28,7 +28,8 @@ struct ho_tracked_cells {
     } * pins;
 };
 
-/* Cuts all of the PHY's arrays from the slab, and then starts them, with the UE on that leg. */
+/* The first places the PHY's arrays in the slab. The second fills them, for a UE on that leg of
+ * its path. */
 void ho_phy_lay_out(struct ho_phy *phy, struct ho_slab *slab);
 void ho_phy_open(struct ho_phy *phy, const struct ho_leg *leg);
 
@@ -42,12 +43,14 @@ void ho_phy_prefetch_levels(const struct ho_phy *phy);
 /* The cell's index. If it is not tracked, it takes the place of the weakest that is. */
 int ho_track_cell(struct ho_phy *phy, const struct ho_cell *cell);
 
-/* A cell that is pinned, as a handover's target is, stays tracked however weak. So do serving cells. */
+/* A cell that is pinned, as a handover's target is, stays tracked however weak. So do serving
+ * cells. */
 void ho_pin_cell(struct ho_phy *phy, const struct ho_cell *cell);
 void ho_unpin_cell(struct ho_phy *phy, const struct ho_cell *cell);
 
 /* Sets the scratch's pinned rows to those of the layer. */
-void ho_list_pinned(const struct ho_phy *phy, const struct ho_freq_layer *layer, struct ho_scratch *scratch);
+void ho_list_pinned(const struct ho_phy *phy, const struct ho_freq_layer *layer,
+                    struct ho_scratch *scratch);
 
 /* RSRP at the latest sample, by index. */
 const float *ho_tracked_dbm(const struct ho_phy *phy);

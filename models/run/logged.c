@@ -54,7 +54,7 @@ static void connect(void *self, struct ho_host *host, int ue, int cell)
 }
 
 /* A modelled failure would put the UE where the log says that it was not. This waits for the run
- * to start, so that it still counts as the same world as other policies' runs. */
+ * to start, so that its `runs.world` is still that of other policies' runs. */
 static void stop_monitoring(struct ho_timer *timer)
 {
     HO_OWNER(timer, params, opening)->network->ran.link_failure->enabled = false;

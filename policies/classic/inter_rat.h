@@ -1,5 +1,5 @@
 /* What the policies for layers of different RATs share: the layers' order, A3 within a carrier,
- * and the watch on the serving cell, which is poor from A2 until A1. */
+ * and whether the serving cell is poor, which it is from A2 until A1. */
 #pragma once
 
 #include "models/policy/policy.h"

@@ -6,7 +6,7 @@
     X(NUMBER, price_mbit, 20, 0, 1e9, \
       "The data that a handover must gain; sweep it for the frontier")
 
-/* A UE's whole stay is planned at its arrival, in one step that cannot be watched. */
+/* A UE's whole stay is planned at its arrival, in one step that cannot be interrupted. */
 enum { MOST_SAMPLES = 10000000 };
 
 struct hindsight {

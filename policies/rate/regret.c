@@ -16,7 +16,7 @@ struct ho_regret {
     struct ho_truth *truth;
     struct ho_dataset *rows;
     float step_s;
-    int stride, count; /* every so many UEs is watched */
+    int stride, count; /* one UE in `stride` is scored */
     struct pupil {
         HO_LIST(struct step) steps;
     } pupils[];

@@ -69,7 +69,7 @@ static const char *last_part(const char *path)
     return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
 }
 
-/* Whatever its folder, since "ping_pong" and "scenarios/city.lua" are the likeliest slips. */
+/* Whatever its folder, since "ping_pong" and "scenarios/city.lua" are the likeliest mistakes. */
 static const char *nearest(struct ho_scope *scope, struct bundle bundle, const char *text)
 {
     const char *within = strstr(text, FOLDER) ? strstr(text, FOLDER) + strlen(FOLDER) : text;

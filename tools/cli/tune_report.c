@@ -68,8 +68,8 @@ const char *arguments_of(struct ho_tuning *tuning, const struct ho_tried *trial,
 {
     const char *text = "";
 
-    HO_EACH (knob, tuning->knobs) {
-        const struct ho_override *override = &trial->variant.overrides[knob->axis];
+    HO_EACH (parameter, tuning->parameters) {
+        const struct ho_override *override = &trial->variant.overrides[parameter->axis];
 
         if (!override->read)
             continue;
@@ -84,15 +84,15 @@ const char *arguments_of(struct ho_tuning *tuning, const struct ho_tried *trial,
     return text;
 }
 
-/* The trial's number and its knobs' values, or as many blanks. */
+/* The trial's number and its tuned parameters' values, or as many blanks. */
 static void put_setting(struct sheet *sheet, const struct ho_tuning *tuning,
                         const struct ho_tried *trial)
 {
     put_number(sheet, "trial", trial ? (double)(trial - tuning->trials.at + 1) : NAN);
-    HO_EACH (knob, tuning->knobs)
-        put_value(sheet, tuning->study.axes.at[knob->axis].name,
-                  trial && trial->variant.overrides[knob->axis].read
-                      ? ho_override_value(&trial->variant.overrides[knob->axis])
+    HO_EACH (parameter, tuning->parameters)
+        put_value(sheet, tuning->study.axes.at[parameter->axis].name,
+                  trial && trial->variant.overrides[parameter->axis].read
+                      ? ho_override_value(&trial->variant.overrides[parameter->axis])
                       : (struct ho_value){ .number = NAN });
 }
 

@@ -7,7 +7,7 @@
 /* Whether every fresh seed gave the winner its tuning values, and the default one value too. */
 bool seeds_change_nothing(const struct ho_tuning *tuning);
 
-/* The NAME=VALUE of each knob that the setting reads. */
+/* The NAME=VALUE of each tuned parameter that the setting reads. */
 const char *arguments_of(struct ho_tuning *tuning, const struct ho_tried *trial,
                          const char *separator);
 

@@ -158,8 +158,8 @@ static void tune(struct call *call)
     tuning->most_trials = call->count > 0 ? call->count : 0;
     ho_tune_search(tuning, call->options->trace);
     ho_tune_require_winner(tuning);
-    HO_EACH (knob, tuning->knobs) {
-        const struct ho_override *setting = &tuning->best->variant.overrides[knob->axis];
+    HO_EACH (parameter, tuning->parameters) {
+        const struct ho_override *setting = &tuning->best->variant.overrides[parameter->axis];
 
         best = ho_format(scope, "%s%s=%s\n", best, setting->name, setting->value);
     }

@@ -14,7 +14,7 @@ enum { HO_USUAL_TRIALS = 30, HO_FIRST_TUNING_SEED = 1000001 };
     .seeds = 5, .first_seed = HO_FIRST_TUNING_SEED, .fresh_seeds = 20, .search_seed = 1
 
 /* An axis with more than one value. A range's axis holds its two ends. */
-struct ho_knob {
+struct ho_tuned_parameter {
     int axis;
     bool listed; /* then its dimension counts the axis's values */
     struct ho_dimension dimension;
@@ -39,7 +39,7 @@ struct ho_tried {
 
 struct ho_tuning {
     struct ho_study study;
-    HO_LIST(struct ho_knob) knobs;
+    HO_LIST(struct ho_tuned_parameter) parameters;
     int seeds, first_seed; /* of each trial */
     int fresh_seeds, search_seed;
     int most_trials; /* 0 for the usual number */
@@ -67,7 +67,8 @@ double ho_tune_spread_grid(struct ho_tuning *tuning, int budget);
 /* Checks the settings as ho_study_plan does, at the ends of the ranges and of long lists. */
 void ho_tune_plan_corners(struct ho_tuning *tuning);
 
-/* The setting at a point of the knobs' dimensions, or without a point the script's own. */
+/* The setting at a point of the tuned parameters' dimensions, or without a point the script's own.
+ */
 struct ho_variant ho_tune_setting_at(struct ho_tuning *tuning, const struct ho_point *point);
 
 /* tune_score.c */

@@ -71,8 +71,8 @@ static void search_by_models(struct ho_tuning *tuning, int budget)
                                       .seed = tuning->search_seed };
     struct ho_point point;
 
-    HO_EACH (knob, tuning->knobs)
-        optimiser.dimensions[optimiser.dimension_count++] = knob->dimension;
+    HO_EACH (parameter, tuning->parameters)
+        optimiser.dimensions[optimiser.dimension_count++] = parameter->dimension;
     for (int batch = ho_optimiser_opening(&optimiser);; batch = 1) {
         int first = tuning->trials.count;
 
@@ -140,7 +140,7 @@ void ho_tune_search(struct ho_tuning *tuning, const char *trace)
     struct ho_study *study = &tuning->study;
     struct ho_scope *scope = &study->scope;
 
-    if (!tuning->knobs.count)
+    if (!tuning->parameters.count)
         ho_raise(scope, HO_BAD_INPUT, "give a parameter to tune, as NAME=LOW:HIGH or NAME=A,B,C");
     if (!tuning->indicators.at[0].sign)
         ho_raise(scope, HO_BAD_INPUT, "give an objective, with --minimise or --maximise");

@@ -100,26 +100,27 @@ void ho_tune_add_range(struct ho_tuning *tuning, const char *argument)
     struct ho_scope *scope = &study->scope;
     struct ho_override given = ho_override_parse(scope, argument);
     const char *name = given.name;
-    struct ho_knob knob = { .axis = study->axes.count };
+    struct ho_tuned_parameter parameter = { .axis = study->axes.count };
 
     if (!strcmp(name, HO_SEED_NAME))
         ho_raise(scope, HO_BAD_INPUT, "choose the seeds with --seeds and --first-seed");
-    knob.listed = !parse_range(study, name, given.value, &knob.dimension);
-    ho_study_add_axis(study, knob.listed ? argument
-                                         : ho_format(scope, "%s=%s,%s", name,
-                                                     text_of(scope, knob.dimension.low),
-                                                     text_of(scope, knob.dimension.high)));
+    parameter.listed = !parse_range(study, name, given.value, &parameter.dimension);
+    ho_study_add_axis(study, parameter.listed
+                                 ? argument
+                                 : ho_format(scope, "%s=%s,%s", name,
+                                             text_of(scope, parameter.dimension.low),
+                                             text_of(scope, parameter.dimension.high)));
 
-    struct ho_axis *axis = &study->axes.at[knob.axis];
+    struct ho_axis *axis = &study->axes.at[parameter.axis];
 
     if (axis->values.count == 1)
         return;
-    if (tuning->knobs.count == HO_MOST_DIMENSIONS)
+    if (tuning->parameters.count == HO_MOST_DIMENSIONS)
         ho_raise(scope, HO_BAD_INPUT, "%s: at most %d parameters can be tuned at once", argument,
                  HO_MOST_DIMENSIONS);
-    if (knob.listed)
-        knob.dimension = dimension_of_list(axis);
-    HO_PUSH(scope, tuning->knobs, knob);
+    if (parameter.listed)
+        parameter.dimension = dimension_of_list(axis);
+    HO_PUSH(scope, tuning->parameters, parameter);
 }
 
 /* A range of whole numbers may have fewer values than are asked for. */
@@ -127,11 +128,12 @@ static double grid_size(const struct ho_tuning *tuning, int steps)
 {
     double product = 1;
 
-    HO_EACH (knob, tuning->knobs) {
-        double most =
-            knob->dimension.whole ? knob->dimension.high - knob->dimension.low + 1 : steps;
+    HO_EACH (parameter, tuning->parameters) {
+        double most = parameter->dimension.whole
+                          ? parameter->dimension.high - parameter->dimension.low + 1
+                          : steps;
 
-        product *= knob->listed ? most : fmin(most, steps);
+        product *= parameter->listed ? most : fmin(most, steps);
     }
     return product;
 }
@@ -144,15 +146,15 @@ double ho_tune_spread_grid(struct ho_tuning *tuning, int budget)
     while (grid_size(tuning, steps + 1) <= budget &&
            grid_size(tuning, steps + 1) > grid_size(tuning, steps))
         steps++;
-    HO_EACH (knob, tuning->knobs) {
-        struct ho_axis *axis = &tuning->study.axes.at[knob->axis];
+    HO_EACH (parameter, tuning->parameters) {
+        struct ho_axis *axis = &tuning->study.axes.at[parameter->axis];
         double last = NAN;
 
-        if (knob->listed)
+        if (parameter->listed)
             continue;
         axis->values.count = 0;
         for (int i = 0; i < steps; i++) {
-            double value = ho_dimension_value(&knob->dimension, i / (steps - 1.0));
+            double value = ho_dimension_value(&parameter->dimension, i / (steps - 1.0));
 
             if (value != last)
                 HO_PUSH(scope, axis->values, text_of(scope, value));
@@ -169,19 +171,19 @@ void ho_tune_plan_corners(struct ho_tuning *tuning)
     struct ho_axis whole[HO_MOST_DIMENSIONS];
     bool many = grid_size(tuning, 2) > MOST_CHECKED;
 
-    for (int k = 0; k < tuning->knobs.count; k++) {
-        struct ho_axis *axis = &study->axes.at[tuning->knobs.at[k].axis];
+    for (int k = 0; k < tuning->parameters.count; k++) {
+        struct ho_axis *axis = &study->axes.at[tuning->parameters.at[k].axis];
 
         whole[k] = *axis;
-        if (!many || tuning->knobs.at[k].dimension.unordered)
+        if (!many || tuning->parameters.at[k].dimension.unordered)
             continue;
         *axis = (struct ho_axis){ .name = axis->name };
         HO_PUSH(&study->scope, axis->values, whole[k].values.at[0]);
         HO_PUSH(&study->scope, axis->values, whole[k].values.at[whole[k].values.count - 1]);
     }
     ho_study_plan(study);
-    for (int k = 0; k < tuning->knobs.count; k++)
-        study->axes.at[tuning->knobs.at[k].axis] = whole[k];
+    for (int k = 0; k < tuning->parameters.count; k++)
+        study->axes.at[tuning->parameters.at[k].axis] = whole[k];
 }
 
 struct ho_variant ho_tune_setting_at(struct ho_tuning *tuning, const struct ho_point *point)
@@ -196,10 +198,10 @@ struct ho_variant ho_tune_setting_at(struct ho_tuning *tuning, const struct ho_p
         const struct ho_axis *axis = &study->axes.at[a];
         const char *value = axis->values.at[0];
 
-        if (k < tuning->knobs.count && tuning->knobs.at[k].axis == a) {
-            value = !point                       ? NULL
-                    : tuning->knobs.at[k].listed ? axis->values.at[(int)point->at[k]]
-                                                 : text_of(&study->scope, point->at[k]);
+        if (k < tuning->parameters.count && tuning->parameters.at[k].axis == a) {
+            value = !point                            ? NULL
+                    : tuning->parameters.at[k].listed ? axis->values.at[(int)point->at[k]]
+                                                      : text_of(&study->scope, point->at[k]);
             k++;
         }
         if (value)

@@ -304,7 +304,7 @@ static void read_row(struct reader *r)
     r->clashes |=
         r->headings.shape == HO_SERVING_ROWS && !new_instant && own >= 0 && own != serving_cell(ue);
     if (r->log->levels.count > before)
-        ho_phones_watch(&r->phones, new_instant, r->clashes);
+        ho_phones_add_row(&r->phones, new_instant, r->clashes);
     if (r->headings.shape == HO_ROW_A_CELL || r->headings.shape == HO_COLUMN_A_CELL)
         read_serving(r, ue, t, own);
     else if (own >= 0) {

@@ -57,7 +57,8 @@ static void read_operator(struct ho_phones *phones)
                 (struct ho_operator){ ho_format(scope, "%s", name.text),
                                       .first_line = h->table->line });
 
-    int number = ho_name_table_enrol(scope, &phones->cells, (struct ho_tagged_name){ cell.text, 0 });
+    int number =
+        ho_name_table_enrol(scope, &phones->cells, (struct ho_tagged_name){ cell.text, 0 });
     struct ho_operator *own = &phones->networks.at[phones->network];
 
     own->rows++;
@@ -83,11 +84,11 @@ int ho_phones_read(struct ho_phones *phones, struct ho_name_table *names)
     }
     read_operator(phones);
     return ho_name_table_enrol(&table->sim->scope, names,
-                           (struct ho_tagged_name){ name, phones->network });
+                               (struct ho_tagged_name){ name, phones->network });
 }
 
 /* False once it has too many values. */
-static bool watch(struct ho_suspect *suspect, const char *text, bool new_instant)
+static bool count_value(struct ho_suspect *suspect, const char *text, bool new_instant)
 {
     uint64_t value = ho_hash(0, text, strlen(text));
     int known = 0;
@@ -102,7 +103,7 @@ static bool watch(struct ho_suspect *suspect, const char *text, bool new_instant
     return true;
 }
 
-void ho_phones_watch(struct ho_phones *phones, bool new_instant, bool clashes)
+void ho_phones_add_row(struct ho_phones *phones, bool new_instant, bool clashes)
 {
     int kept = 0;
 
@@ -112,7 +113,7 @@ void ho_phones_watch(struct ho_phones *phones, bool new_instant, bool clashes)
     HO_EACH (suspect, phones->suspects) {
         const char *text = ho_table_text(phones->headings->table, suspect->column);
 
-        if (!text || watch(suspect, text, new_instant))
+        if (!text || count_value(suspect, text, new_instant))
             phones->suspects.at[kept++] = *suspect;
     }
     phones->suspects.count = kept;

@@ -20,7 +20,7 @@ struct ho_operator {
 
 struct ho_phones {
     const struct ho_log_headings *headings;
-    struct ho_name_table operators;           /* by their letters and digits */
+    struct ho_name_table operators;       /* by their letters and digits */
     HO_LIST(struct ho_operator) networks; /* as those */
     struct ho_name_table cells;
     HO_LIST(int) owners; /* as `cells`: the first operator to have each */
@@ -36,7 +36,7 @@ struct ho_phones ho_phones_open(const struct ho_log_headings *headings);
 int ho_phones_read(struct ho_phones *phones, struct ho_name_table *names);
 
 /* Looks at the row's other columns. */
-void ho_phones_watch(struct ho_phones *phones, bool new_instant, bool clashes);
+void ho_phones_add_row(struct ho_phones *phones, bool new_instant, bool clashes);
 
 /* After the last row. Refuses a log in which one UE seems to be several. */
 void ho_phones_check(const struct ho_phones *phones, const struct ho_log *log, int serving_rows);

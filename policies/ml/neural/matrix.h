@@ -4,8 +4,8 @@
 #include "core/base/random.h"
 #include "core/numeric/blas.h"
 
-/* A view: each of its rows starts `stride` floats after the last, unless it is `turned`, when
- * each of its columns does. */
+/* It does not own its values. Each of its rows starts `stride` floats after the last, unless it is
+ * `turned`, when each of its columns does. */
 struct ho_matrix {
     const float *at;
     int rows, columns, stride;

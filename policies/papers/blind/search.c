@@ -145,7 +145,7 @@ static void consider(struct ho_seeker *seeker, const struct ho_report *report)
     await_opportunity(seeker);
 }
 
-/* Ends any search, and watches the cell for the opposite change. */
+/* Ends any search, and waits for the opposite change in the cell. */
 static void set_poor(struct ho_seeker *seeker, int cell, bool poor, ho_time t)
 {
     const struct ho_searching *p = seeker->policy;

@@ -29,7 +29,7 @@ const delay = (ms) => new Promise((resolve) => { setTimeout(resolve, ms); });
  * picture, or a drag would show none; and of a control's moves meanwhile only the last is sent.
  * @param {(refusal: string) => void} complain
  */
-function courier(complain) {
+function orderQueue(complain) {
   /** @type {Order[]} */
   let waiting = [];
   let sending = false, awaited = 0, settled = 0, wake = () => {};
@@ -103,7 +103,7 @@ async function goLive() {
   const root = /** @type {HTMLElement} */ (document.querySelector('main'));
   const desk = d3.select('body').classed('live', true).insert('aside', 'main').attr('aria-label', 'Controls');
   const title = desk.append('h2'), paint = painter(root);
-  const orders = courier((refusal) => { alerts.select('.refusal').text(refusal); });
+  const orders = orderQueue((refusal) => { alerts.select('.refusal').text(refusal); });
   const parts = [transport(desk, orders.send), settings(desk, orders.send), commands(desk)];
   const alerts = d3.select('body').insert('div', 'main').attr('class', 'alerts').attr('role', 'alert');
   /** @type {(Data | undefined)[]} */
