@@ -24,7 +24,7 @@ enum { HO_TIMING_AIR, HO_TIMING_BUDGET };
 #define HO_HANDOVER_PARAMS(X) \
     X(CHOICE, kind, basic, HO_KINDS, "The procedure; under `conditional` and `ltm` a policy's decision prepares a candidate") \
     X(CHOICE, timing, air, "air|budget", "With `air`, reports, commands and random access take what L2 makes them take, unless a delay below is given. `budget` fixes all at the standards' figures; scripted and logged levels imply it, as does signalling that cannot be lost") \
-    HO_MESSAGE_PARAM(X, processing_ms, unset, "Over the air: from the command until the UE is ready for the target; unset, 15 for LTE and 58 for NR, and more from another RAT or frequency range") \
+    HO_MESSAGE_PARAM(X, processing_ms, unset, "Over the air: from the command until the UE is ready for the target; unset, 15 for LTE and 54 for NR, and more from another RAT or frequency range") \
     HO_MESSAGE_PARAM(X, report_delay_ms, unset, "From sending a report to the decision; its budget is 0") \
     HO_MESSAGE_PARAM(X, preparation_ms, unset, "From the decision until the UE has the command, while data still flows; its budget is 50") \
     X(NUMBER, full_load_ms, 0, 0, HO_MAX_DELAY_MS, "Added to preparation in proportion to the target's load, since a busy cell answers later") \

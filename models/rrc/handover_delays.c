@@ -27,7 +27,7 @@ static const struct budget preparation = { { 20, 20, 10 } };
 /* The UE's processing over the air. Each is fitted to the median execution time that Hassan and
  * others measured in real networks (SIGCOMM 2022). */
 #define LTE_PROCESSING_MS 15
-#define NR_PROCESSING_MS 58
+#define NR_PROCESSING_MS 54
 
 /* TS 38.133, 6.1, for a known target: RRC processing, then the interruption. */
 static double basic_execution_ms(const struct ho_carrier *from, const struct ho_carrier *to)

@@ -237,8 +237,9 @@ void ho_plane_move_uplink(struct ho_user_plane *plane)
 {
     EACH_WITH_BEARER(flow, plane)
     if (flow->direction == HO_UPLINK) {
-        ho_bearer_disconnect(flow->bearer, plane->l2->serving, everything, "handover");
+        /* In this order PDCP is not re-established, so UM keeps what is in flight. */
         connect(plane, flow->bearer, plane->l2->other, false);
+        ho_bearer_disconnect(flow->bearer, plane->l2->serving, everything, "handover");
     }
 }
 
