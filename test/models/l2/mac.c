@@ -1,0 +1,107 @@
+/* HARQ, link adaptation, power control, and the times at which a UE can be served. */
+#include "test/models/models.h"
+
+#define play_slots(...) \
+    play_with((struct ho_run_options){ .text = format(__VA_ARGS__) }, HO_LEVEL_SLOTS)
+#define CELL_AT "cell { levels = { { 0, %g } } } "
+#define SATURATED "traffic.cbr { bytes = 15000, interval_ms = 1, rlc = 'um', direction = '%s' }"
+
+static const char *const directions[] = { "downlink", "uplink" };
+
+/* MCS 28 needs some 21 dB in the downlink and 18 in the uplink. Four tries come to 3 dB less. */
+TEST_EACH(lte_repeats_a_block_every_8_ms_up_to_the_limit, 2)
+{
+    play_slots("carrier { layers = 1, rate = rate.mcs { mcs = 28 } }" CELL_AT
+               "ue { traffic = traffic.cbr { interval_ms = 5000, rlc = 'um', direction = '%s' } }"
+               "%s",
+               NOISE_DBM + (_i ? 9 : 12), directions[_i], OBSERVE(40, 1));
+    ck_assert_str_eq(rows("SELECT t_ms - min(t_ms) OVER (), harq_attempt, ok FROM transmissions"),
+                     "0|1|0; 8|2|0; 16|3|0; 24|4|0");
+}
+
+/* Nine blocks in ten get through when n tries add up to the threshold of NR's MCS 28. */
+TEST(retransmissions_add_their_sinrs)
+{
+    static const double threshold_db = 18.98;
+
+    for (int n = 2; n <= 4; n++) {
+        play_slots("carrier { rat = 'nr', layers = 1,"
+                   "          rate = rate.mcs { mcs = 28, modulation = '64qam' } }" CELL_AT
+                   "ue { traffic = " SATURATED " } %s",
+                   NOISE_DBM + threshold_db - 10 * log10(n), "downlink", OBSERVE(40, 4));
+        assert_within_error(
+            number("SELECT total(ok AND harq_attempt <= %d) / total(harq_attempt = 1) "
+                   "FROM transmissions WHERE run = %d",
+                   n, n - 1),
+            0.9, share_error(0.9, 1000) + 0.005);
+    }
+}
+
+TEST_EACH(the_outer_loop_settles_at_its_target, 4)
+{
+    double target = _i / 2 ? 0.3 : 0.1;
+
+    play_slots("carrier { rate = rate.mcs { target_bler = %g } }" CELL_AT
+               "ue { traffic = " SATURATED " } %s",
+               target, NOISE_DBM + 9, directions[_i % 2], OBSERVE(40, 4));
+    ck_assert_double_eq_tol(number("SELECT avg(NOT ok) FROM transmissions WHERE harq_attempt = 1"),
+                            target, 0.005);
+}
+
+/* Power control asks for -90 + 0.8 x 130 = 14 dBm on each block, and the UE has 23 in all. */
+TEST_EACH(a_wide_grant_thins_the_ues_power, 2)
+{
+    play_slots("carrier { pathloss = pathloss.log_distance { loss_at_1m_db = 130, exponent = 0 } }"
+               "uplink { receive_antennas = 1, least_sinr_db = -20 } cell {}"
+               "ue { x_m = 100, traffic = traffic.cbr { direction = 'uplink', bytes = %d } } %s",
+               _i ? 10000 : 20, OBSERVE(40, 1));
+
+    double noise_dbm = -174 + 10 * log10(180e3) + 5;
+
+    ck_assert_double_eq_tol(number("SELECT avg(sinr_db) FROM transmissions "
+                                   "WHERE direction = 'uplink' AND blocks %s",
+                                   _i ? "= 50" : "<= 7"),
+                            (_i ? 6.01 : 14) - 130 - noise_dbm, 0.01);
+}
+
+#define SPARSE(direction)                                                                \
+    "cell { levels = { { 0, -70 } } } ue { traffic = traffic.cbr { interval_ms = 401.1," \
+    " rlc = 'um', direction = '" direction "' } } "
+#define RADIO_MS "delivered_ms - sent_ms - core_ms"
+
+/* A packet that finds the UE asleep, as 70 in 80 do, waits half of those 70 ms. */
+TEST(drx_holds_a_packet_until_the_on_duration)
+{
+    play(SPARSE("downlink") "drx { cycle_ms = 80, on_ms = 10 }" OBSERVE(40, 320));
+    ck_assert_double_eq_tol(number("SELECT avg(" RADIO_MS ") FROM packets"),
+                            4.5 + 70.0 / 80 * 70 / 2, 0.6);
+    ck_assert_double_eq_tol(number("SELECT max(" RADIO_MS ") FROM packets"), 4.5 + 70, 0.6);
+}
+
+TEST(the_inactivity_timer_keeps_a_busy_ue_awake)
+{
+    play("cell { levels = { { 0, -70 } } } ue { traffic = traffic.cbr { interval_ms = 50 } }"
+         "drx { cycle_ms = 320 }" OBSERVE(40, 3));
+    ck_assert_double_eq(number("SELECT max(" RADIO_MS ") FROM packets WHERE sent_ms > 400"), 4);
+}
+
+/* Half the period, the slot, and the cell's 3 ms. */
+TEST(a_configured_grant_needs_no_request)
+{
+    play(SPARSE("uplink") "uplink { configured_grant_ms = 5 }" OBSERVE(40, 40));
+    ck_assert_double_eq_tol(number("SELECT avg(" RADIO_MS ") FROM packets"), 2.5 + 1 + 3, 0.1);
+}
+
+TEST_EACH(a_gap_pauses_a_ue, 2)
+{
+    play_slots("local home, other = carrier {}, carrier { freq_mhz = 800 }"
+               "cell { carrier = home, levels = { { 0, -70 } } }"
+               "cell { carrier = other, levels = { { 0, -110 } } } ue { traffic = " SATURATED " }"
+               "simulation { duration_s = 2, policy = policy.a3 { carriers = 'all' } }",
+               directions[_i]);
+    ck_assert_str_eq(rows("SELECT step, count(*) FROM (SELECT t_ms, t_ms - lag(t_ms) OVER "
+                          "(ORDER BY t_ms) AS step FROM transmissions WHERE direction = '%s') "
+                          "WHERE t_ms >= 500 AND t_ms < 1500 GROUP BY 1",
+                          directions[_i]),
+                     "1|825; 7|25");
+}
