@@ -3,7 +3,13 @@ max_line_length = 120
 read_globals = {
   "at", "include", "metric", "now", "on", "param",
   "carrier", "cell", "downlink", "handover", "link_failure", "measurement", "replay", "simulation",
-  "speed_scaling", "trees", "trigger", "ue",
+  "drx", "random_access", "rlc", "scheduler", "speed_scaling", "uplink", "trees", "trigger", "ue",
   "antenna", "area", "distribution", "fading", "layout", "mobility", "movement", "pathloss", "placement",
   "policy", "rate", "shadowing", "traffic",
+}
+files["test/stories"] = {
+  read_globals = {
+    "story", "expect", "holds", "explains", "KINDS", "WAIT_MS",
+    "setting", "steps", "with", "A", "B", "C", "phone",
+  },
 }

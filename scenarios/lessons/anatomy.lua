@@ -5,12 +5,13 @@ local preparation_ms = param("preparation_ms", 50, { min = 10, max = 300, step =
 local execution_ms = param("execution_ms", 40, { min = 10, max = 150, step = 5, help = "From command to completion" })
 
 -- The antennas are at the car's height, so that distance is simply along the road.
-carrier { pathloss = pathloss.log_distance { exponent = 3 } }
+carrier { pathloss = pathloss.log_distance { exponent = 3 }, rate = rate.shannon {} }
 cell { name = "West", x_m = 0, z_m = 1.5 }
 cell { name = "East", x_m = 500, z_m = 1.5 }
 ue {
+  receive_antennas = 1,
   mobility = mobility.linear { x_m = 200, vx_mps = 20 },
-  traffic = traffic.cbr { interval_ms = 20 },
+  traffic = traffic.cbr { interval_ms = 20, rlc = "um" },
 }
 
 measurement { period_ms = 40, filter_k = 0 }

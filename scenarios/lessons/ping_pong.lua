@@ -11,13 +11,14 @@ local function shade(sign)
   }
 end
 
-carrier { pathloss = pathloss.log_distance { exponent = 3 } }
+carrier { pathloss = pathloss.log_distance { exponent = 3 }, rate = rate.shannon {} }
 local west = cell { name = "West", x_m = -250, y_m = 80, shadowing = shade(1) }
 cell { name = "East", x_m = 250, y_m = 80, shadowing = shade(-1) }
 ue {
+  receive_antennas = 1,
   cell = west,
   mobility = mobility.linear { vy_mps = speed_mps },
-  traffic = traffic.cbr { interval_ms = 20 },
+  traffic = traffic.cbr { interval_ms = 20, rlc = "um" },
 }
 
 measurement { period_ms = 10, filter_k = 0 }

@@ -19,7 +19,7 @@ static inline struct desk open_desk(const char *policy)
 
     write_file("desk.lua",
                format("carrier { bandwidth_mhz = 10, rate = rate.shannon { attenuation = 1 } }\n"
-                      "cell {} cell {} cell {} ue {}\n"
+                      "cell {} cell {} cell {} ue { receive_antennas = 1 }\n"
                       "simulation { duration_s = 1, policy = policy.%s }",
                       policy));
 

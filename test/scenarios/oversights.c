@@ -77,16 +77,17 @@ TEST(a_sweep_varies_it_only_under_the_kinds_that_read_it)
 
 TEST(the_execution_time_in_force_is_recorded)
 {
-    play(ROAD);
+    play(ROAD " handover { timing = 'budget' }");
     ck_assert_double_eq(number("SELECT value FROM parameters WHERE name = 'handover.execution_ms'"),
                         49.5);
 }
 
 TEST(a_wait_before_the_first_delivery_is_a_gap_and_a_hole_is_no_late_handover)
 {
-    play("a = cell { levels = {{0, -140}} } cell { levels = {{5, -140}, {5, -90}} }"
+    play("carrier { rate = rate.shannon {} }"
+         "a = cell { levels = {{0, -140}} } cell { levels = {{5, -140}, {5, -90}} }"
          "ue { cell = a, traffic = traffic.cbr {} } simulation { duration_s = 10 }");
-    ck_assert_double_eq_tol(number("SELECT max_gap_ms FROM flows"), 5250, 1);
+    ck_assert_double_eq(number("SELECT max_gap_ms FROM flows"), 5250 + 1); /* and a slot */
     ck_assert_str_eq(rows("SELECT class FROM failures"), "coverage");
 }
 

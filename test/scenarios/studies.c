@@ -28,7 +28,7 @@ static const struct {
 
 LONG_TEST_EACH(each_kind_interrupts_for_its_budget, HO_COUNT(budgets))
 {
-    study("kinds", format("kind=%s ues=10", budgets[_i].kind));
+    study("kinds", format("kind=%s ues=10 handover.timing=budget", budgets[_i].kind));
 
     double mean_ms = number("SELECT avg(interruption_ms) FROM attempts WHERE outcome = 'success'");
 
@@ -38,8 +38,8 @@ LONG_TEST_EACH(each_kind_interrupts_for_its_budget, HO_COUNT(budgets))
 
 LONG_TEST(conditional_handover_fails_less_than_basic_at_120_kmh)
 {
-    study("kinds", "kind=basic speed_kmh=120");
-    study("kinds", "kind=conditional speed_kmh=120");
+    study("kinds", "kind=basic speed_kmh=120 ttt_ms=320");
+    study("kinds", "kind=conditional speed_kmh=120 ttt_ms=320");
 
     double basic = number("SELECT failures FROM summary WHERE run = 1");
     double conditional = number("SELECT failures FROM summary WHERE run = 2");

@@ -2,6 +2,7 @@
 -- It measures every 10 ms without a filter, and no signalling is lost. A neighbour must lead by
 -- over 3 dB for 160 ms; then the command takes 50 ms to come and 40 ms to carry out.
 -- `setting { B = { cio_db = 2 }, handover = { t304_ms = 200 } }` changes what a story needs.
+-- With `error_free = true` no block is lost, so a small packet takes 1 + 3 ms and one slot of 1 ms.
 -- luacheck: globals setting steps with A B C phone
 
 -- Levels that jump: steps(-100, 1, -75) is -100 dBm until 1 s, and -75 dBm from then on.
@@ -28,6 +29,9 @@ function setting(changes)
     return with(usual, changes[name] or {})
   end
 
+  if changes.error_free then
+    carrier { rate = rate.shannon {} }
+  end
   A, B, C = cell(part("A", steps(-80))), cell(part("B", steps(-100))), cell(part("C", steps(-120)))
   phone = ue(part("ue", { cell = A }))
   measurement(part("measurement", { sample_ms = 10, period_ms = 10, filter_k = 0 }))

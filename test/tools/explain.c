@@ -3,7 +3,9 @@
 #include "test/stories/explained.h"
 
 #define RISES "B = steps(-100, 1, -75), "
-#define PACKETS "ue = { traffic = traffic.cbr { bytes = 100, interval_ms = 1 } }, "
+#define PACKETS                                                                                   \
+    "error_free = true, ue = { traffic = traffic.cbr { bytes = 100, interval_ms = 1, rlc = 'um' " \
+    "} }, "
 #define LEGS                                                                         \
     "preparation_ms = 50, request_ms = 10, acknowledge_ms = 15, execution_ms = 40, " \
     "preamble_ms = 20, "
@@ -136,13 +138,13 @@ static const struct {
       { "it is recovering", "back on cell 2",
         "after 250 ms without service; no data for 1450 ms. Class: too late." } },
 
-    /* A packet takes 4 ms, so those sent from 1.206 s wait; the path switches at 1.251 s. */
+    /* A packet takes 5 ms, so those sent from 1.206 s wait; the path switches at 1.251 s. */
     { "setting { " RISES PACKETS "duration_s = 2 }",
       1.3,
-      { "first packet arrives", "45 forwarded, 0 dropped; the first arrived 40." } },
+      { "first packet arrives", "45 forwarded, 0 dropped; the first arrived 41 ms later" } },
     { "setting { " RISES PACKETS "duration_s = 2, handover = { forwarding = false } }",
       1.3,
-      { "0 forwarded, 45 dropped; the next arrived at 1.255",
+      { "0 forwarded, 45 dropped; the next arrived at 1.256",
         "flow 1, 45 packets from 1207 to 1251: dropped (handover)" } },
 };
 
@@ -198,7 +200,9 @@ TEST_EACH(each_level_says_what_it_can, 3)
         "ttt_ms = 200")
 #define A2 "at(0, function() phone:configure(2, { event = 'a2', threshold_dbm = -85 }) end)"
 /* One packet a millisecond; T310 runs from 1.2 s to 2.2 s, and T311 for 500 ms more. */
-#define IDLES "setting { " DARK PACKETS "duration_s = 3, link_failure = { t311_ms = 500 } }"
+#define IDLES                                                                      \
+    "setting { " DARK PACKETS "duration_s = 3, link_failure = { t311_ms = 500 } }" \
+    " uplink { sr_max_transmissions = 1000 }"
 #define SILENT \
     "setting { " RISES "ue = { traffic = traffic.cbr { bytes = 100, interval_ms = 1000 } } }"
 

@@ -48,7 +48,7 @@ static const char *const mistakes[][3] = {
     { "", "handover.kind=soft", "must be basic, rachless" },
     { "", "--policy strongst", "did you mean \"strongest\"?" },
     { "", "--seed x", "--seed must be a whole number" },
-    { "", "--trace all", "summary, events or full" },
+    { "", "--trace all", "summary, events, full or slots" },
     { "", "-o no/folder.db", "no/folder.db" },
 };
 
@@ -133,7 +133,7 @@ TEST(paths_maps_and_functions_can_be_overridden)
 {
     shell("mkdir sub; printf 'a,b\\n10,20\\n' >sites.csv");
     write_file("sub/trace.lua", "layout.file { path = 'gone.csv' } ue {}\n"
-                                "simulation { duration_s = 0, policy = policy.lua {} }\n"
+                                "simulation { duration_s = 0.1, policy = policy.lua {} }\n"
                                 "measurement { period_ms = 40 }");
     assert_refused(shell("hosim run sub/trace.lua"), "cannot read sub/gone.csv: No such file");
 

@@ -125,7 +125,7 @@ static const char *const scripts[] = {
     "traces/query/explain/facts.sql",    "traces/query/explain/levels.sql",
     "traces/query/explain/packets.sql",  "traces/query/explain/moment.sql",
     "traces/query/explain/triggers.sql", "traces/query/explain/reports.sql",
-    "traces/query/explain/handover.sql",
+    "traces/query/explain/handover.sql", "traces/query/explain/delays.sql",
 };
 
 static bool answer(struct ho_trace *trace, const struct question *question)

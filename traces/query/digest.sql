@@ -39,9 +39,19 @@ SELECT printf('  packets        %,d of %,d delivered', delivered, sent)
 FROM s, (SELECT sum(sent) AS sent, sum(delivered) AS delivered, sum(dropped) AS dropped, sum(pending) AS pending
          FROM flows WHERE run = :run AND kind = 'packets') WHERE sent > 0
 UNION ALL
+SELECT * FROM (
+  SELECT printf('    %-12s %,d of %,d delivered, %.2f%% lost', direction, sum(delivered), sum(sent), 100.0 * sum(dropped) / sum(sent))
+         || iif(sum(delivered + overdue) FILTER (WHERE budgeted),
+                printf(', %.2f%% late', 100.0 * sum(late) / sum(delivered + overdue) FILTER (WHERE budgeted)), '')
+         || iif(sum(delivered), printf('; delay %.1f ms on average', sum(mean_delay_ms * delivered) / sum(delivered)), '')
+  FROM packet_flows WHERE run = :run AND sent > 0
+    AND EXISTS (SELECT * FROM packet_flows WHERE run = :run AND sent > 0 AND direction = 'uplink')
+  GROUP BY direction ORDER BY direction)
+UNION ALL
 -- A few packets in flight, or a full buffer that wavers, are no growth.
-SELECT printf('  backlog        still growing at the end in %,d %s, with %.2f%% of %s packets undelivered', count(*),
-              iif(count(*) = 1, 'flow', 'flows'), 100.0 * sum(pending) / sum(sent), iif(count(*) = 1, 'its', 'their'))
+SELECT printf('  backlog        still growing at the end in %,d %s, with %.2f%% of %s %s undelivered', count(*),
+              iif(count(*) = 1, 'flow', 'flows'), 100.0 * sum(pending) / sum(sent), iif(count(*) = 1, 'its', 'their'),
+              iif(min(kind = 'packets'), 'packets', 'data'))
 FROM flows WHERE run = :run AND backlog_growth > max(2, 0.02 * pending) AND pending > 0.01 * sent HAVING count(*)
 UNION ALL
 SELECT printf('  fluids         %.2f Mbit/s delivered to each on average', avg(throughput_mbps))

@@ -3,7 +3,8 @@
 #include "core/numeric/statistics.h"
 #include "models/rrc/event_conditions.h"
 
-#include <stddef.h>
+#include <math.h>
+#include <stdlib.h>
 
 static void add_value(sqlite3_context *context, int count, sqlite3_value **values)
 {
@@ -21,6 +22,91 @@ static void give_half_width(sqlite3_context *context)
 
     if (tally)
         sqlite3_result_double(context, ho_tally_half_width(tally)); /* NaN becomes NULL */
+}
+
+/* Of a sample, so with n - 1. */
+static void give_deviation(sqlite3_context *context)
+{
+    const struct ho_tally *tally = sqlite3_aggregate_context(context, 0);
+
+    if (tally && tally->count > 1)
+        sqlite3_result_double(context, sqrt(tally->squared_deviations / (tally->count - 1)));
+}
+
+struct sample {
+    double *values, percent;
+    size_t count, room;
+    bool has_percent;
+};
+
+static bool is_number(sqlite3_value *value)
+{
+    int type = sqlite3_value_numeric_type(value);
+
+    return type == SQLITE_INTEGER || type == SQLITE_FLOAT;
+}
+
+static bool make_room(struct sample *sample)
+{
+    if (sample->count < sample->room)
+        return true;
+
+    size_t room = 2 * sample->room + 64;
+    double *values = sqlite3_realloc64(sample->values, room * sizeof *values);
+
+    if (values) {
+        sample->values = values;
+        sample->room = room;
+    }
+    return values;
+}
+
+/* percentile(x, p) and median(x), as in SQLite's own extension. */
+static void keep_value(sqlite3_context *context, int count, sqlite3_value **values)
+{
+    struct sample *sample = sqlite3_aggregate_context(context, sizeof *sample);
+    double percent = count > 1 ? sqlite3_value_double(values[1]) : 50;
+
+    if (!sample || !make_room(sample)) {
+        sqlite3_result_error_nomem(context);
+        return;
+    }
+    if (count > 1 && (!is_number(values[1]) || percent < 0 || percent > 100 ||
+                      (sample->has_percent && percent != sample->percent))) {
+        sqlite3_result_error(context, "percentile(x, p) needs one p from 0 to 100 for all rows",
+                             -1);
+        return;
+    }
+    sample->percent = percent;
+    sample->has_percent = true;
+    if (is_number(values[0]))
+        sample->values[sample->count++] = sqlite3_value_double(values[0]);
+    else if (sqlite3_value_type(values[0]) != SQLITE_NULL)
+        sqlite3_result_error(context, "percentile and median need numbers", -1);
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Between two ranks it interpolates. */
+static void give_percentile(sqlite3_context *context)
+{
+    struct sample *sample = sqlite3_aggregate_context(context, 0);
+
+    if (!sample)
+        return;
+    if (sample->count) {
+        qsort(sample->values, sample->count, sizeof *sample->values, ascending);
+
+        double rank = sample->percent * (double)(sample->count - 1) / 100;
+        double low = sample->values[(size_t)rank], high = sample->values[(size_t)ceil(rank)];
+
+        sqlite3_result_double(context,
+                              low == high ? low : low + (high - low) * (rank - floor(rank)));
+    }
+    sqlite3_free(sample->values);
 }
 
 static enum ho_event event_of(sqlite3_value *name)
@@ -65,6 +151,12 @@ bool ho_add_sql_functions(sqlite3 *db)
 
     return sqlite3_create_function(db, "ci95", 1, pure, NULL, NULL, add_value, give_half_width) ==
                SQLITE_OK &&
+           sqlite3_create_function(db, "stddev", 1, pure, NULL, NULL, add_value, give_deviation) ==
+               SQLITE_OK &&
+           sqlite3_create_function(db, "percentile", 2, pure, NULL, NULL, keep_value,
+                                   give_percentile) == SQLITE_OK &&
+           sqlite3_create_function(db, "median", 1, pure, NULL, NULL, keep_value,
+                                   give_percentile) == SQLITE_OK &&
            sqlite3_create_function(db, "entry_bar", 4, pure, NULL, give_entry, NULL, NULL) ==
                SQLITE_OK &&
            sqlite3_create_function(db, "entry_sign", 1, pure, NULL, give_entry, NULL, NULL) ==

@@ -152,7 +152,7 @@ WITH limits AS (
 judged AS NOT MATERIALIZED (
   SELECT *, CASE WHEN event = 'recovery' THEN 'recovery'
                  WHEN t310_running AND kind <> 'conditional' THEN 'state2'
-                 WHEN cause IN ('t304', 'rlc') OR target_sinr_db < l.qout_db THEN 'state3'
+                 WHEN cause = 't304' OR cause = 'rlc' AND execute_ms NOTNULL OR target_sinr_db < l.qout_db THEN 'state3'
                  ELSE outcome END AS verdict
   FROM attempts WHERE run = l.run),
 -- A stay that a failure began does not count. Windows are slow, so this sees only the rows that matter.

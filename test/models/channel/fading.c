@@ -96,7 +96,7 @@ LONG_TEST(poisson_coverage_follows_its_formula)
             "math.huge"
             "  for _, site in ipairs(sites) do local d = (site.x_m - x)^2 + (site.y_m - y)^2"
             "    if d < least then least, nearest = d, site end end"
-            "  ue { x_m = x, y_m = y, cell = nearest } "
+            "  ue { x_m = x, y_m = y, cell = nearest, receive_antennas = 1 } "
             "end" OBSERVE(100, 0) "simulation { seed = %d }",
             seed);
     for (int db = -10; db <= 10; db += 10) {

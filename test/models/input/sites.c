@@ -145,8 +145,8 @@ TEST(rows_are_filtered_and_parted_by_frequency)
 TEST_EACH(each_frequency_has_its_own_loss_and_interference, 3)
 {
     write_file("s.csv", "x_m,y_m,freq_mhz\n0,0,800\n1000,0,3500\n");
-    play("%s layout.file { path = 's.csv', repeats = '%s' } ue { x_m = 500 }"
-         "simulation { duration_s = 1 }",
+    play("%s layout.file { path = 's.csv', repeats = '%s' }"
+         "ue { x_m = 500, receive_antennas = 1 } simulation { duration_s = 1 }",
          _i == 2 ? "carrier { bandwidth_mhz = 10 }" : "", _i ? "skip" : "refuse");
     ck_assert_str_eq(rows("SELECT freq_mhz FROM cells ORDER BY cell"), "800; 3500");
 

@@ -37,7 +37,8 @@ LONG_TEST(poisson_voronoi_cells_are_crossed_at_their_rate)
 
 static const double loads[] = { 0.3, 0.8 };
 
-/* Each of 20 cells serves one UE at 10 Mbit/s, so a packet of 1,250 bytes takes 1 ms. */
+/* Each of 20 cells serves one UE at 10 Mbit/s, so a packet of 1,250 bytes takes one slot of 1 ms.
+ * Slots add half of one to the wait of M/D/1. */
 TEST_EACH(poisson_packets_wait_as_in_an_md1_queue, HO_COUNT(loads))
 {
     double load = loads[_i];
@@ -46,9 +47,9 @@ TEST_EACH(poisson_packets_wait_as_in_an_md1_queue, HO_COUNT(loads))
         "carrier { rate = rate.table { points = { { -50, 1 } } } } for _ = 1, 20 do"
         "  ue { cell = cell { levels = { { 0, -80 } } },"
         "       traffic = traffic.poisson { bytes = 1250, interval_ms = 1 / %g } } end "
-        "downlink { core_ms = 0, processing_ms = 0, slot_alignment = false }" OBSERVE(40, 100),
+        "downlink { core_ms = 0, processing_ms = 0 } rlc { header_bytes = 0 }" OBSERVE(40, 100),
         load);
-    assert_mean("M/D/1", "SELECT mean_delay_ms - 1 AS x FROM flows", load / (2 * (1 - load)),
+    assert_mean("M/D/1", "SELECT mean_delay_ms - 1.5 AS x FROM flows", load / (2 * (1 - load)),
                 0.015);
 }
 

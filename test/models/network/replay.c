@@ -364,7 +364,8 @@ TEST_EACH(exported_levels_give_the_same_handovers, 3)
 
     play("carrier { pathloss = 'uma', shadowing = shadowing.map {}, fading = fading.rayleigh {} }"
          "for i = 0, 8 do cell { x_m = i %% 3 * 300, y_m = i // 3 * 300 } end "
-         "placement.uniform { count = 3, mobility = mobility.random_waypoint { speed_mps = 30 } }"
+         "placement.uniform { count = 3, receive_antennas = 1,"
+         " mobility = mobility.random_waypoint { speed_mps = 30 } } handover { timing = 'budget' }"
          "measurement { period_ms = 40 } simulation { duration_s = 40, seed = %d }",
          _i + 1);
 

@@ -82,7 +82,7 @@ TEST(the_best_beam_alone_serves_and_interferes)
             "SELECT round(value, 2) FROM metrics WHERE name IN ('b', 'b_sinr', 'c') ORDER BY name"),
         "21; -2; 10");
     ck_assert_str_eq(rows("SELECT DISTINCT round(rsrp_dbm, 2), round(sinr_db, 2) FROM samples"),
-                     "23|2");
+                     "23|5.01"); /* 23 - 21 dB, and 3.01 from the UE's two antennas */
 }
 
 /* With more cells than slots, each blend has to follow its cell. */

@@ -95,7 +95,8 @@ TEST(far_cells_interfere_by_their_own_load)
                     "for i = 1, 300 do local c = cell { x_m = 100 * i, z_m = 1.5 }"
                     "  if i > 100 then ue { cell = c, x_m = 100 * i, traffic = traffic.full_buffer "
                     "{} } end end "
-                    "ue { name = 'probe' } simulation { duration_s = 1, policy = 'none' }" },
+                    "ue { name = 'probe', receive_antennas = 1 } simulation { duration_s = 1, "
+                    "policy = 'none' }" },
         HO_LEVEL_EVENTS);
     for (int i = 101; i <= 300; i++)
         others += 1.0 / (i * i);

@@ -20,7 +20,8 @@ TEST_EACH(power_and_noise_are_those_of_one_resource_element, HO_COUNT(bands))
 {
     double rsrp_dbm = 46 - 120 - 10 * log10(12 * bands[_i].blocks);
 
-    play("carrier { %s, noise_figure_db = 7, " LOSS_120_DB " } cell {} ue {}" OBSERVE(1000, 1),
+    play("carrier { %s, noise_figure_db = 7, " LOSS_120_DB
+         " } cell {} ue { receive_antennas = 1 }" OBSERVE(1000, 1),
          bands[_i].carrier);
     ck_assert_double_eq_tol(number("SELECT rsrp_dbm FROM samples"), rsrp_dbm, 0.001);
     ck_assert_double_eq_tol(number("SELECT sinr_db FROM samples"),
@@ -31,7 +32,8 @@ TEST(wideband_power_meets_the_noise_of_the_whole_band)
 {
     play("carrier { rsrp = 'wideband', " LOSS_120_DB " } cell {} ue {}" OBSERVE(1000, 1));
     ck_assert_double_eq_tol(number("SELECT rsrp_dbm FROM samples"), 46 - 120, 0.001);
-    ck_assert_double_eq_tol(number("SELECT sinr_db FROM samples"), 46 - 120 + 174 - 70 - 9, 0.001);
+    ck_assert_double_eq_tol(number("SELECT sinr_db FROM samples"),
+                            46 - 120 + 174 - 70 - 9 + 10 * log10(2), 0.001); /* two antennas */
 }
 
 /* A neighbour at -105 dBm, and the share of its power that interferes. RSSI has 2 of 12
@@ -83,7 +85,8 @@ TEST(cells_that_are_not_tracked_still_interfere_exactly)
     play("carrier { rsrp = 'wideband', pathloss = pathloss.log_distance { loss_at_1m_db = 46 } }"
          "for i = 0, 99 do cell { x_m = i // 10 * 200, y_m = i %% 10 * 200, channel = i %% 3 %% 2 "
          "} end "
-         "placement.uniform { count = 10, mobility = mobility.random_waypoint { speed_mps = 50 } }"
+         "placement.uniform { count = 10, receive_antennas = 1,"
+         " mobility = mobility.random_waypoint { speed_mps = 50 } }"
          "measurement { period_ms = 200, sample_ms = 200 } simulation { duration_s = 10 }");
     ck_assert_double_gt(number("SELECT handovers FROM summary"), 10);
     ck_assert_double_eq(number("SELECT count(*) FROM measurements WHERE ue = 1 AND t_ms = 0"), 16);

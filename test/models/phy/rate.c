@@ -2,16 +2,17 @@
 
 /* 50 blocks of 12 by 14 elements a millisecond, a quarter of them overhead. */
 #define LTE_MBPS(bits) ((bits)*50 * 12 * 14 * 0.75 / 1000)
+#define SHANNON "rate = rate.shannon {}"
 #define TABLE "rate = rate.table { points = { { 0, 1 }, { 10, 2.5 } } }"
 
 static const struct {
     const char *carrier;
     double sinr_db, mbps;
 } cases[] = {
-    { "", -10.1, 0 },
-    { "", 0, 10 * 0.6 },
-    { "", 11.76091, 10 * 0.6 * 4 },
-    { "", 40, 10 * 4.4 },
+    { SHANNON, -10.1, 0 },
+    { SHANNON, 0, 10 * 0.6 },
+    { SHANNON, 11.76091, 10 * 0.6 * 4 },
+    { SHANNON, 40, 10 * 4.4 },
     { "bandwidth_mhz = 20, rate = rate.shannon { attenuation = 1, max_bps_hz = 99 }", 30.09876,
       200 },
     { "rate = rate.cqi {}", -6.8, 0 },

@@ -31,13 +31,14 @@ TEST(a_talk_spurt_has_a_frame_every_20_ms_and_lasts_2_s)
                 1 - exp(-20 / 2000.0), 0.1);
 }
 
-/* Service stops from 1,210 to 1,500 ms. The frames sent from 1,220 to 1,400 ms wait over 100 ms. */
-TEST(frames_held_up_by_a_handover_are_late)
+/* Service stops from 1,210 to 1,500 ms. The discard timer of 100 ms starts at the cell, 1 ms after
+ * sending. It drops the frames of 1,220 to 1,380 ms, and that of 1,400 ms takes 101 ms. */
+TEST(frames_held_up_by_a_handover_are_discarded_or_late)
 {
-    story("setting { B = steps(-100, 1, -75), handover = { execution_ms = 290 },"
+    story("setting { error_free = true, B = steps(-100, 1, -75), handover = { execution_ms = 290 },"
           " link_failure = { enabled = false }, ue = { traffic = traffic.voice { off_ms = 0 } } }");
     ck_assert_str_eq(rows("SELECT execute_ms, complete_ms FROM handovers"), "1210|1500");
-    ck_assert_str_eq(rows("SELECT late, dropped FROM flows"), "10|0");
+    ck_assert_str_eq(rows("SELECT late, dropped FROM flows"), "1|9");
 }
 
 TEST(a_burst_shorter_than_its_packets_are_apart_is_refused)

@@ -1,8 +1,10 @@
 /* Packets across a handover. One is sent each millisecond, reaches the cell 1 ms later and can go
- * on the air after 3 more. The UE leaves A at 1210 ms and is on B at 1250. */
+ * on the air after 3 more, for a slot of 1 ms. The UE leaves A at 1210 ms and is on B at 1250. */
 #include "test/stories/kinds.h"
 
-#define EACH_MS "duration_s = 2, ue = { traffic = traffic.cbr { bytes = 20, interval_ms = 1 } }"
+#define EACH_MS                                                                                    \
+    "error_free = true, duration_s = 2, ue = { traffic = traffic.cbr { bytes = 20, interval_ms = " \
+    "1 } }"
 #define B_LEADS "B = steps(-100, 1, -75), " EACH_MS
 #define DROPPED                                                       \
     "SELECT fate, min(sent_ms), max(sent_ms), count(*) FROM packets " \
@@ -12,7 +14,7 @@ static const struct {
     const char *settings, *dropped;
 } modes[] = {
     { "forwarding = 'lossless'", "" },
-    { "forwarding = 'seamless'", "handover|1206|1208|3" }, /* being processed at A */
+    { "forwarding = 'seamless'", "" }, /* nothing is half sent */
     { "forwarding = false, path_switch_ms = 20.5", "handover|1206|1270|65" },
     { "forwarding = false, kind = 'daps'", "" },
 };
@@ -37,9 +39,9 @@ static double delay_ms(int sent_ms)
 TEST(packets_take_the_detour_until_the_path_is_switched)
 {
     story("setting { " B_LEADS ", handover = { forward_ms = 10, path_switch_ms = 100.5 } }");
-    ck_assert_double_eq(delay_ms(1350), 4 + 10);
-    ck_assert_double_eq(delay_ms(1351), 4 + 9); /* direct, but kept in order */
-    ck_assert_double_eq(delay_ms(1370), 4);
+    ck_assert_double_eq(delay_ms(1350), 5 + 10);
+    ck_assert_double_eq(delay_ms(1352), 1366 - 1352); /* behind the end marker of 1350.5 */
+    ck_assert_double_eq(delay_ms(1370), 5);
 }
 
 TEST(a_path_switch_that_the_next_handover_overtook_changes_nothing)
@@ -59,17 +61,27 @@ TEST_EACH(a_link_failure_keeps_the_queue_only_with_forwarding, 2)
     ck_assert_str_eq(rows(DROPPED), _i ? "" : "link_failure|996|1350|355");
 }
 
+TEST(seamless_forwarding_loses_a_half_sent_packet)
+{
+    story("setting { error_free = true, B = steps(-100, 1, -75), handover = { forwarding = "
+          "'seamless' },"
+          " ue = { traffic = traffic.cbr { bytes = 50000, start_s = 1.2, interval_ms = 1000 } } }");
+    ck_assert_str_eq(rows(DROPPED), "handover|1200|1200|1");
+}
+
 /* At 1 Mbit/s the packet takes 400 ms, of which A has given over half when the UE leaves. */
 TEST(the_target_sends_a_half_sent_packet_from_its_start)
 {
     play("carrier { bandwidth_mhz = 10, rate = rate.table { points = {{-50, 0.1}} } }"
-         "cell { levels = {{0, -80}} } local b = cell { levels = {{0, -81}} }"
+         "rlc { header_bytes = 0 } cell { levels = {{0, -80}} } local b = cell { levels = {{0, "
+         "-81}} }"
          "local u = ue { traffic = traffic.cbr { bytes = 50000, interval_ms = 5000 } }"
          "at(0.2, function() u:handover(b) end) simulation { duration_s = 2, policy = 'none' }");
 
     double airtime_ms = 400 / number("SELECT max(rate_mbps) FROM samples");
 
     ck_assert_double_gt(airtime_ms, number("SELECT complete_ms FROM handovers"));
-    ck_assert_double_eq_tol(number("SELECT delivered_ms - complete_ms FROM packets, handovers"),
-                            airtime_ms, 0.01);
+    ck_assert_double_eq_tol(
+        number("SELECT delivered_ms - ceil(complete_ms) FROM packets, handovers"), airtime_ms,
+        0.01);
 }

@@ -1,12 +1,12 @@
 #include "test/models/models.h"
 
-/* One cell of 10 Mbit/s, at which 1,250 bytes take 1 ms. */
+/* One cell of 10 Mbit/s, at which 1,250 bytes fill a slot of 1 ms. */
 #define CELL                                                                                      \
     "carrier { rate = rate.table { points = { { -10, 1 } } } } local a = cell { levels = { { 0, " \
-    "-80 } } }"                                                                                   \
+    "-80 } } } rlc { header_bytes = 0 }"                                                          \
     "local full = traffic.full_buffer {} local function fluid(mbps) return traffic.fluid { "      \
     "rate_mbps = mbps } end "
-#define NO_DELAYS "core_ms = 0, processing_ms = 0, slot_alignment = false"
+#define NO_DELAYS "core_ms = 0, processing_ms = 0"
 
 /* Max-min fair shares: what each UE gets, and what it could get if it asked for more. */
 static const struct {
@@ -117,19 +117,23 @@ TEST(a_full_queue_drops_and_so_bounds_the_delay)
     ck_assert_double_eq(number("SELECT sum(fate = 'overflow') FROM packets"), 981);
 }
 
-/* With no room to wait, Erlang's formula gives a loss of load / (1 + load). */
+/* With no room to wait, Erlang's formula gives a loss of load / (1 + load). A packet holds its
+ * place for its own slot and the rest of the one in which it came, which the gap's distribution
+ * gives. */
 TEST(a_queue_of_one_loses_as_erlang_says)
 {
     play_totals(CELL "ue { traffic = traffic.poisson { bytes = 1250, interval_ms = 2 } }"
                      "downlink { queue_packets = 1, " NO_DELAYS " }" OBSERVE(40, 100));
-    assert_within_error(number("SELECT loss_ratio FROM summary"), 1 / 3.0,
-                        share_error(1 / 3.0, 50000));
+
+    double load = (1 + 1 / (1 - exp(-0.5)) - 2) / 2, loss = load / (1 + load);
+
+    assert_within_error(number("SELECT loss_ratio FROM summary"), loss, share_error(loss, 50000));
 }
 
 TEST(the_discard_timer_bounds_the_wait)
 {
     play(CELL "ue { traffic = traffic.cbr { bytes = 1250, interval_ms = 0.5 } }"
-              "downlink { discard_ms = 50, " NO_DELAYS " }" OBSERVE(40, 1));
+              "downlink { discard_ms = 50.25, " NO_DELAYS " }" OBSERVE(40, 1));
     ck_assert_double_eq(number("SELECT max(delivered_ms - sent_ms) FROM packets"), 50 + 1);
     ck_assert_double_eq(number("SELECT delivered FROM flows"), 1000);
 }

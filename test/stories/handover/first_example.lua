@@ -12,6 +12,7 @@ local function road(speed_mps)
   }
   measurement { sample_ms = 40, period_ms = 200, filter_k = 4 }
   handover { report_delay_ms = 0, preparation_ms = 50, execution_ms = 40 }
+  uplink { sr_max_transmissions = 1000 } -- so that T310 expires before random access can fail
   simulation { duration_s = 20, policy = policy.a3 { offset_db = 0, hysteresis_db = 3, ttt_ms = 256 } }
   at(15, function() b:off() end)
 end

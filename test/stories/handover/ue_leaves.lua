@@ -1,6 +1,8 @@
 -- The decision is at 1160 ms, the command at 1210 and completion at 1250.
 
-story("A UE that leaves cancels its handover, and frees its place", { 1170, 1190, 1205, 1220, 1243, 1249 }, function(gone_ms)
+local moments_ms = { 1170, 1190, 1205, 1220, 1243, 1249 }
+
+story("A UE that leaves cancels its handover, and frees its place", moments_ms, function(gone_ms)
   setting {
     B = with(steps(-100, 1, -75), { max_ues = 1 }),
     ue = { stop_s = gone_ms / 1000, traffic = traffic.cbr { interval_ms = 10 } },

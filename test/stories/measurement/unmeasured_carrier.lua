@@ -11,10 +11,13 @@ end
 story("By default a good serving cell keeps the gaps closed", { "a3", "strongest", "rss", "speed" }, function(name)
   elsewhere { policy = policy[name] {} }
   expect("SELECT handovers, gap_ratio FROM summary", "0|0")
-  explains(2, "its carrier (2600 MHz) needs gaps, which stay closed until the serving RSRP is under -105 dBm or its SINR under -3 dB.")
+  explains(2, "its carrier (2600 MHz) needs gaps, which stay closed "
+    .. "until the serving RSRP is under -105 dBm or its SINR under -3 dB.")
 end)
 
-local ways = { { a3 = { carriers = "all" } }, { measurement = { gaps = false } }, { measurement = { gaps_open_dbm = -79 } } }
+local ways = {
+  { a3 = { carriers = "all" } }, { measurement = { gaps = false } }, { measurement = { gaps_open_dbm = -79 } },
+}
 
 story("B is found once its carrier is measured", ways, function(way)
   elsewhere(way)

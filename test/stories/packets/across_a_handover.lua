@@ -2,7 +2,7 @@ local function each_ms(handover)
   setting {
     B = steps(-100, 1, -75),
     ue = { traffic = traffic.cbr { bytes = 100, interval_ms = 1 } },
-    handover = handover, duration_s = 2,
+    handover = handover, duration_s = 2, error_free = true,
   }
 end
 
@@ -10,7 +10,7 @@ local function expect_in_order_and_all_counted()
   holds [[SELECT (sent, sent, sent, delivered, pending, dropped) = (
             SELECT count(*), count(DISTINCT seq), max(seq), sum(fate = 'delivered'), sum(fate = 'pending'),
                    sum(fate NOT IN ('delivered', 'pending')) FROM packets) FROM flows]]
-  expect([[SELECT total(step <= 0) FROM (SELECT delivered_ms - lag(delivered_ms) OVER (ORDER BY seq) AS step
+  expect([[SELECT total(step < 0) FROM (SELECT delivered_ms - lag(delivered_ms) OVER (ORDER BY seq) AS step
                                          FROM packets WHERE fate = 'delivered')]], 0)
 end
 
@@ -18,7 +18,7 @@ story("Forwarding loses nothing", function()
   each_ms {}
   expect_in_order_and_all_counted()
   expect("SELECT sent, dropped FROM flows", "2001|0")
-  holds "SELECT abs(max_gap_ms - 40) < 1.1 FROM flows"
+  expect("SELECT max_gap_ms FROM flows", 40 + 1) -- the execution, and the first slot
   expect("SELECT DISTINCT cell, delivered_ms > 1250 FROM packets WHERE fate = 'delivered'", "1|0; 2|1")
 end)
 

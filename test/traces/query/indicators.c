@@ -129,7 +129,8 @@ TEST(without_a_budget_or_packets_there_is_no_ratio)
 /* 50 Mbit/s into 44: of 100 packets a second, 12 stay behind. */
 TEST(the_summary_says_when_a_backlog_is_still_growing)
 {
-    const char *overload = "cell { levels = {{0, -60}} } simulation { duration_s = 10 }"
+    const char *overload = "carrier { rate = rate.shannon {} }"
+                           "cell { levels = {{0, -60}} } simulation { duration_s = 10 }"
                            "ue { traffic = traffic.cbr { bytes = 62500, interval_ms = 10, %s } }";
 
     assert_contains(summary_of(format(overload, "")), "still growing at the end in 1 flow");

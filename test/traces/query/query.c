@@ -52,6 +52,12 @@ static const char *const results[][2] = {
     { "worst_pairs", "2,3,2,0,1,0,1,0,1100.0,1,0,,\n1,3,0,0,0,1,0,0,,0,0,,\n"
                      "2,1,1,1,0,0,0,1,40.0,0,0,40.0,\n1,2,1,1,0,0,0,0,60.0,0,0,60.0,\n" },
     { "delay", "-20,1,0,54.0,54.0\n0,3,1,50.0,60.0\n" },
+    /* Of 2, 4, 4, 4, 5, 5, 7 and 9, the squared deviations add up to 32. */
+    { "SELECT percentile(column1, 0), median(column1), round(percentile(column1, 90), 9),"
+      " percentile(column1, 100), round(7 * pow(stddev(column1), 2), 9)"
+      " FROM (VALUES (9), (4), (NULL), (5), (2), (4), (7), (5), (4))",
+      "2.0,4.5,7.6,9.0,32.0\n" },
+    { "SELECT median(NULL), percentile(3, 99), stddev(3)", ",3.0,\n" },
     { "runs", "1,test.lua,a3,1,,0.0,full,complete\n" },
     { "timeline", "1,1,2,,,500.0,,550.0,600.0,50.0,success,,\n"
                   "1,2,1,,,2510.0,,2560.0,2600.0,40.0,success,,\n"
@@ -94,6 +100,8 @@ static const char *const mistakes[][2] = {
     { "sumary", "did you mean \"summary\"?" },
     { "timeline --run 5", "has no run 5" },
     { "'SELECT nothing_ms FROM ues'", "no such column" },
+    { "'SELECT percentile(1, 101)'", "from 0 to 100" },
+    { "'SELECT median(policy) FROM runs'", "need numbers" },
     { "'DELETE FROM runs'", "cannot change the trace" },
     { "'SELECT 1; SELECT 2'", "one SQL statement" },
     { "'SELECT * FROM ues' --run 1", "WHERE run = :run" },

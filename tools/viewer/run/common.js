@@ -62,8 +62,8 @@ const inWords = (name) => name.replaceAll('_', ' ').replace(/\b(t3\d\d|[abhl]\d|
 /** @param {number} ms */
 const seconds = (ms) => d3.format(',.3f')(ms / 1000);
 
-/** Whether a failure is part of its handover's incident. @param {string} cause */
-const ofAccess = (cause) => cause === 't304' || cause === 'rlc';
+/** Whether a failure is part of its handover's incident. @param {{cause: string, state: ?number}} loss */
+const ofAccess = ({ cause, state }) => cause === 't304' || state === 3;
 
 /** All of them, in order of time. */
 const incidents = once(findIncidents);
@@ -79,7 +79,7 @@ function findIncidents(side) {
     const t_ms = attempt.execute_ms ?? attempt.trigger_ms ?? attempt.decision_ms;
     // Under DAPS an attempt can fail while the source still serves.
     const loss = outcome === 'failed' ? rowsOfUe(side, 'failures', ue).find((each) => each.cause === cause
-      && each.t_ms >= t_ms && (!ofAccess(cause) || each.lost_ms === attempt.execute_ms)) : undefined;
+      && each.t_ms >= t_ms && (!ofAccess(each) || each.lost_ms === attempt.execute_ms)) : undefined;
     const success = attempt.ping_pong ? 'pingPong' : 'handover';
     return {
       ue, t_ms, source, target, interruption_ms, no_data_ms: attempt.no_data_ms, attempt, loss, left: attempt.execute_ms !== null,
@@ -88,7 +88,7 @@ function findIncidents(side) {
     };
   });
   /** @type {Incident[]} */
-  const failures = rows(side, 'failures').filter(({ cause }) => !ofAccess(cause)).map((loss) => ({
+  const failures = rows(side, 'failures').filter((loss) => !ofAccess(loss)).map((loss) => ({
     ue: loss.ue, t_ms: loss.t_ms, source: loss.cell, target: loss.recovered_cell, type: 'failure', loss, left: true,
     outcome: `link failure: ${inWords(loss.class)}`,
     interruption_ms: loss.recovered_ms === null ? null : loss.recovered_ms - loss.lost_ms, no_data_ms: loss.no_data_ms,

@@ -35,7 +35,7 @@ WITH own AS (
     (SELECT min(id) FROM breaks WHERE end_ms > coalesce(execute_ms, trigger_ms, decision_ms)
        AND (event = 'recovery' OR outcome = 'failed' AND (execute_ms NOTNULL OR h.cause <> 't304'))) AS break,
     CASE outcome WHEN 'success' THEN 'handover_complete' WHEN 'rejected' THEN 'handover_reject'
-                 WHEN 'failed' THEN cause || iif(cause = 'rlc', '_failure', '_expiry') ELSE cause END AS ending
+                 WHEN 'failed' THEN cause || iif(cause IN ('rlc', 'random_access'), '_failure', '_expiry') ELSE cause END AS ending
   FROM handovers h WHERE run = :run AND ue = :ue
 ), ended AS (
   SELECT *, (SELECT n FROM log WHERE kind = ending AND t_ms >= start_ms AND n > first_n
@@ -84,6 +84,24 @@ SELECT text FROM (
   FROM breaks WHERE t_ms <= :t AND :t < end_ms
 ) ORDER BY rank LIMIT 1;
 
+-- Which messages take the signalling bearer, where they are late and not lost.
+CREATE TEMP TABLE air AS
+SELECT timed AND 'handover.report_delay_ms' NOT IN (SELECT name FROM settings) AS reports,
+       timed AND NOT EXISTS (SELECT * FROM settings WHERE name IN ('handover.preparation_ms', 'handover.command_ms')) AS commands
+FROM (SELECT EXISTS (SELECT * FROM settings WHERE name = 'handover.timing' AND value = 'air') AS timed);
+
+-- Reports that were still on that bearer when its RLC was released. Only this end is logged, so
+-- each is dated by the last time-to-trigger that ran out.
+CREATE TEMP TABLE stuck AS
+SELECT n, detail, t_ms AS dropped_ms,
+       (SELECT max(t_ms) FROM log WHERE kind = 'ttt_expiry' AND detail = l.detail AND n < l.n) AS due_ms
+FROM log l, air
+WHERE kind = 'report_lost' AND reports AND EXISTS (
+  SELECT * FROM log WHERE t_ms = l.t_ms AND kind IN ('t304_start', 'ready', 't304_expiry', 'handover_complete', 't310_expiry',
+                                                    't312_expiry', 'rlc_failure', 'random_access_failure'));
+
+CREATE TEMP TABLE accesses AS SELECT * FROM preambles WHERE run = :run AND ue = :ue AND outcome <> 'answered';
+
 -- Each message lost on the source's link, until one of its kind gets through or the UE leaves the
 -- cell. Only the first loss of such a series is logged.
 CREATE TEMP TABLE lost AS
@@ -92,11 +110,12 @@ SELECT n, t_ms, kind, peer, detail,
        ELSE printf('%s for cell %d', iif(detail = 'l1_report', 'L1 report', replace(detail, '_', ' ')), peer) END AS what,
   min(coalesce((SELECT min(t_ms) FROM sent WHERE l.kind = 'report_lost' AND event = l.detail AND t_ms >= l.t_ms), never),
       coalesce((SELECT t_ms FROM log WHERE n > l.n
-                  AND (+kind IN ('t304_start', 't310_expiry', 't312_expiry')
+                  AND (+kind IN ('t304_start', 't310_expiry', 't312_expiry', 'rlc_failure', 'random_access_failure')
                        OR l.kind = 'message_lost' AND peer = l.peer
                           AND +kind IN (l.detail, 'condition_met', 'candidate_release')) ORDER BY n), never)) AS until_ms
 FROM log l, asked
-WHERE kind = 'report_lost' OR kind = 'message_lost' AND detail IN ('l1_report', 'handover_command', 'cell_switch_command');
+WHERE kind = 'report_lost' AND n NOT IN (SELECT n FROM stuck)
+   OR kind = 'message_lost' AND detail IN ('l1_report', 'handover_command', 'cell_switch_command');
 
 -- The rest is empty unless the UE is served and free.
 CREATE TEMP TABLE stay AS

@@ -11,10 +11,10 @@ SELECT char(10) || printf('Handover from cell %d to cell %d (%s, %s): %s', sourc
           WHEN 'admission' THEN ', because the target was full'
           WHEN 'cell_off' THEN ', because the target was off'
           WHEN 't304' THEN ', because the UE did not reach the target in time' || iif(execute_ms ISNULL, '; it kept its source', '')
-          WHEN 'rlc' THEN ', because its completion did not reach the target'
           WHEN 'departure' THEN ', because the UE left the run'
           WHEN 'end' THEN ', because the run ended'
-          ELSE ', because the source''s link failed before the command came' END
+          ELSE iif(cause = 'rlc' AND execute_ms NOTNULL, ', because its completion did not reach the target',
+                   ', because the source''s link failed before the command came') END
 FROM attempt;
 
 -- Steps of one instant come in the order of `rank`.
@@ -26,11 +26,13 @@ WITH wording (kind, rank, text) AS (VALUES
   ('t310_expiry', 7, 'T310 expires'),
   ('t312_expiry', 7, 'T312 expires'),
   ('cell_switch_command', 9, 'cell switch command reaches the UE'),
+  ('ready', 11, 'UE has processed the command, and waits for a random access occasion'),
   ('preamble', 11, 'preamble reaches the target'),
   ('uplink_grant', 11, 'uplink grant reaches the UE'),
   ('random_access_response', 12, 'random access response reaches the UE'),
   ('t304_expiry', 14, 'T304 expires'),
   ('rlc_failure', 14, 'RLC gives up'),
+  ('random_access_failure', 14, 'random access gives up'),
   ('departure', 14, 'UE leaves the run')
 ), during AS (
   SELECT log.* FROM attempt, log
@@ -50,6 +52,9 @@ SELECT report_ms, 2, 'report is sent' || iif(EXISTS (
   SELECT * FROM sent WHERE event = attempt.event AND t_ms = report_ms AND reason = 'repeat' AND event <> 'periodic'), ' again', '')
 FROM attempt
 UNION ALL
+SELECT decision_ms, 2, 'report reaches the source, on the signalling bearer' FROM attempt, air
+WHERE reports AND report_ms < decision_ms
+UNION ALL
 SELECT decision_ms, 3, iif(event = 'script', 'script decides', 'policy decides') FROM attempt
 UNION ALL
 SELECT command_ms, 6, 'command reaches the UE' || iif(kind IN ('conditional', 'ltm'), ', which keeps it as a candidate', '') FROM attempt
@@ -63,11 +68,19 @@ SELECT execute_ms, iif(kind = 'daps', 13, 10), iif(event = 'recovery', 'UE start
 UNION ALL
 SELECT t_ms, rank, text FROM during JOIN wording USING (kind)
 UNION ALL
+SELECT min(t_ms), 12, printf('preamble %d ', transmission)
+  || CASE a.outcome WHEN 'collided' THEN 'collides with another UE''s' WHEN 'unheard' THEN printf('is not heard, at %s dBm', num(power_dbm))
+                    ELSE 'is answered, but the UE misses the response' END
+  || iif(count(*) > 1, printf('; likewise %d more', count(*) - 1), '')
+FROM attempt, accesses a WHERE cell = target AND t_ms > coalesce(trigger_ms, command_ms) AND t_ms <= end_ms GROUP BY a.outcome
+UNION ALL
 SELECT t_ms, 13, replace(replace(detail, '_', ' '), 'l1', 'L1') || ' is lost, and tried again' FROM during WHERE kind = 'message_lost'
 UNION ALL
 SELECT complete_ms, 15, 'handover is complete; the target serves' FROM attempt
 UNION ALL
-SELECT end_ms, 14, iif(outcome = 'unfinished', 'run ends', upper(cause) || iif(cause = 'rlc', ' gives up', ' expires')) FROM attempt
+SELECT end_ms, 14, iif(outcome = 'unfinished', 'run ends',
+  CASE cause WHEN 'rlc' THEN 'RLC gives up' WHEN 'random_access' THEN 'random access gives up' ELSE upper(cause) || ' expires' END)
+FROM attempt
 WHERE last_n ISNULL AND outcome <> 'success'
 UNION ALL
 SELECT recovered_ms, 16, printf('service resumes on cell %d', recovered_cell) FROM attempt, failure
@@ -88,9 +101,14 @@ SELECT printf('  %-12s %12s', 'in all', ms((SELECT max(t_ms) - min(t_ms) FROM st
        || coalesce('; no data for ' || ms(coalesce((SELECT no_data_ms FROM failure WHERE id = break), no_data_ms)), '')
 FROM attempt WHERE end_ms NOTNULL;
 
-SELECT printf('%s %s at %s on cell %d. ', upper(cause), iif(cause = 'rlc', 'gave up', 'expired'), s(t_ms), cell)
+SELECT printf('%s at %s on cell %d. ',
+              CASE cause WHEN 'rlc' THEN 'RLC gave up' WHEN 'random_access' THEN 'Random access gave up' ELSE upper(cause) || ' expired' END,
+              s(t_ms), cell)
+       || iif(cause = 'random_access', 'The UE had turned to it because its scheduling requests brought no grant. ', '')
+       || coalesce((SELECT 'Still on the signalling bearer: ' || group_concat(DISTINCT printf('the %s report', detail)) || '. '
+                    FROM stuck WHERE dropped_ms = failure.t_ms), '')
        || coalesce((SELECT 'Lost before that: ' || group_concat(printf('the %s at %s', what, s(t_ms)), ', ') || '. '
-                    FROM (SELECT max(n), what, t_ms FROM lost WHERE until_ms = failure.t_ms AND failure.cause IN ('t310', 't312') GROUP BY what ORDER BY 1)), '')
+                    FROM (SELECT max(n), what, t_ms FROM lost WHERE until_ms = failure.t_ms AND failure.state IS NOT 3 AND failure.cause <> 't304' GROUP BY what ORDER BY 1)), '')
        || coalesce((SELECT 'It went idle at ' || s(min(t_ms)) || '. ' FROM log WHERE kind = 'idle' AND t_ms BETWEEN failure.t_ms AND end_ms), '')
        || iif(cause = 't304' AND recovered_ms = lost_ms, printf('The UE fell back to cell %d, which had served it throughout', source),
               iif(recovered_ms ISNULL, 'The UE never recovered',
@@ -120,7 +138,14 @@ WITH lines AS (
 )
 SELECT text FROM lines ORDER BY left_ms, flow, seq;
 
-SELECT 'The UE has no flow of packets.' FROM attempt WHERE execute_ms NOTNULL AND NOT EXISTS (SELECT * FROM transfer);
+SELECT printf('Uplink flow %d: ', flow)
+       || iif(stall_ms ISNULL, 'nothing more was delivered before the UE left again or the run ended',
+              printf('nothing was delivered for %s, until %s', ms(stall_ms), s(to_ms)))
+       || printf('; %,d dropped.', lost)
+FROM stalls JOIN uplinks USING (flow)
+WHERE run = :run AND ue = :ue
+  AND (stalls.attempt IN (SELECT attempt FROM attempt) OR stalls.failure IN (SELECT t_ms FROM failure))
+ORDER BY from_ms, flow;
 
-SELECT 'This run was traced at the summary level. With --trace events there would be levels, triggers and each message.'
-FROM asked WHERE NOT detailed
+SELECT 'The UE has no flow of packets.' FROM attempt
+WHERE execute_ms NOTNULL AND NOT EXISTS (SELECT * FROM transfer) AND NOT EXISTS (SELECT * FROM uplinks)

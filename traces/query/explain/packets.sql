@@ -1,5 +1,9 @@
--- The packets that the attempt and the failure caught: those waiting when the UE left its cell,
+-- The downlink packets that the attempt and the failure caught: those waiting when the UE left its cell,
 -- and those sent until the path switch.
+
+CREATE TEMP TABLE uplinks AS SELECT flow FROM flows WHERE run = :run AND ue = :ue AND direction = 'uplink' AND kind = 'packets';
+
+CREATE TEMP TABLE discards AS SELECT value FROM settings WHERE name GLOB '*.discard_ms';
 
 CREATE TEMP TABLE switches AS
 SELECT t_ms FROM log l
@@ -19,7 +23,7 @@ WITH own AS MATERIALIZED (
 SELECT *, EXISTS (SELECT * FROM log WHERE kind = 'idle' AND t_ms BETWEEN left_ms AND to_ms) AS idled,
   -- `transfers` counts a packet that was kept and then dropped in both its columns.
   forwarded AND dropped AND (
-    EXISTS (SELECT * FROM settings WHERE name = 'downlink.discard_ms')
+    EXISTS (SELECT * FROM discards)
     OR iif(detailed, EXISTS (SELECT * FROM log WHERE kind IN ('idle', 'departure') AND t_ms BETWEEN left_ms AND to_ms),
            left_ms NOT IN (SELECT execute_ms FROM attempt WHERE outcome = 'success'))) AS overlap,
   0 AS pending, 0 AS waited
@@ -29,7 +33,7 @@ FROM spans, asked;
 CREATE TEMP TABLE caught AS
 WITH own AS MATERIALIZED (
   SELECT p.* FROM asked CROSS JOIN packets p
-  WHERE complete AND run = :run AND ue = :ue AND sent_ms <= (SELECT max(to_ms) FROM transfer)
+  WHERE complete AND run = :run AND ue = :ue AND flow NOT IN uplinks AND sent_ms <= (SELECT max(to_ms) FROM transfer)
 ), served AS MATERIALIZED (
   SELECT left_ms, flow, max(seq) AS last, max(delivered_ms) AS last_ms FROM transfer, own WHERE delivered_ms <= left_ms GROUP BY left_ms, flow
 )
@@ -38,7 +42,8 @@ WHERE sent_ms <= to_ms AND seq > coalesce(last, 0) AND CASE fate
   WHEN 'delivered' THEN 1
   WHEN 'pending' THEN 1
   WHEN 'overflow' THEN sent_ms >= left_ms
-  WHEN 'discard' THEN sent_ms + (SELECT sum(value) FROM settings WHERE name IN ('downlink.core_ms', 'downlink.discard_ms')) > left_ms
+  WHEN 'discard' THEN sent_ms + (SELECT value FROM settings WHERE name = 'downlink.core_ms')
+                      + (SELECT coalesce(max(value), 0) FROM discards) > left_ms
   ELSE sent_ms >= from_ms OR last_ms > from_ms OR NOT dropped_before END;
 
 -- One sent at the very instant of the switch may have come before it or after.

@@ -38,6 +38,16 @@ SELECT printf('The %s report of %s', event, s(t_ms))
     'chose to stay') END || '.'
 FROM followed f ORDER BY t_ms, event;
 
+SELECT printf('The %s report, due at %s, is on the signalling bearer and never gets through: it is dropped at %s.',
+              detail, s(due_ms), s(dropped_ms))
+FROM stuck WHERE due_ms <= :t AND :t < dropped_ms GROUP BY detail;
+
+SELECT printf('The command for cell %d has been on the signalling bearer since %s', target, s(log.t_ms))
+       || coalesce('; it arrives at ' || s(command_ms), ', and never arrives') || '.'
+FROM air, tries JOIN log ON log.kind = 'handover_acknowledge' AND peer = target AND n > first_n
+  AND log.t_ms <= coalesce(command_ms, end_ms)
+WHERE commands AND log.t_ms <= :t AND :t < coalesce(command_ms, end_ms);
+
 -- A report is owed only while its event holds.
 CREATE TEMP TABLE owed AS
 SELECT max(n) AS n, t_ms, what FROM lost, asked
