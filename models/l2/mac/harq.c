@@ -86,6 +86,8 @@ static struct ho_harq_process *new_process(const struct ho_grant *grant,
 
     if (direction == HO_UPLINK) {
         link->granted += process->bytes;
+        if (!waiting) /* grants that are still due would find it empty, and lapse */
+            link->granted = ho_later(link->granted, link->known.total);
         process->reported = waiting ? link->granted + waiting : 0;
         process->granted = link->known.at;
     }

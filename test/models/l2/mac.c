@@ -92,6 +92,13 @@ TEST(a_configured_grant_needs_no_request)
     ck_assert_double_eq_tol(number("SELECT avg(" RADIO_MS ") FROM packets"), 2.5 + 1 + 3, 0.1);
 }
 
+/* Each packet needs its own request, and takes TR 36.881's 12 ms at least. */
+TEST(what_is_left_of_a_large_grant_lapses)
+{
+    play(SPARSE("uplink") "uplink { first_grant_bytes = 100000 }" OBSERVE(40, 4));
+    ck_assert_double_ge(number("SELECT min(" RADIO_MS ") FROM packets"), 12);
+}
+
 TEST_EACH(a_gap_pauses_a_ue, 2)
 {
     play_slots("local home, other = carrier {}, carrier { freq_mhz = 800 }"
