@@ -211,7 +211,7 @@ void ho_plane_switch_path(struct ho_user_plane *plane)
     {
         struct ho_pdcp *down = &flow->bearer->pdcp[HO_DOWNLINK];
 
-        if (down->forwarding)
+        if (down->forwarding && !plane->unforwarded)
             down->held_until =
                 ho_later(down->held_until, ho_plane_now(plane) + plane->core->downlink->core +
                                                down->forwarding + down->rlc_config->processing);

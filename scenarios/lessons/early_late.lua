@@ -9,7 +9,7 @@ carrier { rate = rate.shannon {} }
 local hidden_s = (2000 + glimpse_ms) / 1000
 local avenue = cell { name = "Avenue", levels = { { 5, -80 }, { 5 + 30 / fall_db_s, -110 } } }
 cell { name = "Side street", levels = { { 2, -91 }, { 2, -74 }, { hidden_s, -74 }, { hidden_s, -91 } } }
-ue { cell = avenue, traffic = traffic.cbr { interval_ms = 20 } }
+ue { cell = avenue, traffic = traffic.cbr { interval_ms = 20, rlc = "um" } }
 
 measurement { period_ms = 10, filter_k = 0 }
 handover { timing = "budget", preparation_ms = 50, execution_ms = 40 }

@@ -3,7 +3,7 @@ local filter_k = param("filter_k", 8, { min = 0, max = 19, step = 1, help = "The
 local speed_mps = param("speed_mps", 30, { min = 10, max = 100, step = 5, help = "The train's speed" })
 local error_db = param("error_db", 0, { min = 0, max = 6, step = 0.5, help = "The noise of each measurement" })
 
-carrier { pathloss = pathloss.log_distance { exponent = 3 } }
+carrier { pathloss = pathloss.log_distance { exponent = 3 }, rate = rate.shannon {} }
 local west = cell { name = "West", x_m = 0, z_m = 1.5 }
 cell { name = "East", x_m = 1000, z_m = 1.5 }
 ue { cell = west, receive_antennas = 1, mobility = mobility.linear { x_m = 200, vx_mps = speed_mps } }

@@ -11,7 +11,7 @@ carrier { rate = rate.shannon {} }
 -- Signals as { seconds, dBm }, joined by straight lines.
 local avenue = cell { name = "Avenue", levels = { { 1, -80 }, { 1 + 30 / fall_db_s, -110 } } }
 cell { name = "Side street", levels = { { 0, -91 } } }
-ue { cell = avenue, traffic = traffic.cbr { interval_ms = 20 } }
+ue { cell = avenue, traffic = traffic.cbr { interval_ms = 20, rlc = "um" } }
 
 -- Every kind moves the UE at a lead of 3 dB. Two prepare the target earlier, while it is 3 dB behind.
 local early = kind == "conditional" or kind == "ltm"

@@ -16,5 +16,10 @@ ue {
 }
 
 measurement { period_ms = 40, filter_k = 0 }
-handover { timing = "budget", preparation_ms = 50, execution_ms = execution_ms, forwarding = forwarding ~= "none" and forwarding }
+handover {
+  timing = "budget",
+  preparation_ms = 50,
+  execution_ms = execution_ms,
+  forwarding = forwarding ~= "none" and forwarding,
+}
 simulation { duration_s = 6, policy = policy.a3 { offset_db = 3, hysteresis_db = 0, ttt_ms = 160 } }

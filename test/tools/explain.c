@@ -200,9 +200,8 @@ TEST_EACH(each_level_says_what_it_can, 3)
         "ttt_ms = 200")
 #define A2 "at(0, function() phone:configure(2, { event = 'a2', threshold_dbm = -85 }) end)"
 /* One packet a millisecond; T310 runs from 1.2 s to 2.2 s, and T311 for 500 ms more. */
-#define IDLES                                                                      \
-    "setting { " DARK PACKETS "duration_s = 3, link_failure = { t311_ms = 500 } }" \
-    " uplink { sr_max_transmissions = 1000 }"
+#define IDLES "setting { " DARK PACKETS "duration_s = 3, link_failure = { t311_ms = 500 } }"
+
 #define SILENT \
     "setting { " RISES "ue = { traffic = traffic.cbr { bytes = 100, interval_ms = 1000 } } }"
 
@@ -373,6 +372,65 @@ TEST_EACH(it_says_what_holds_and_nothing_else, HO_COUNT(accounts))
             ck_assert_msg(**part == '!' ? !strstr(text, *part + 1) : !!strstr(text, *part),
                           "%s: %s", *part, text);
     }
+}
+
+/* The source is 100 m away and the target `target_m`. The script asks for the handover at 0.5 s. */
+#define BY_AIR(target_m, more)                                                              \
+    "carrier { rate = rate.shannon {}, pathloss = pathloss.log_distance { exponent = 4 } }" \
+    "a, b = cell { x_m = 100 }, cell { x_m = " #target_m ", channel = 1 }"                  \
+    "u = ue { cell = a, traffic = traffic.cbr { direction = 'uplink', budget_ms = 30 } }"   \
+    "simulation { duration_s = 3, policy = 'none' } at(0.5, function() u:handover(b) end) " more
+
+static const struct {
+    const char *scenario;
+    double at_s;
+    const char *says[3];
+} by_air[] = {
+    { BY_AIR(-100, "handover { processing_ms = 21 }"),
+      0.541,
+      { "The command for cell 2 has been on the signalling bearer since 0.54 s; it arrives at",
+        "+21 ms UE has processed the command, and waits for a random access occasion",
+        "Uplink flow 1: nothing was delivered for" } },
+    { BY_AIR(-100, "random_access { detection_db = 100 }"),
+      1,
+      { "preamble 1 is not heard", "likewise", "T304 expires" } },
+    { BY_AIR(-100, "at(0.53, function() a:off() end) link_failure { t310_ms = 2000 }"),
+      1.2,
+      { "since 0.54 s, and never arrives.", "failed before the command came",
+        "Random access gave up at" } },
+};
+
+TEST_EACH(it_tells_of_signalling_over_the_air, HO_COUNT(by_air))
+{
+    play("%s", by_air[_i].scenario);
+
+    const char *text = squeezed(by_air[_i].at_s);
+
+    for (int i = 0; i < HO_COUNT(by_air[_i].says); i++)
+        assert_contains(text, by_air[_i].says[i]);
+}
+
+/* The packet of 1.206 s is ready as the UE leaves, and has the first slot after 40 ms. */
+TEST(it_tells_where_the_time_of_a_late_packet_went)
+{
+    story("setting { " RISES "error_free = true, duration_s = 2, ue = { traffic = traffic.cbr {"
+          " bytes = 100, start_s = 0.006, interval_ms = 100, budget_ms = 20 } } }");
+    assert_contains(
+        squeezed(1.22),
+        "Flow 1 (downlink), packet 13, on its way at 1.22 s: sent at 1.206 s, it took 45 ms, "
+        "25 ms over its budget. 1 ms in the core network, 3 ms of processing, "
+        "40 ms of interruption, 1 ms in the queue and on the air");
+    assert_contains(squeezed(1.35), "packet 13, the slowest within 1 s");
+
+    /* Of 20 packets, the others take 5 ms. They arrive at 1.111 s and 1.251 s around the handover.
+     */
+    ck_assert_str_eq(shell("hosim query trace.db delay_parts --csv | tail -n +2").out,
+                     "1,cbr,downlink,all,20,7.0,1.0,3.0,2.0,0.0,1.0,0.0,0.0,0.0\n"
+                     "1,cbr,downlink,slowest,1,45.0,1.0,3.0,40.0,0.0,1.0,0.0,0.0,0.0\n");
+    assert_contains(shell("hosim query trace.db slowest_packets --csv | sed -n 2p").out,
+                    "1,1,downlink,13,1206.0,45.0,");
+    ck_assert_str_eq(shell("hosim query trace.db stall --csv | tail -n +2").out,
+                     "1,cbr,downlink,handover,1,0,140.0,140.0,140.0,140.0,140.0,0\n");
 }
 
 TEST(another_run_can_be_chosen)

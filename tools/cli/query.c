@@ -79,9 +79,13 @@ static int query(int argc, char **argv)
     sqlite3_stmt *statement =
         trace ? ho_query_prepare(trace, arguments.query, &arguments.run, &error) : NULL;
 
-    if (statement && !print_table(statement, arguments.format))
+    if (statement && !print_table(statement, arguments.format)) {
+        bool mistaken =
+            sqlite3_errcode(trace->db) == SQLITE_ERROR; /* as by a function's argument */
+
         ho_trace_fail(trace, &error);
-    else if (statement)
+        error.status = mistaken ? HO_BAD_INPUT : error.status;
+    } else if (statement)
         caution(trace, arguments.query, arguments.run);
     sqlite3_finalize(statement);
     ho_trace_close(trace);

@@ -102,6 +102,26 @@ static void share_crowded(struct ho_mac_cell *cell)
     }
 }
 
+/* Slots are whole, so packets may have taken more than their UE's share. The fluids that could use
+ * more than theirs make up for it. */
+static void make_up_for_slots(struct ho_mac_cell *cell)
+{
+    float excess = 0, wanting = 0;
+
+    for (int pass = 0; pass < 2; pass++)
+        HO_EACH (each, cell->airtime.served) {
+            struct ho_claim *claim = *each;
+            float alone_mbps = claim->link->alone_mbps;
+            bool wants = alone_mbps > 0 && claim->offered_mbps >= claim->mbps;
+
+            if (!pass && alone_mbps > 0) {
+                excess += ho_maxf(claim->slots - claim->mbps / alone_mbps, 0);
+                wanting += wants;
+            } else if (wants)
+                claim->mbps = ho_maxf(claim->mbps - alone_mbps * excess / wanting, 0);
+        }
+}
+
 /* Urgent packets have taken their airtime, and the rest is shared. Returns the share that fluids
  * use. */
 static inline float share(struct ho_mac_cell *cell, float per_sample_us)
@@ -141,6 +161,8 @@ static inline float share(struct ho_mac_cell *cell, float per_sample_us)
 
         claim->mbps = claim->mbps * left + claim->link->alone_mbps * claim->urgent;
     }
+    if (fluids > 0 && in_slots > 0)
+        make_up_for_slots(cell);
     for (int i = 0; cell->mac->share_samples > 1 && i < cell->airtime.served.count; i++) {
         struct ho_claim *claim = cell->airtime.served.at[i];
 

@@ -43,7 +43,8 @@ TEST(airtime_is_shared_so_a_weak_ue_does_not_slow_a_strong_one)
     "SELECT sum(throughput_mbps * present_ms) / 20000 FROM flows JOIN ues USING (ue)"
 
 /* Random mixes that come and go between samples, beside a full buffer that takes all that is left.
- * A packet goes whole, so each flow of them may be one ahead: 0.0005 Mbit/s over the run. */
+ * Fluids learn of packets a sample late, so each flow of those may be 40 ms of 4.1 Mbit/s and one
+ * packet ahead: 0.0087 Mbit/s over the run. */
 TEST_EACH(a_cell_never_carries_more_than_it_can, 12)
 {
     play_totals(
@@ -59,7 +60,7 @@ TEST_EACH(a_cell_never_carries_more_than_it_can, 12)
         "simulation { duration_s = 20, seed = %d }",
         _i);
     ck_assert_double_le(number(CARRIED_MBPS),
-                        10.00001 + 0.0005 * number("SELECT total(traffic = 'cbr') FROM flows"));
+                        10.00001 + 0.0087 * number("SELECT total(traffic = 'cbr') FROM flows"));
     ck_assert_double_ge(number(CARRIED_MBPS), 9.8);
 }
 

@@ -138,3 +138,17 @@ TEST(the_summary_says_when_a_backlog_is_still_growing)
     ck_assert_ptr_null(strstr(summary_of(format(overload, "stop_s = 9")), "backlog"));
     ck_assert_double_gt(number("SELECT pending FROM flows"), 10);
 }
+
+/* A downlink packet takes 1 + 3 ms and a slot. The last, sent at 1 s, is still on its way. */
+TEST(the_summary_tells_the_directions_apart)
+{
+    const char *both = "carrier { rate = rate.shannon {} } cell { levels = {{0, -60}} }"
+                       "ue { traffic = { traffic.cbr { bytes = 50, interval_ms = 20 }, %s } }"
+                       "simulation { duration_s = 1 }";
+    const char *text =
+        summary_of(format(both, "traffic.cbr { direction = 'uplink', budget_ms = 1 }"));
+
+    assert_contains(text, "downlink     50 of 51 delivered, 0.00% lost; delay 5.0 ms on average");
+    assert_contains(text, "0.00% lost, 100.00% late; delay");
+    ck_assert_ptr_null(strstr(summary_of(format(both, "")), "downlink"));
+}

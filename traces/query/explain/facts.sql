@@ -91,10 +91,11 @@ SELECT timed AND 'handover.report_delay_ms' NOT IN (SELECT name FROM settings) A
 FROM (SELECT EXISTS (SELECT * FROM settings WHERE name = 'handover.timing' AND value = 'air') AS timed);
 
 -- Reports that were still on that bearer when its RLC was released. Only this end is logged, so
--- each is dated by the last time-to-trigger that ran out.
+-- each is dated by the last time-to-trigger that ran out, unless a report came through after that.
 CREATE TEMP TABLE stuck AS
 SELECT n, detail, t_ms AS dropped_ms,
-       (SELECT max(t_ms) FROM log WHERE kind = 'ttt_expiry' AND detail = l.detail AND n < l.n) AS due_ms
+       (SELECT iif(kind = 'ttt_expiry', t_ms, NULL) FROM log
+        WHERE kind IN ('ttt_expiry', 'measurement_report') AND detail = l.detail AND n < l.n ORDER BY n DESC) AS due_ms
 FROM log l, air
 WHERE kind = 'report_lost' AND reports AND EXISTS (
   SELECT * FROM log WHERE t_ms = l.t_ms AND kind IN ('t304_start', 'ready', 't304_expiry', 'handover_complete', 't310_expiry',

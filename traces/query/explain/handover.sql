@@ -105,7 +105,7 @@ SELECT printf('%s at %s on cell %d. ',
               CASE cause WHEN 'rlc' THEN 'RLC gave up' WHEN 'random_access' THEN 'Random access gave up' ELSE upper(cause) || ' expired' END,
               s(t_ms), cell)
        || iif(cause = 'random_access', 'The UE had turned to it because its scheduling requests brought no grant. ', '')
-       || coalesce((SELECT 'Still on the signalling bearer: ' || group_concat(DISTINCT printf('the %s report', detail)) || '. '
+       || coalesce((SELECT 'Still on the signalling bearer: ' || group_concat(DISTINCT printf(iif(due_ms ISNULL, 'a further %s report', 'the %s report'), detail)) || '. '
                     FROM stuck WHERE dropped_ms = failure.t_ms), '')
        || coalesce((SELECT 'Lost before that: ' || group_concat(printf('the %s at %s', what, s(t_ms)), ', ') || '. '
                     FROM (SELECT max(n), what, t_ms FROM lost WHERE until_ms = failure.t_ms AND failure.state IS NOT 3 AND failure.cause <> 't304' GROUP BY what ORDER BY 1)), '')

@@ -11,12 +11,8 @@ SELECT 'not every cell has a level at every time; see measurement.tracked_cells,
 WHERE (SELECT count(raw_dbm) FROM measurements WHERE run = :run)
     < (SELECT count(*) FROM samples WHERE run = :run) * (SELECT count(*) FROM cells WHERE run = :run)
 UNION ALL
-SELECT 'signalling went over the air, which a log has no uplink for; set handover.timing to budget'
+SELECT 'a log has no uplink or combining gain; set handover.timing to budget, and receive_antennas to 1'
 WHERE EXISTS (SELECT * FROM settings WHERE name = 'handover.timing' AND value = 'air')
-UNION ALL
-SELECT 'a log does not keep the gain of several receive antennas; give the UEs one'
-WHERE EXISTS (SELECT * FROM settings WHERE name GLOB '*.receive_antennas' AND name NOT GLOB 'uplink.*' AND value > 1)
-  AND EXISTS (SELECT * FROM settings WHERE name = 'cell.levels' AND value NOTNULL) IS FALSE
 UNION ALL
 SELECT 'a log does not keep the channels or offsets of cells'
 WHERE (SELECT count(DISTINCT channel) > 1 OR max(cio_db <> 0) FROM cells WHERE run = :run);
