@@ -76,6 +76,10 @@ struct ho_host {
 
     /* Whether the UE's serving cell is above s-Measure, so that it measures no neighbours. */
     bool (*above_s_measure)(struct ho_host *host, int ue);
+
+    /* For `start` to set: reports take `handover.report_delay_ms`, or no time, and never the
+     * signalling bearer, so that those of one tick arrive together. */
+    bool reports_in_step;
 };
 
 struct ho_policy_model;

@@ -225,7 +225,8 @@ static void receive(struct ho_timer *timer)
 bool ho_reports_by_air(const struct ho_rrc *rrc)
 {
     return ho_signals_by_air(rrc->ran, ho_pcell(rrc)) &&
-           !ho_delay_is_set(&rrc->ran->handover->report_delay_ms);
+           !ho_delay_is_set(&rrc->ran->handover->report_delay_ms) &&
+           !rrc->ran->policy_host->host.reports_in_step;
 }
 
 void ho_policy_post_report(struct ho_rrc *rrc, const struct ho_report *report)

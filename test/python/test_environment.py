@@ -65,6 +65,15 @@ def test_staying_is_the_policy_none_and_the_reward_is_near_its_rate() -> None:
     assert mbit / 6 == pytest.approx(rate_mbps, rel=0.05)
 
 
+def test_a_step_is_a_period_with_every_ue_in_it() -> None:
+    with hosim.HandoverEnv(CITY, FEW) as env:
+        env.reset(seed=4)
+        for step in range(1, 6):
+            observation, _, _, _, info = env.step(np.zeros(5, int))
+            assert info["t_s"] == pytest.approx(0.04 * step)
+            assert observation["cell"][:, 0].all()
+
+
 def test_observations_actions_and_rewards_mean_what_the_manual_says() -> None:
     env = pair("ue { start_s = 0.9 }", features=list(FEATURES), neighbours=2, price_mbit=7)
     observation, _ = env.reset(seed=1)

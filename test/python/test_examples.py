@@ -27,4 +27,5 @@ def test_the_example_agent_beats_a3_on_unseen_seeds() -> None:
 
 def test_the_package_has_the_programs_version() -> None:
     project = tomllib.loads(Path("tools/python/pyproject.toml").read_text())["project"]
-    assert hosim.command("--version").split() == ["hosim", project["version"]]
+    version = project["version"].replace(".dev0", "~dev")  # as Debian spells it
+    assert hosim.command("--version").split() == ["hosim", version]

@@ -14,7 +14,7 @@ const NAMES = ['</script><script>document.title = 1</script><!--', "'; DROP TABL
 const STORY = `
 local a = cell { name = [[${NAMES[0]}]], levels = { {0, -80}, {3, -80}, {3, -150} } }
 cell { name = [[${NAMES[1]}]], levels = { {0, -90}, {1, -90}, {1, -76}, {1.5, -76}, {1.5, -84} } }
-ue { cell = a, traffic = traffic.cbr { bytes = 100, interval_ms = 10 } }
+ue { cell = a, traffic = traffic.cbr { bytes = 100, interval_ms = 10, rlc = 'um' } }
 measurement { sample_ms = 10, period_ms = 10, filter_k = 0 }
 handover { preparation_ms = 50, execution_ms = 40 }
 simulation { duration_s = 6, policy = policy.a3 { offset_db = 2, hysteresis_db = 1, ttt_ms = 160 } }`;
@@ -68,7 +68,7 @@ test('a report gives the numbers that SQL gives, by click and by keyboard', asyn
   const [summary] = sql('road.db', 'SELECT * FROM summary'), attempts = sql('road.db', 'SELECT * FROM attempts');
   const numbers = Object.fromEntries((await parts(page, '.numbers div')).map(([name, text]) => [name, value(text)]));
   assert.equal(numbers.handovers, summary.handovers);
-  assert.equal(numbers['interruption by a success'], summary.success_interruption_ms);
+  assert.equal(numbers['interruption by a success'], Number(summary.success_interruption_ms.toFixed(1)));
   assert.equal(numbers['mean packet delay'], Number(summary.mean_delay_ms.toFixed(1)));
   assert.deepEqual((await parts(page, 'tbody tr')).map(([time]) => value(time)), attempts.map(({ execute_ms }) => execute_ms / 1000));
 

@@ -194,8 +194,10 @@ LONG_TEST(a_script_that_never_returns_is_stopped_in_the_runner_too)
 
 TEST(a_long_run_drops_old_detail_and_keeps_its_totals)
 {
-    /* A packet each 0.1 ms for 25 s, of which the last 200,000 are kept. */
-    serve(CROSSING, "end_s=25 traffic.cbr.interval_ms=0.1 traffic.cbr.bytes=20");
+    /* A packet each 0.1 ms for 25 s, of which the last 200,000 are kept, and 5 ms of them on their
+     * way. */
+    serve("carrier { rate = rate.shannon {} } " CROSSING,
+          "end_s=25 traffic.cbr.interval_ms=0.1 traffic.cbr.bytes=20");
 
     json_t *state = state_at_rest();
 

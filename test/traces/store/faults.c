@@ -23,6 +23,7 @@ static void make_traces(void)
     write_file("road.lua",
                "layout.grid { columns = 2 } measurement { sample_ms = 100, period_ms = 100 }\n"
                "ue { mobility = mobility.linear { vx_mps = 20 }, traffic = traffic.cbr {} }\n"
+               "handover { timing = 'budget' }\n"
                "simulation { duration_s = 20, policies = { policy.qlearning { episodes = 1 } } }");
     succeed(RUN "-o trace.db; " SWEEP "--first-seed 2 --seeds 2 --trace full -o other.db");
 }

@@ -59,6 +59,7 @@ class HandoverEnv(gymnasium.Env[Observation, Action]):
         remote: dict[str, Value] = {
             "policy.remote.timeout_s": 1e9,  # an agent may stop to learn
             "policy.remote.triggers": TRIGGERS,
+            "policy.remote.in_step": True,  # over the air, each report would be a step of its own
         }
         self._setting = Setting(scenario, remote | settings, plugins)
         self._width, self._price_mbit = 1 + neighbours, price_mbit

@@ -14,6 +14,7 @@ const STEPS = {
   handover_command: ['Handover command', SOURCE, UE], condition_met: ['Candidate is chosen', UE],
   candidate_selected: ['Candidate is selected', UE], cell_switch_command: ['Cell switch command', SOURCE, UE],
   status_transfer: ['Status transfer', SOURCE, TARGET], preamble: ['Random access preamble', UE, TARGET],
+  ready: ['Ready for the target', UE], rlc_failure: ['RLC gives up', UE], random_access_failure: ['Random access gives up', UE],
   random_access_response: ['Random access response', TARGET, UE], uplink_grant: ['Uplink grant', TARGET, UE],
   handover_complete: ['Handover complete', UE, TARGET], path_switch_request: ['Path switch request', TARGET, CORE],
   path_switch_acknowledge: ['Acknowledge', CORE, TARGET], context_release: ['Context release', TARGET, SOURCE],
@@ -54,7 +55,7 @@ view({ kind: 'run', order: 50, span: 3, follows: CHOICE, draw(panel) {
       const before = steps.filter(({ t_ms }) => t_ms < ms + 1e-4);
       return y(before.length - (Math.abs(before.at(-1)?.t_ms - ms) < 1e-4 ? 0.69 : 0.6));
     };
-    const failed = steps.findIndex(({ kind, t_ms }) => /^t31[02]_expiry/.test(kind) && t_ms === gap.from_ms);
+    const failed = steps.findIndex(({ kind, t_ms }) => /^t31[02]_expiry|_failure$/.test(kind) && t_ms === gap.from_ms);
     const start = failed < 0 ? edge(gap.from_ms) : y(failed - 0.4);
     over.append('rect').attr('x', -left).attr('width', width + left).attr('y', start)
       .attr('height', Math.max(2, edge(gap.to_ms) - start)).attr('fill', COLOUR.red).attr('opacity', 0.14);

@@ -32,8 +32,9 @@ function eventsOfAttempt(events, attempt, loss) {
     if (OF_LINK.test(kind)) return t_ms >= (trigger_ms === null ? entered_ms ?? decision_ms : start_ms) && t_ms <= (loss ? loss.recovered_ms ?? Infinity : end_ms);
     if (kind === 'measurement_report') return report_ms !== null && t_ms === decision_ms;
     if ((peer ?? target) !== target || t_ms > end_ms || !kind.startsWith('ttt_')) return false;
-    if (detail === attempt.event) return (kind === 'ttt_start' && t_ms === entered_ms) || (kind === 'ttt_expiry' && t_ms >= entered_ms && t_ms <= report_ms);
-    return start_ms !== null && t_ms >= start_ms && ['execution', 'l1'].includes(detail);
+    const ofCandidate = ['execution', 'l1'].includes(detail);
+    if (attempt.event === 'recovery' ? !ofCandidate : detail === attempt.event) return (kind === 'ttt_start' && t_ms === entered_ms) || (kind === 'ttt_expiry' && t_ms >= entered_ms && t_ms <= report_ms);
+    return start_ms !== null && t_ms >= start_ms && ofCandidate;
   });
 }
 

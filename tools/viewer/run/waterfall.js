@@ -14,12 +14,13 @@ function phasesOf(panel, incident) {
       ['', attempt.entered_ms], ['Time-to-trigger', expiry_ms], ['Until the report', attempt.report_ms],
       ['Report', attempt.decision_ms], ['Preparation', attempt.command_ms],
       ['Wait for condition', attempt.condition_ms], ['Condition holds', attempt.trigger_ms],
-      ['Preparation', last('handover_reject')], ['Until preamble', last('preamble')], ['Until grant', last('uplink_grant')],
+      ['Preparation', last('handover_reject')], ['UE processing', last('ready')],
+      ['Until preamble', last('preamble')], ['Until grant', last('uplink_grant')],
       ['Access response', last('random_access_response')], [daps ? 'Random access' : 'Switch command', attempt.execute_ms],
       [last('random_access_response') ?? last('uplink_grant') ? 'Completion' : 'Execution', attempt.complete_ms],
       ['Path switch', last('path_switch_acknowledge')],
     ] : [['', last('t310_start')]]),
-    [loss && `Until ${inWords(loss.cause)} expires`, loss?.t_ms],
+    [loss && `Until ${inWords(loss.cause)} ${/^t3/.test(loss.cause) ? 'expires' : 'gives up'}`, loss?.t_ms],
     ['Search for a cell', last('setup_request') ?? last('reestablishment_request')], ['Reconnection', loss?.recovered_ms],
   ].filter(([, ms]) => typeof ms === 'number').sort((a, b) => a[1] - b[1]);
   return d3.pairs(ends, ([, from_ms], [name, to_ms]) => ({ name: String(name), from_ms, to_ms })).filter(({ from_ms, to_ms }) => to_ms > from_ms);
