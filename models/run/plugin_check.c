@@ -116,6 +116,8 @@ static const char *traffic_lacks(const void *descriptor)
         return "parameters that start with HO_PACKET_PARAMS";
     if (!STARTS_WITH(&model->module, HO_TRAFFIC_PARAMS))
         return "parameters that start with HO_TRAFFIC_PARAMS";
+    if (model->application && !model->next && !model->fluid)
+        return NULL;
     return !model->next != !model->fluid ? NULL : "just one of `next` and `fluid`";
 }
 

@@ -1,13 +1,9 @@
-#include "models/traffic/traffic.h"
+#include "models/traffic/cbr.h"
 
-/* clang-format off */
-#define PARAMS(X) \
-    HO_PACKET_PARAMS(X, 100, unset) \
-    X(NUMBER, interval_ms, 20, HO_MIN_INTERVAL_MS, HO_MAX_DELAY_MS, "Time between packets")
-/* clang-format on */
+#define PARAMS(X) HO_CBR_PARAMS(X, 100, unset, 20)
 HO_PARAMS(PARAMS);
 
-static void next(const void *self, struct ho_source *source)
+void ho_cbr_next(const void *self, struct ho_source *source)
 {
     const params *p = self;
 
@@ -17,5 +13,5 @@ static void next(const void *self, struct ho_source *source)
 
 HO_MODULE(ho_traffic_model, traffic_cbr) = {
     { HO_NAMED("traffic", "cbr"), .doc = "Packets at a constant rate, the first at the start." },
-    .next = next,
+    .next = ho_cbr_next,
 };

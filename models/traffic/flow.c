@@ -84,6 +84,17 @@ static void count_backlog(struct ho_flow *flow, const struct ho_packet *packet, 
         flow->totals.backlog += amount(flow, packet);
 }
 
+/* Deliveries come in order, as drops do not, so runs of misses are told from the gaps. */
+static void count_run(struct ho_flow_totals *totals, int64_t seq)
+{
+    int64_t in_time = llround(totals->delivered) - totals->late;
+    int64_t gap = in_time > 1 ? seq - totals->last_in_time - 1 : 0;
+
+    totals->missed += gap;
+    totals->missed_runs += gap > 0;
+    totals->last_in_time = seq;
+}
+
 void ho_flow_note_wait(struct ho_flow *flow, ho_time from, ho_time to)
 {
     if (flow->last_delivery == HO_NEVER)
@@ -152,6 +163,8 @@ static void deliver(void *user, const struct ho_packet *packet,
 
         totals->delivered += amount(flow, packet);
         totals->late += delay > flow->budget;
+        if (flow->model->mos && delay <= flow->budget)
+            count_run(totals, packet->seq);
         totals->delay_ns += (double)delay;
         totals->least_delay = ho_earlier(totals->least_delay, delay);
         totals->most_delay = ho_later(totals->most_delay, delay);
@@ -216,6 +229,20 @@ static double p99_delay_ms(const struct ho_flow *flow)
     return NAN;
 }
 
+static double mos(const struct ho_flow *flow)
+{
+    const struct ho_flow_totals *totals = &flow->totals;
+    double known = totals->delivered + totals->dropped + (double)totals->overdue;
+    double missed = totals->dropped + (double)(totals->late + totals->overdue);
+    /* Misses at the two ends of the call count as one more run. */
+    double runs = (double)totals->missed_runs + (missed > (double)totals->missed);
+
+    if (!flow->model->mos || !(known > 0))
+        return NAN;
+    return flow->model->mos(flow->traffic, missed / known, missed / fmax(runs, 1),
+                            ho_to_ms(flow->budget < HO_NEVER ? flow->budget : totals->most_delay));
+}
+
 void ho_flow_publish(const struct ho_flow *flow, ho_time span)
 {
     const struct ho_flow_totals *totals = &flow->totals;
@@ -252,6 +279,11 @@ void ho_flow_publish(const struct ho_flow *flow, ho_time span)
         .retransmissions = HO_NO_INTEGER,
         .frames = HO_NO_INTEGER,
         .late_frames = HO_NO_INTEGER,
+        .satisfied = HO_NO_INTEGER,
+        .poses = HO_NO_INTEGER,
+        .late_poses = HO_NO_INTEGER,
+        .round_trips = HO_NO_INTEGER,
+        .mos = mos(flow),
     };
 
     if (flow->model->application && flow->model->application->summarise)

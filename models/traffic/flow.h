@@ -11,7 +11,9 @@ enum { HO_DELAY_OCTAVES = 44, HO_DELAY_BINS = 64 };
 struct ho_flow_totals {
     double sent, delivered, dropped; /* in packets, or in bits for a fluid */
     int64_t late, overdue;
-    double backlog; /* what was on its way at `backlog_at` */
+    int64_t last_in_time;        /* the `seq` of the last that was delivered within its budget */
+    int64_t missed, missed_runs; /* of the packets before that one */
+    double backlog;              /* what was on its way at `backlog_at` */
     double delay_ns, delivered_bits, dropped_bits, payload_bits;
     ho_time least_delay, most_delay, longest_gap;
 };

@@ -11,6 +11,6 @@
     X(NUMBER, off_ms, off, 0, HO_MAX_DELAY_MS, "Mean length of a silence")
 /* clang-format on */
 
-/* For a module that has exactly those parameters. */
+/* For a module that starts with those parameters. */
 void ho_on_off_make(struct ho_sim *sim, void *self);
 void ho_on_off_next(const void *self, struct ho_source *source);

@@ -13,3 +13,5 @@ HO_TOPIC(packet, HO_PACKET_FIELDS, "packets", HO_LEVEL_FULL,
 HO_TOPIC(stall, HO_STALL_FIELDS, "stalls", HO_LEVEL_SUMMARY,
          "For each flow of packets, each time that its UE leaves a cell: the longest wait between "
          "deliveries, of those that begin up to 200 ms after service resumes.");
+HO_TOPIC(video_frame, HO_VIDEO_FRAME_FIELDS, "frames", HO_LEVEL_EVENTS,
+         "Each video frame that was sent after the warm-up, once its fate is known.");

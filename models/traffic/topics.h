@@ -28,7 +28,12 @@
     X(T, REAL, mean_rtt_ms, "TCP and ping: the mean round trip") \
     X(T, INTEGER, retransmissions, "TCP: segments that were sent again") \
     X(T, INTEGER, frames, "Video frames whose fate is known") \
-    X(T, INTEGER, late_frames, "Of those, not whole within `budget_ms`")
+    X(T, INTEGER, late_frames, "Of those, not whole within `budget_ms`") \
+    X(T, INTEGER, satisfied, "1 if over 99% of its frames were in time (TR 38.838), and else 0") \
+    X(T, INTEGER, poses, "XR: pose updates, going the other way, whose fate is known") \
+    X(T, INTEGER, late_poses, "Of those, lost or not within `pose_budget_ms`") \
+    X(T, INTEGER, round_trips, "Ping: requests that were answered") \
+    X(T, REAL, mos, "Voice: the mean opinion score, from 1 to 4.5, by the E-model of ITU-T G.107")
 HO_RECORD(flow, HO_FLOW_FIELDS);
 
 #define HO_VICINITY_FIELDS(X, T) \
@@ -57,6 +62,16 @@ HO_RECORD(transfer, HO_TRANSFER_FIELDS);
     X(T, REAL, stall_ms, "The time between the two") \
     X(T, INTEGER, lost, "Packets that were dropped from the UE's leaving until then")
 HO_RECORD(stall, HO_STALL_FIELDS);
+
+#define HO_VIDEO_FRAME_FIELDS(X, T) \
+    X(T, ID, ue, ue, "The UE") \
+    X(T, INTEGER, flow, "Its flow") \
+    X(T, INTEGER, frame, "From 1 within the flow") \
+    X(T, INTEGER, bytes, "Its size, with its packets' headers") \
+    X(T, REAL, sent_ms, "When the application sent it") \
+    X(T, REAL, delay_ms, "Until its last packet arrived; NULL if one never did") \
+    X(T, INTEGER, late, "1 if it was not whole within the flow's `budget_ms`, and else 0")
+HO_RECORD(video_frame, HO_VIDEO_FRAME_FIELDS);
 
 #define HO_PACKET_FIELDS(X, T) \
     X(T, ID, ue, ue, "The UE") \

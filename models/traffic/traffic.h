@@ -5,12 +5,13 @@
 #include "models/config/limits.h"
 
 /* clang-format off */
-#define HO_TRAFFIC_PARAMS(X) \
+#define HO_TRAFFIC_PARAMS(X) HO_TRAFFIC_PARAMS_IN(X, downlink)
+#define HO_TRAFFIC_PARAMS_IN(X, usual_direction) \
     X(NUMBER, start_s, 0, 0, HO_MAX_S, "When it starts, or when the UE arrives if that is later") \
     X(NUMBER, stop_s, unset, 0, HO_MAX_S, "Nothing is sent from this time on") \
-    X(CHOICE, direction, downlink, "downlink|uplink", "To the UE, or from it") \
-    X(CHOICE, rlc, unset, "am|um", "RLC's mode: acknowledged, or not; unset, `am`, or `um` for voice") \
-    X(INTEGER, priority, unset, 1, 127, "A lower number goes first; unset, that of 5QI 9, which is 90, or 20 for voice") \
+    X(CHOICE, direction, usual_direction, "downlink|uplink", "To the UE, or from it") \
+    X(CHOICE, rlc, unset, "am|um", "RLC's mode: acknowledged, or not; unset, `am`, or `um` for voice and video") \
+    X(INTEGER, priority, unset, 1, 127, "A lower number goes first; unset, that of 5QI 9, which is 90, or 20 for voice, 30 for drone control and 68 for video") \
     X(NUMBER, discard_ms, unset, 0, HO_MAX_DELAY_MS, "PDCP's discard timer; unset, `downlink.discard_ms` in the downlink, or else none, or 100 for voice")
 #define HO_PACKET_PARAMS(X, size, budget) \
     HO_TRAFFIC_PARAMS(X) \
@@ -58,6 +59,10 @@ struct ho_traffic_model {
     /* For the parameters that are unset; 0 is the usual. */
     int rlc, priority;
     double discard_ms;
+
+    /* For a call: its mean opinion score, when that share of its packets is lost or late, in runs
+     * of that mean length, and the rest are played out after that delay. */
+    double (*mos)(const void *self, double missed_share, double mean_run, double playout_ms);
 };
 
 #define HO_MIN_INTERVAL_MS 1e-4

@@ -430,7 +430,7 @@ TEST(it_tells_where_the_time_of_a_late_packet_went)
     assert_contains(shell("hosim query trace.db slowest_packets --csv | sed -n 2p").out,
                     "1,1,downlink,13,1206.0,45.0,");
     ck_assert_str_eq(shell("hosim query trace.db stall --csv | tail -n +2").out,
-                     "1,cbr,downlink,handover,1,0,140.0,140.0,140.0,140.0,140.0,0\n");
+                     "1,cbr,downlink,handover,basic,1,0,140.0,140.0,140.0,140.0,140.0,0\n");
 }
 
 TEST(another_run_can_be_chosen)

@@ -2,7 +2,7 @@
 -- Each column of `summary` is a pass over its table, so the attempts are counted here in one.
 WITH s AS MATERIALIZED (
   SELECT scenario, policy, seed, ues, ping_pongs, link_failures, outage_ratio, mean_rate_mbps, mean_sinr_db,
-         gap_ratio, no_data_ratio, mean_delay_ms, late_ratio, a.*
+         gap_ratio, no_data_ratio, mean_delay_ms, late_ratio, satisfied_ratio, a.*
   FROM summary, (SELECT count(*) AS attempts, count(*) FILTER (WHERE outcome = 'success') AS handovers,
                         count(*) FILTER (WHERE outcome = 'failed') AS handover_failures,
                         count(*) FILTER (WHERE outcome = 'rejected') AS rejections
@@ -47,6 +47,19 @@ SELECT * FROM (
   FROM packet_flows WHERE run = :run AND sent > 0
     AND EXISTS (SELECT * FROM packet_flows WHERE run = :run AND sent > 0 AND direction = 'uplink')
   GROUP BY direction ORDER BY direction)
+UNION ALL
+SELECT printf('  video          %,d of %,d frames late (%.2f%%); %.0f%% of its UEs satisfied', late, frames,
+              100.0 * late / frames, 100 * satisfied_ratio)
+       || iif(poses, printf('; %.2f%% of pose updates late', 100.0 * late_poses / poses), '')
+FROM s, (SELECT sum(frames) AS frames, sum(late_frames) AS late, sum(poses) AS poses, sum(late_poses) AS late_poses
+         FROM flows WHERE run = :run) WHERE frames > 0
+UNION ALL
+SELECT printf('  calls          MOS %.2f on average, %.2f at worst', avg(mos), min(mos))
+FROM flows WHERE run = :run HAVING count(mos)
+UNION ALL
+SELECT printf('  ping           %,d of %,d answered', sum(round_trips), sum(sent))
+       || iif(sum(round_trips), printf('; round trip %.1f ms on average', sum(mean_rtt_ms * round_trips) / sum(round_trips)), '')
+FROM flows WHERE run = :run AND round_trips NOTNULL HAVING sum(sent) > 0
 UNION ALL
 -- A few packets in flight, or a full buffer that wavers, are no growth.
 SELECT printf('  backlog        still growing at the end in %,d %s, with %.2f%% of %s %s undelivered', count(*),

@@ -107,6 +107,12 @@ static bool bind_run(struct ho_trace *trace, sqlite3_stmt *statement, int64_t *r
                (long long)*run);
         return false;
     }
+    if (strstr(sqlite3_sql(statement), "Needs --trace events") &&
+        ho_trace_integer(trace, "SELECT level = 'summary' FROM runs WHERE run = %lld", *run)) {
+        REFUSE(error, "%s: run %lld has only totals; run it again with --trace events", trace->path,
+               (long long)*run);
+        return false;
+    }
     return sqlite3_bind_int64(statement, index, *run) == SQLITE_OK || ho_trace_fail(trace, error);
 }
 

@@ -82,6 +82,8 @@ CREATE VIEW summary AS
 -- and `late_ratio` over those that have a budget. Rates and ratios of time
 -- weigh each UE by its time in the run. `success_ratio` is over the attempts that had an outcome,
 -- and `mean_latency_ms` runs from the decision, or a candidate's choice, to a success.
+-- `satisfied_ratio` is the share of the UEs with video whose every such flow is `satisfied`, and
+-- `mean_mos` is over the calls.
 SELECT *,
   (SELECT avg(outcome = 'success') FROM attempts
    WHERE run = s.run AND outcome IN ('success', 'failed', 'rejected')) AS success_ratio,
@@ -97,7 +99,10 @@ SELECT *,
   (SELECT avg(round(recovered_ms - lost_ms, 6)) FROM losses
    WHERE run = s.run AND (cause <> 't304' OR recovered_ms IS NOT lost_ms)) AS failure_interruption_ms,
   (SELECT avg(no_data_ms) FROM losses
-   WHERE run = s.run AND (cause <> 't304' OR recovered_ms IS NOT lost_ms)) AS failure_no_data_ms
+   WHERE run = s.run AND (cause <> 't304' OR recovered_ms IS NOT lost_ms)) AS failure_no_data_ms,
+  (SELECT total(late_frames) / sum(frames) FROM flows WHERE run = s.run) AS late_frame_ratio,
+  (SELECT avg(satisfied) FROM (SELECT min(satisfied) AS satisfied FROM flows WHERE run = s.run GROUP BY ue)) AS satisfied_ratio,
+  (SELECT avg(mos) FROM flows WHERE run = s.run) AS mean_mos
 FROM (SELECT r.run, r.scenario, r.policy, r.overrides, r.seed, r.status, r.duration_s,
   (SELECT count(*) FROM ues WHERE run = r.run) AS ues,
   (SELECT count(*) FROM attempts WHERE run = r.run) AS attempts,
