@@ -47,12 +47,14 @@ local function mmwave_loss_db(link) return fit.at_1m_db + fit.slope * log(link.g
 local function shadow_db(link) return fit.sigma_db * normals[link.sample][link.ue.id] end
 
 local lte = cell {
-  carrier = carrier { rat = "lte", freq_mhz = LTE_MHZ, bandwidth_mhz = 20, resource_blocks = 100, rate = rate.shannon {},
+  carrier = carrier { rat = "lte", freq_mhz = LTE_MHZ, bandwidth_mhz = 20, resource_blocks = 100,
+    rate = rate.shannon {},
                       pathloss = pathloss.lua { loss_db = lte_loss_db } },
   z_m = MAST_M, power_dbm = 46, antenna = antenna.isotropic { gain_dbi = 17 }, extra_loss_db = 3,
 }
 local mmwave = cell {
-  carrier = carrier { rat = "mmwave", freq_mhz = fit.mhz, bandwidth_mhz = 100, resource_blocks = 200, rate = rate.shannon {},
+  carrier = carrier { rat = "mmwave", freq_mhz = fit.mhz, bandwidth_mhz = 100, resource_blocks = 200,
+    rate = rate.shannon {},
                       pathloss = pathloss.lua { loss_db = mmwave_loss_db },
                       shadowing = shadowing.lua { loss_db = shadow_db } },
   z_m = MAST_M, power_dbm = 46, antenna = antenna.isotropic { gain_dbi = 24 }, extra_loss_db = 3,

@@ -1,6 +1,7 @@
 -- Admission control: B has few places.
 
-story("Of three UEs the third is rejected, keeps its traffic, and gets in once the first has left", KINDS, function(kind)
+story("Of three UEs the third is rejected, keeps its traffic, and gets in once the first has left", KINDS,
+  function(kind)
   setting {
     B = with(steps(-100, 1, -75), { max_ues = 2 }),
     ue = { stop_s = 2 }, handover = { kind = kind }, duration_s = 3, error_free = true,

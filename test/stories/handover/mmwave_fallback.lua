@@ -46,7 +46,8 @@ end)
 -- 40 ms, LTE's first result 480 ms, and B2 another 40 ms.
 story("On mmWave, gaps open only with A2", function()
   street(BLOCKED)
-  expect("SELECT t_ms, kind FROM events WHERE kind LIKE 'gaps%' AND t_ms < 5400", "0|gaps_start; 1970|gaps_stop; 5040|gaps_start")
+  expect("SELECT t_ms, kind FROM events WHERE kind LIKE 'gaps%' AND t_ms < 5400",
+    "0|gaps_start; 1970|gaps_stop; 5040|gaps_start")
   expect("SELECT report_ms FROM handovers WHERE event = 'b2'", 5560)
 end)
 
