@@ -62,7 +62,7 @@ const inWords = (name) => name.replaceAll('_', ' ').replace(/\b(t3\d\d|[abhl]\d|
 /** @param {number} ms */
 const seconds = (ms) => d3.format(',.3f')(ms / 1000);
 
-/** Whether a failure is part of its handover's incident. @param {{cause: string, state: ?number}} loss */
+/** Whether a failure is part of its handover's incident. @param {Row} loss */
 const ofAccess = ({ cause, state }) => cause === 't304' || state === 3;
 
 /** All of them, in order of time. */
