@@ -10,6 +10,7 @@
 #include "models/l2/scheduler/scheduler.h"
 #include "models/phy/rate/rate.h"
 #include "models/policy/policy.h"
+#include "models/traffic/tcp/congestion/congestion.h"
 #include "models/traffic/traffic.h"
 
 #include <string.h>
@@ -58,6 +59,13 @@ static const char *fading_lacks(const void *descriptor)
 static const char *scheduler_lacks(const void *descriptor)
 {
     return ((const struct ho_scheduler_model *)descriptor)->rank ? NULL : "`rank`";
+}
+
+static const char *congestion_lacks(const void *descriptor)
+{
+    const struct ho_congestion_model *model = descriptor;
+
+    return !model->acked ? "`acked`" : (model->event ? NULL : "`event`");
 }
 
 static const char *maker_lacks(const void *descriptor)
@@ -127,6 +135,7 @@ static const struct contract {
 } contracts[] = {
     { "antenna", "ho_antenna_model", antenna_lacks },
     { "area", "ho_area_model", area_lacks },
+    { "congestion", "ho_congestion_model", congestion_lacks },
     { "distribution", "ho_distribution_model", distribution_lacks },
     { "fading", "ho_fading_model", fading_lacks },
     { "layout", "ho_module", maker_lacks },

@@ -14,13 +14,15 @@ layout.hex {
   antenna = antenna.sector { gain_dbi = 0, beamwidth_deg = 70, max_attenuation_db = 20 },
 }
 
+local tcp = param("tcp", false)
 placement.uniform {
   count = param("ues", 200),
   mobility = mobility.random_direction { speed_mps = 20 },
-  traffic = traffic.cbr { bytes = param("bytes", 100), interval_ms = param("interval_ms", 20), rlc = "um" },
+  traffic = tcp and traffic.tcp {}
+    or traffic.cbr { bytes = param("bytes", 100), interval_ms = param("interval_ms", 20), rlc = "um" },
   receive_antennas = 1,
 }
 
-downlink { queue_bytes = 10240 } -- as ns-3's RLC has
+downlink { queue_bytes = tcp and 300000 or 10240 } -- the latter as ns-3's RLC has
 measurement { sample_ms = 5, period_ms = 200 }
 simulation { duration_s = 10, policy = policy.a3 { offset_db = 0, hysteresis_db = 3, ttt_ms = 256 } }

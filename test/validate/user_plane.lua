@@ -11,7 +11,7 @@ local thinned_db = 10 * math.log(blocks / row.blocks, 10)
 
 -- ns-3 limits what waits to be sent. hosim's limit also counts what is in flight, for up to four tries.
 local interval_ms = with.interval_ms or row.interval_ms
-local queue_bytes = row.rlc_bytes + math.ceil(4 * 8 / interval_ms) * row.bytes
+local queue_bytes = with.queue_bytes or row.rlc_bytes + math.ceil(4 * 8 / interval_ms) * row.bytes
 
 carrier {
   resource_blocks = blocks, layers = 1, interference = "load", min_load = 0,
@@ -41,7 +41,7 @@ for _, x_m in ipairs(with.x_m and { with.x_m } or { row.x_m, row.second_x_m, row
   ue {
     cell = first, receive_antennas = 1,
     mobility = mobility.linear { x_m = x_m, z_m = 0, vx_mps = row.speed_mps or 0 },
-    traffic = traffic[row.traffic] {
+    traffic = with.traffic or traffic[row.traffic] {
       bytes = row.bytes, interval_ms = interval_ms, rlc = row.rlc:lower(),
       direction = is_uplink and "uplink" or "downlink", start_s = 0.5, stop_s = row.to_s,
     },

@@ -65,6 +65,25 @@ bench_slot() {
     printf '%12.1f %12.1f %9.2f %8s\n' "$bare" "$ours" "$(calculate "$ours / $bare")" 3
 }
 
+# Over the air, TCP's cost is what it adds to steady flows of the same packets.
+bench_tcp() {
+    local cell=("$scenarios/download.lua" simulation.duration_s=1000) control steady one segments many
+    printf '\nCPU nanoseconds for a TCP segment with its share of the ACKs\n'
+    printf '%-22s %12s %8s\n' where hosim 'at most'
+    for control in cubic reno bbr; do
+        printf '%-22s %12.1f %8s\n' "$control, with a wire" "$(least_of 3 "$build/bench/tcp_wire" $control)" 150
+    done
+    steady=$(least_of 5 hosim_cpu "${cell[@]}" tcp=false)
+    one=$(least_of 5 hosim_cpu "${cell[@]}")
+    segments=$(sqlite3 "$scratch/trace.db" 'SELECT sent FROM flows')
+    printf '%-22s %12.1f %8s\n' 'cubic, above the radio' "$(calculate "($one - $steady) * 1e9 / $segments")" 150
+    many=$(least_of 3 hosim_cpu "$scenarios/grid.lua" sites=7 ues=50 tcp=true simulation.duration_s=100)
+    printf '\nSimulated seconds for each CPU second, in LTE cells of 5 MHz\n'
+    printf '%-22s %12s %8s\n' downloads hosim target
+    printf '%-22s %12.0f\n' '1 in 1 cell' "$(calculate "1000 / $one")"
+    printf '%-22s %12.0f %8s\n' '50 in 21 cells' "$(calculate "100 / $many")" 50
+}
+
 ns3_schedulers() {
     for scheduler in PriorityQueue Heap Map; do "$build/bench/ns3_hold" $scheduler "$1" 2000000; done
     "$build/bench/ns3_hold" PriorityQueue "$1" 2000000
@@ -149,5 +168,5 @@ bench_slider() { PATH="$(realpath "$build"):$PATH" node "$(dirname "$0")/slider.
 # shellcheck source=tools/bench/scale.sh
 source "$(dirname "$0")/scale.sh"
 
-[ $# -gt 0 ] || set -- ns3 queue budget slot trees network sweep python channel packets trace lessons growth threads city
+[ $# -gt 0 ] || set -- ns3 queue budget slot tcp trees network sweep python channel packets trace lessons growth threads city
 for part; do "bench_$part"; done

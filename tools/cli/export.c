@@ -1,12 +1,22 @@
 #include "tools/cli/cli.h"
 #include "tools/cli/export_movement.h"
+#include "tools/cli/export_pcap.h"
 #include "tools/cli/table.h"
 #include "traces/query/query.h"
 #include "traces/store/reading.h"
 
 #include <limits.h>
+#include <string.h>
 
-enum { OPTION_RUN = 256, OPTION_LEVELS, OPTION_MOVEMENT };
+enum {
+    OPTION_RUN = 256,
+    OPTION_LEVELS,
+    OPTION_MOVEMENT,
+    OPTION_PCAP,
+    OPTION_UE,
+    OPTION_FLOW,
+    OPTION_END
+};
 
 struct request {
     struct ho_scope scope;
@@ -14,7 +24,8 @@ struct request {
     char **argv;
     const char *path;
     int64_t run;
-    void (*export)(const struct ho_trace_reading *reading, int64_t run); /* to standard output */
+    int what; /* its option */
+    struct capture_point point;
 };
 
 static void finalize(void *statement)
@@ -58,18 +69,27 @@ static error_t parse(int key, char *text, struct argp_state *state)
 {
     struct request *request = state->input;
 
-    if (key > OPTION_RUN && key <= OPTION_MOVEMENT && request->export)
+    if (key > OPTION_RUN && key <= OPTION_PCAP && request->what)
         argp_error(state, "export one thing at a time");
-    else if (key == OPTION_LEVELS)
-        request->export = export_levels;
-    else if (key == OPTION_MOVEMENT)
-        request->export = export_movement;
+    else if (key > OPTION_RUN && key <= OPTION_PCAP)
+        request->what = key;
+    else if (key == OPTION_UE)
+        request->point.ue = parse_integer(state, "--ue", text, 1, INT_MAX);
+    else if (key == OPTION_FLOW)
+        request->point.flow = parse_integer(state, "--flow", text, 1, INT_MAX);
+    else if (key == OPTION_END && strcmp(text, "sender") != 0 && strcmp(text, "receiver") != 0)
+        argp_error(state, "--end must be sender or receiver, not '%s'", text);
+    else if (key == OPTION_END)
+        request->point.end = text;
     else if (key == OPTION_RUN)
         request->run = parse_integer(state, "--run", text, 1, INT_MAX);
     else if (key == ARGP_KEY_ARG && !request->path)
         request->path = text;
-    else if (key == ARGP_KEY_END && !(request->path && request->export))
+    else if (key == ARGP_KEY_END && !(request->path && request->what))
         argp_error(state, "give a trace, and what to export");
+    else if (key == ARGP_KEY_END && request->what != OPTION_PCAP &&
+             (request->point.ue || request->point.flow || request->point.end))
+        argp_error(state, "--ue, --flow and --end go with --pcap");
     else
         return ARGP_ERR_UNKNOWN;
     return 0;
@@ -82,6 +102,11 @@ static const struct argp parser = {
               .doc = "Every measured level, as a log for `hosim replay`; needs --trace full" },
             { "movement", OPTION_MOVEMENT,
               .doc = "Each UE's path as ns-2 commands, for ns-3 or placement.file" },
+            { "pcap", OPTION_PCAP,
+              .doc = "One flow's packets as a capture, for Wireshark; needs --trace full" },
+            { "ue", OPTION_UE, "N", .doc = "The capture's UE (default: the first with packets)" },
+            { "flow", OPTION_FLOW, "N", .doc = "Its flow (default: the first with packets)" },
+            { "end", OPTION_END, "END", .doc = "Where it is taken: sender (default) or receiver" },
             { "run", OPTION_RUN, "N", .doc = "The run (default: the latest)" },
             { 0 },
         },
@@ -90,7 +115,8 @@ static const struct argp parser = {
     .doc = "Print part of a run in a form that other programs read.\v"
            "Examples:\n"
            "  hosim export city.db --levels > levels.csv\n"
-           "  hosim export city.db --movement > city.ns_movements",
+           "  hosim export city.db --movement > city.ns_movements\n"
+           "  hosim export city.db --pcap --ue 3 > download.pcap",
 };
 
 static void carry_out(void *argument)
@@ -106,7 +132,12 @@ static void carry_out(void *argument)
     request->run = ho_trace_choose_run(reading.trace, request->run, &error);
     if (error.status != HO_OK)
         ho_pass_on(reading.scope, &error);
-    request->export(&reading, request->run);
+    if (request->what == OPTION_PCAP)
+        export_pcap(&reading, request->run, request->point);
+    else if (request->what == OPTION_LEVELS)
+        export_levels(&reading, request->run);
+    else
+        export_movement(&reading, request->run);
 }
 
 static int export(int argc, char **argv)
@@ -116,5 +147,6 @@ static int export(int argc, char **argv)
     return run_in_scope(&request.scope, carry_out, &request);
 }
 
-const struct command export_command = { "export", "Print a run's levels as a log, or its movement",
+const struct command export_command = { "export",
+                                        "Print a run's levels, its movement, or a flow's packets",
                                         export };

@@ -84,6 +84,8 @@ CREATE VIEW summary AS
 -- and `mean_latency_ms` runs from the decision, or a candidate's choice, to a success.
 -- `satisfied_ratio` is the share of the UEs with video whose every such flow is `satisfied`, and
 -- `mean_mos` is over the calls.
+-- `tcp_goodput_mbps` is the mean of the TCP flows. `mean_file_ms` is over the files that began after
+-- the warm-up, and counts an unfinished one until its UE's run ended.
 SELECT *,
   (SELECT avg(outcome = 'success') FROM attempts
    WHERE run = s.run AND outcome IN ('success', 'failed', 'rejected')) AS success_ratio,
@@ -102,7 +104,10 @@ SELECT *,
    WHERE run = s.run AND (cause <> 't304' OR recovered_ms IS NOT lost_ms)) AS failure_no_data_ms,
   (SELECT total(late_frames) / sum(frames) FROM flows WHERE run = s.run) AS late_frame_ratio,
   (SELECT avg(satisfied) FROM (SELECT min(satisfied) AS satisfied FROM flows WHERE run = s.run GROUP BY ue)) AS satisfied_ratio,
-  (SELECT avg(mos) FROM flows WHERE run = s.run) AS mean_mos
+  (SELECT avg(mos) FROM flows WHERE run = s.run) AS mean_mos,
+  (SELECT avg(goodput_mbps) FROM flows WHERE run = s.run AND retransmissions NOTNULL) AS tcp_goodput_mbps,
+  (SELECT avg(duration_ms) FROM files JOIN runs USING (run)
+   WHERE run = s.run AND start_ms >= warmup_s * 1000) AS mean_file_ms
 FROM (SELECT r.run, r.scenario, r.policy, r.overrides, r.seed, r.status, r.duration_s,
   (SELECT count(*) FROM ues WHERE run = r.run) AS ues,
   (SELECT count(*) FROM attempts WHERE run = r.run) AS attempts,

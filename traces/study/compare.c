@@ -8,7 +8,7 @@ static const char *const usual_indicators[] = {
     "handovers",          "ping_pongs",       "failures",        "success_interruption_ms",
     "failure_no_data_ms", "no_data_ratio",    "outage_ratio",    "loss_ratio",
     "late_ratio",         "late_frame_ratio", "satisfied_ratio", "mean_mos",
-    "mean_rate_mbps",     "hindsight_share",
+    "tcp_goodput_mbps",   "mean_file_ms",     "mean_rate_mbps",  "hindsight_share",
 };
 
 static int by_seed(const void *left, const void *right)
