@@ -145,7 +145,11 @@ static void check_wire(void)
     expect("goodput_mbps", wire_goodput_mbps(&w), 0.1, 0,
            above("goodput_mbps", wire_goodput_mbps(&w), LOSSY_TIMEOUT));
     expect("mean_rtt_ms", rtt_ms, 0.12, 0, above("mean_rtt_ms", rtt_ms, NEEDLESS_TIMEOUT));
-    expect("max_gap_ms", ho_to_ms(w.longest_gap), 0.15, 0, "0");
+
+    /* At 2 Mb/s a timeout falls near the outage's end, so the stall may be one backoff shorter. */
+    expect("max_gap_ms", ho_to_ms(w.longest_gap), 0.15, 0,
+           format("rate_mbps = 2 AND %s AND %g / max_gap_ms BETWEEN 0.5 AND 1", LOSSY_TIMEOUT,
+                  ho_to_ms(w.longest_gap)));
     expect("resent", (double)totals->retransmissions, 1, 0,
            format("%d < resent + 0 AND (%s)", (int)totals->retransmissions, NEEDLESS_TIMEOUT));
     ho_scope_close(&w.scope);
@@ -157,7 +161,8 @@ TEST(tcp_on_a_wire_agrees_with_ns3)
     check_rows("network = 'wire'", check_wire);
 }
 
-/* Flaw 4: the uplink keeps a margin of 5.5 dB. Flaw 6: no block fails. */
+/* Flaw 6: no block fails, which takes 1.5 dB. Flaw 4: the uplink's margin is 5.5 dB in all.
+ * Flaw 8: the source stops interfering as soon as it stops sending. */
 static void play_row(const char *with)
 {
     const char *fields = rows("SELECT group_concat(printf('''[%%s]='' || quote(\"%%s\")',"
@@ -173,7 +178,7 @@ static void play_row(const char *with)
                 "row.traffic, row.bytes, row.report_ms = 'cbr', 1500, row.leave_ms and row.leave_ms"
                 " - 2 * row.x2_delay_ms - 4 simulation { warmup_s = row.from_s }"
                 "with = { interval_ms = 0.5, target_bler = 1e-3, step_db = 0,"
-                " loss_db = row.direction == 'up' and 5.5 or 0, %s }"
+                " loss_db = row.direction == 'up' and 4 or 0, load_filter_ms = 1, %s }"
                 "include [[%s/test/validate/user_plane.lua]] simulation { duration_s = row.to_s }",
                 rows("SELECT %s FROM reference WHERE rowid = %d", fields, row), with,
                 getenv("SOURCE")) },
@@ -186,8 +191,8 @@ static double result(const char *column)
 }
 
 /* Goodput is compared as a share of what the link can carry. For ns-3 that is the best of its rows
- * at such a distance in that direction and mode, which allows for flaw 7. hosim's queue also holds
- * what is crossing the core or the air. */
+ * at such a distance in that direction and mode, which allows for flaw 7. hosim's queue takes as
+ * long to drain, and also holds what is crossing the core or the air. */
 static void check_radio(void)
 {
     play_row("");
@@ -197,18 +202,21 @@ static void check_radio(void)
                                " (r.direction, r.rlc, r.x_m + 0 > 500) ="
                                " (reference.direction, reference.rlc, reference.x_m + 0 > 500))");
 
-    play_row(format("queue_bytes = row.rlc_bytes + %.0f, traffic = traffic.tcp { congestion = '%s',"
+    play_row(format("queue_bytes = %.0f, traffic = traffic.tcp { congestion = '%s',"
                     " direction = row.direction .. 'link', rlc = row.rlc:lower(), start_s = 0.5,"
                     " window_bytes = row.window_bytes }",
-                    125 * capacity_mbps * value("iif(direction = 'up', 4, core_ms + 4)"),
+                    capacity_mbps * (value("rlc_bytes") / theirs_mbps +
+                                     125 * value("iif(direction = 'up', 4, core_ms + 4)")),
                     congestion()));
 
     double mbps = result("goodput_mbps") / capacity_mbps * theirs_mbps;
 
-    /* Flaw 2: its handover in AM loses what waits at the source, so those rows are a floor. */
+    /* Flaw 2: its handover loses what waits at the source, which cuts its window. Flaw 9: the far
+     * uplink's round trip passes its least RTO. So those rows are a floor. */
     expect("goodput_mbps", mbps, 0.1, 0,
-           above("goodput_mbps", mbps, "network = 'pair' AND rlc = 'Am'"));
-    expect("mean_rtt_ms", result("mean_rtt_ms"), 0.2, 0, "0");
+           above("goodput_mbps", mbps, "network = 'pair' OR direction = 'up' AND x_m + 0 > 500"));
+    expect("mean_rtt_ms", result("mean_rtt_ms"), 0.2, 0,
+           above("mean_rtt_ms", result("mean_rtt_ms"), "network = 'pair' AND rlc = 'Am'"));
     expect("max_gap_ms", result("max_gap_ms"), 1, 0, "0");
 }
 

@@ -14,7 +14,7 @@ local interval_ms = with.interval_ms or row.interval_ms
 local queue_bytes = with.queue_bytes or row.rlc_bytes + math.ceil(4 * 8 / interval_ms) * row.bytes
 
 carrier {
-  resource_blocks = blocks, layers = 1, interference = "load", min_load = 0,
+  resource_blocks = blocks, layers = 1, interference = "load", min_load = 0, load_filter_ms = with.load_filter_ms,
   pathloss = pathloss.log_distance { loss_at_1m_db = 128.1 - 3 * 37.6, exponent = 3.76 },
   scheduler = schedulers[row.scheduler] {},
   rate = rate.mcs {
