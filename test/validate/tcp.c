@@ -1,5 +1,5 @@
-/* TCP against the Linux kernel's and ns-3 3.37's. "Flaw N" is the Nth of ns-3's departures in
- * doc/validation.md. */
+/* TCP against the Linux kernel's and ns-3 3.37's. doc/tcp.md lists the exceptions. "Flaw N" is the
+ * Nth of ns-3's departures in doc/validation.md. */
 #include "test/models/traffic/tcp/wire.h"
 #include "test/validate/reference.h"
 
@@ -118,7 +118,7 @@ static const char *above(const char *column, double found, const char *rule)
     return format("%g > %s + 0 AND (%s)", found, column, rule);
 }
 
-/* Flaw 9. With a round trip near its least RTO, or in a buffered outage, ns-3 times out needlessly
+/* With a round trip near its least RTO, or in a buffered outage, ns-3 times out needlessly
  * and cannot undo it. So it resends more, its queue drains, and the slowest samples are left out.
  */
 #define NEEDLESS_TIMEOUT \
@@ -127,7 +127,7 @@ static const char *above(const char *column, double found, const char *rule)
 /* After a real timeout it regains its window more slowly than Linux, whose own rows are as high. */
 #define LOSSY_TIMEOUT "outage = 'drop' AND outage_ms + 0 > 200"
 
-/* Flaw 9: ns-3 has no probe, and its least RTO includes the round trip. It starts at 0.5 s. */
+/* ns-3 has no probe, and its least RTO includes the round trip. It starts at 0.5 s. */
 static void check_wire(void)
 {
     struct wire w = wire_of_row();
@@ -162,7 +162,7 @@ TEST(tcp_on_a_wire_agrees_with_ns3)
 }
 
 /* Flaw 6: no block fails, which takes 1.5 dB. Flaw 4: the uplink's margin is 5.5 dB in all.
- * Flaw 8: the source stops interfering as soon as it stops sending. */
+ * Its source stops interfering as soon as it stops sending. */
 static void play_row(const char *with)
 {
     const char *fields = rows("SELECT group_concat(printf('''[%%s]='' || quote(\"%%s\")',"
@@ -191,8 +191,8 @@ static double result(const char *column)
 }
 
 /* Goodput is compared as a share of what the link can carry. For ns-3 that is the best of its rows
- * at such a distance in that direction and mode, which allows for flaw 7. hosim's queue takes as
- * long to drain, and also holds what is crossing the core or the air. */
+ * at such a distance in that direction and mode, which allows for its costly status reports.
+ * hosim's queue takes as long to drain, and also holds what is crossing the core or the air. */
 static void check_radio(void)
 {
     play_row("");
@@ -211,7 +211,7 @@ static void check_radio(void)
 
     double mbps = result("goodput_mbps") / capacity_mbps * theirs_mbps;
 
-    /* Flaw 2: its handover loses what waits at the source, which cuts its window. Flaw 9: the far
+    /* Flaw 2: its handover loses what waits at the source, which cuts its window. The far
      * uplink's round trip passes its least RTO. So those rows are a floor. */
     expect("goodput_mbps", mbps, 0.1, 0,
            above("goodput_mbps", mbps, "network = 'pair' OR direction = 'up' AND x_m + 0 > 500"));

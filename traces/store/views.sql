@@ -85,7 +85,8 @@ CREATE VIEW summary AS
 -- `satisfied_ratio` is the share of the UEs with video whose every such flow is `satisfied`, and
 -- `mean_mos` is over the calls.
 -- `tcp_goodput_mbps` is the mean of the TCP flows. `mean_file_ms` is over the files that began after
--- the warm-up, and counts an unfinished one until its UE's run ended.
+-- the warm-up, and counts an unfinished one until its UE's run ended. `mean_stall_ms` is over the
+-- `stalls` that ended after the warm-up.
 SELECT *,
   (SELECT avg(outcome = 'success') FROM attempts
    WHERE run = s.run AND outcome IN ('success', 'failed', 'rejected')) AS success_ratio,
@@ -107,7 +108,9 @@ SELECT *,
   (SELECT avg(mos) FROM flows WHERE run = s.run) AS mean_mos,
   (SELECT avg(goodput_mbps) FROM flows WHERE run = s.run AND retransmissions NOTNULL) AS tcp_goodput_mbps,
   (SELECT avg(duration_ms) FROM files JOIN runs USING (run)
-   WHERE run = s.run AND start_ms >= warmup_s * 1000) AS mean_file_ms
+   WHERE run = s.run AND start_ms >= warmup_s * 1000) AS mean_file_ms,
+  (SELECT avg(stall_ms) FROM stalls JOIN runs USING (run)
+   WHERE run = s.run AND to_ms >= warmup_s * 1000) AS mean_stall_ms
 FROM (SELECT r.run, r.scenario, r.policy, r.overrides, r.seed, r.status, r.duration_s,
   (SELECT count(*) FROM ues WHERE run = r.run) AS ues,
   (SELECT count(*) FROM attempts WHERE run = r.run) AS attempts,

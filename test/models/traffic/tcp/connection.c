@@ -143,3 +143,20 @@ TEST(other_flows_are_exported_as_udp)
     play_briefly(CELL "simulation { duration_s = 0.1 }" UE("traffic.tcp {}"));
     assert_contains(shell("hosim export trace.db --pcap").err, "--trace full");
 }
+
+TEST(a_plugin_can_control_congestion)
+{
+    write_file("a.lua", CELL UE("traffic.tcp { congestion = 'fixed' }"));
+    write_file(
+        "fixed.c",
+        "#include <hosim/plugin.h>\n#define PARAMS(X)\nHO_PARAMS(PARAMS);\n"
+        "static void acked(const void *p, struct ho_tcp_control *tcp,"
+        " const struct ho_tcp_sample *sample) { tcp->cwnd = 7; }\n"
+        "static void event(const void *p, struct ho_tcp_control *c, enum ho_tcp_event e) {}\n"
+        "HO_MODULE(ho_congestion_model, congestion_fixed) = {"
+        " { HO_NAMED(\"congestion\", \"fixed\"), .doc = \"Seven.\" },"
+        " .acked = acked, .event = event };\n");
+    succeed("cc -shared -fPIC fixed.c $(pkg-config --cflags --libs hosim) -o fixed.so\n"
+            "hosim run a.lua --plugin fixed.so simulation.duration_s=1 --trace full -o trace.db");
+    ck_assert_str_eq(rows("SELECT DISTINCT cwnd FROM segments WHERE sent_ms > 200"), "7");
+}
