@@ -10,6 +10,7 @@ hosim() {
     local smaller=() words=() word
     case "$*" in
     serve\ *) serve_until_ready "${@:2}"; return ;;
+    emulate\ *) can_emulate || return 0 ;;
     run*tr36839*) smaller=(ues=3 simulation.duration_s=20) ;;
     tune*tr36839*) smaller=(ues=6 --trials 8 --seeds 1 --fresh-seeds 2) ;;
     tune*city*) smaller=(simulation.duration_s=5 --trials 3 --seeds 1 --fresh-seeds 2) ;;
@@ -27,6 +28,12 @@ hosim() {
         [[ " ${smaller[*]}" == *" ${word%%=*}="* ]] || words+=("$word")
     done
     command hosim "${words[@]}" "${smaller[@]}"
+}
+
+# Not every machine gives namespaces and a TUN device.
+can_emulate() {
+    [[ $(command hosim emulate two_cells -o "$NOTES/trial.db" -- true 2>&1) != *'emulation needs'* ]] ||
+        { echo "without emulation, which this machine refuses" >>"$NOTES/how" && false; }
 }
 
 # The reader would open the address, and then press Ctrl-C.

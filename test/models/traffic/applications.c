@@ -9,10 +9,10 @@
 /* Service stops from 1,210 to 1,500 ms. */
 static void play_with_a_break(const char *traffic, const char *forwarding)
 {
-    story(format("carrier { bandwidth_mhz = 100, rate = rate.shannon {} }"
-                 "setting { B = steps(-100, 1, -75), handover = { execution_ms = 290, %s },"
-                 " link_failure = { enabled = false }, ue = { traffic = %s } }",
-                 forwarding, traffic));
+    story("carrier { bandwidth_mhz = 100, rate = rate.shannon {} }"
+          "setting { B = steps(-100, 1, -75), handover = { execution_ms = 290, %s },"
+          " link_failure = { enabled = false }, ue = { traffic = %s } }",
+          forwarding, traffic);
     ck_assert_str_eq(rows("SELECT execute_ms, complete_ms FROM handovers"), "1210|1500");
 }
 

@@ -104,6 +104,8 @@ static void put_in_address(struct ho_scope *scope, char **command)
 
 static void check_end(const struct host *host, int status)
 {
+    if (!host->command)
+        return;
     if (WIFSIGNALED(status))
         ho_raise(host->scope, HO_FAILED, "the %s \"%s\" was ended by a signal: %s", host->role,
                  *host->command, strsignal(WTERMSIG(status)));
