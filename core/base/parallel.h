@@ -22,6 +22,6 @@ enum { HO_ITEMS_BEYOND_CACHE = 5000 };
 void ho_in_parallel(struct ho_threads *threads, int count, int64_t ns_each,
                     void (*work)(void *context, int index, int thread), void *context);
 
-/* Raises the error. A thread cannot, so there this returns, and the end of the loop raises the error
- * of the lowest rank. */
+/* Raises the error. A thread cannot, so there this returns, and the end of the loop raises the
+ * error of the lowest rank. */
 void ho_raise_from_loop(struct ho_threads *threads, int rank, const struct ho_error *error);

@@ -62,11 +62,12 @@ static int by_channel(const void *left, const void *right)
     return a->channel != b->channel ? a->channel - b->channel : a->object.id - b->object.id;
 }
 
-static struct ho_cell **sorted(const struct ho_scenario *scenario, struct ho_cell **cells, int count,
-                               int (*order)(const void *, const void *))
+static struct ho_cell **sorted(const struct ho_scenario *scenario, struct ho_cell **cells,
+                               int count, int (*order)(const void *, const void *))
 {
     size_t size = sizeof(struct ho_cell *);
-    struct ho_cell **copy = memcpy(ho_alloc(&scenario->sim->scope, count * size), cells, count * size);
+    struct ho_cell **copy =
+        memcpy(ho_alloc(&scenario->sim->scope, count * size), cells, count * size);
 
     qsort(copy, (size_t)count, size, order);
     return copy;
@@ -166,8 +167,7 @@ static void group_by_channel(struct ho_scope *scope, struct ho_freq_layer *layer
     layer->rows = ho_alloc(scope, count * sizeof *layer->rows);
     for (int i = 0; i < count; i++) {
         cells[i]->index = i;
-        layer->rows[i] =
-            (struct ho_row_facts){ cells[i]->object.id, layer->channel_ends.count, 0 };
+        layer->rows[i] = (struct ho_row_facts){ cells[i]->object.id, layer->channel_ends.count, 0 };
         layer->most_offset_db =
             ho_maxf(layer->most_offset_db, (float)(cells[i]->cio_db + layer->carrier.offset_db));
         if (i + 1 == count || cells[i + 1]->channel != cells[i]->channel)

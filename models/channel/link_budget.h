@@ -13,8 +13,8 @@ struct ho_levels {
 };
 
 /* Fills a track from `first_sample` on, moving the leg along. */
-void ho_track_fill(struct ho_track *track, const struct ho_sampling *sampling, int ue, struct ho_leg *leg,
-                   int64_t first_sample, int stride);
+void ho_track_fill(struct ho_track *track, const struct ho_sampling *sampling, int ue,
+                   struct ho_leg *leg, int64_t first_sample, int stride);
 
 /* Fills the selected rows. A cell's row is its index. */
 void ho_link_budget(const struct ho_freq_layer *layer, const struct ho_selection *selection,

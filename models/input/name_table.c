@@ -17,7 +17,8 @@ static int *slot_of(const struct ho_name_table *name_table, struct ho_tagged_nam
     }
 }
 
-int ho_name_table_enrol(struct ho_scope *scope, struct ho_name_table *name_table, struct ho_tagged_name label)
+int ho_name_table_enrol(struct ho_scope *scope, struct ho_name_table *name_table,
+                        struct ho_tagged_name label)
 {
     if (2 * (size_t)name_table->labels.count >= name_table->tracked_count) {
         ho_free(scope, name_table->slots);

@@ -16,4 +16,5 @@ struct ho_name_table {
 };
 
 /* The label's number. A new one is added, with a copy of its name. */
-int ho_name_table_enrol(struct ho_scope *scope, struct ho_name_table *name_table, struct ho_tagged_name label);
+int ho_name_table_enrol(struct ho_scope *scope, struct ho_name_table *name_table,
+                        struct ho_tagged_name label);

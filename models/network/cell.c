@@ -11,7 +11,7 @@ static struct ho_carrier *only_carrier(struct ho_sim *sim, const struct ho_cell 
     if (sim->scenario->layers.count > 1)
         ho_refuse(sim, cell, "there are several carriers, so a cell must name its own");
     return sim->scenario->layers.count ? &sim->scenario->layers.at[0]->carrier
-                                      : ho_make_default(sim, "carrier", NULL);
+                                       : ho_make_default(sim, "carrier", NULL);
 }
 
 static struct ho_antenna *usual_antenna(struct ho_sim *sim, bool sector)

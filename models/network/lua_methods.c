@@ -49,7 +49,11 @@ static void switch_cell(const struct ho_script_action *action)
     if (action->cell->off == !action->on)
         return;
     action->cell->off = !action->on;
-    ho_publish(network->ran.outlets.event, &(struct ho_event_record){ .t_ms = ho_to_ms(ho_now(&network->scenario)), .kind = action->on ? "cell_on" : "cell_off", .cell = action->cell->object.id, .attempt = HO_NO_INTEGER });
+    ho_publish(network->ran.outlets.event,
+               &(struct ho_event_record){ .t_ms = ho_to_ms(ho_now(&network->scenario)),
+                                          .kind = action->on ? "cell_on" : "cell_off",
+                                          .cell = action->cell->object.id,
+                                          .attempt = HO_NO_INTEGER });
     ho_sampling_redo(network);
 }
 
@@ -76,9 +80,9 @@ static void *self_of(lua_State *lua, const struct ho_module *module)
 
 static int cell_on(lua_State *lua)
 {
-    return schedule(
-        lua, HO_PHASE_SCRIPT,
-        (struct ho_script_action){ .act = switch_cell, .cell = self_of(lua, &ho_cell_module), .on = true });
+    return schedule(lua, HO_PHASE_SCRIPT,
+                    (struct ho_script_action){
+                        .act = switch_cell, .cell = self_of(lua, &ho_cell_module), .on = true });
 }
 
 static int cell_off(lua_State *lua)
@@ -93,7 +97,8 @@ static struct ho_ue *running_ue(lua_State *lua)
     struct ho_ue *ue = self_of(lua, &ho_ue_module);
 
     if (!ho_script_sim(lua)->started)
-        ho_refuse(ho_script_sim(lua), NULL, "the run has not started: call this inside at() or on()");
+        ho_refuse(ho_script_sim(lua), NULL,
+                  "the run has not started: call this inside at() or on()");
     return ue;
 }
 
@@ -102,10 +107,10 @@ static int ue_handover(lua_State *lua)
     struct ho_ue *ue = self_of(lua, &ho_ue_module);
 
     return schedule(lua, HO_PHASE_TIMER,
-                       (struct ho_script_action){ .act = hand_over,
-                                          .ue = ue,
-                                          .cell = ho_script_check_object(
-                                              lua, 2, "cell", "the handover's target") });
+                    (struct ho_script_action){
+                        .act = hand_over,
+                        .ue = ue,
+                        .cell = ho_script_check_object(lua, 2, "cell", "the handover's target") });
 }
 
 static int ue_serving(lua_State *lua)

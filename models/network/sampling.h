@@ -1,4 +1,5 @@
-/* The two loops over all UEs: at each sample of the channel, and at each measurement period's tick. */
+/* The two loops over all UEs: at each sample of the channel, and at each measurement period's tick.
+ */
 #pragma once
 
 #include "models/network/network.h"

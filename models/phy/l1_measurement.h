@@ -1,15 +1,16 @@
-/* L1 measurement: the mean of each tracked cell's samples over a period, with its error. From it come
- * RSRP, RSRQ and SINR (TS 38.215, 5.1). */
+/* L1 measurement: the mean of each tracked cell's samples over a period, with its error. From it
+ * come RSRP, RSRQ and SINR (TS 38.215, 5.1). */
 #pragma once
 
 #include "core/base/slab.h"
 #include "models/phy/radio.h"
 
-/* Arrays go by index of the tracked cells. NaN is "not measured", and minus infinity "no signal". */
+/* Arrays go by index of the tracked cells. NaN is "not measured", and minus infinity "no signal".
+ */
 struct ho_l1 {
-    float *raw_dbm; /* of the latest tick only */
-    bool fresh;     /* the latest tick brought values */
-    int count;      /* of samples in the window */
+    float *raw_dbm;   /* of the latest tick only */
+    bool fresh;       /* the latest tick brought values */
+    int count;        /* of samples in the window */
     int64_t gathered; /* the next sample to add */
     float *reference_dbm;
     double *sum, *channel_mw;

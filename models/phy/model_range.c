@@ -2,8 +2,8 @@
 #include "models/channel/pathloss/pathloss.h"
 #include "models/phy/phy.h"
 
-static bool note_outside(const struct ho_link *link, struct ho_range range, float value, const char *what,
-                         const char *unit)
+static bool note_outside(const struct ho_link *link, struct ho_range range, float value,
+                         const char *what, const char *unit)
 {
     struct ho_sim *sim = link->phy->radio->scenario->sim;
     const struct ho_cell *cell = link->cell;

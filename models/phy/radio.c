@@ -55,7 +55,8 @@ void ho_radio_prepare(struct ho_radio *radio)
     HO_EACH (cell, scenario->cells) {
         const struct ho_carrier *carrier = (*cell)->carrier;
 
-        radio->activity[(*cell)->object.id] = carrier->interference == HO_INTERFERENCE_LOAD ? (float)carrier->min_load : 1;
+        radio->activity[(*cell)->object.id] =
+            carrier->interference == HO_INTERFERENCE_LOAD ? (float)carrier->min_load : 1;
     }
     ho_number_sites(scenario);
     find_unradiated(scenario);
@@ -79,7 +80,9 @@ void ho_radio_prepare(struct ho_radio *radio)
     radio->sampling.consolidates = radio->has_beams && radio->measurement->beams_to_average > 1;
     radio->scratch = ho_alloc(scope, (size_t)scenario->threads.count * sizeof(struct ho_scratch *));
     for (int i = 0; i < scenario->threads.count; i++)
-        radio->scratch[i] = make_scratch(scope, (size_t)largest, (size_t)radio->row_length + HO_LANES, (size_t)radio->channel_count);
+        radio->scratch[i] =
+            make_scratch(scope, (size_t)largest, (size_t)radio->row_length + HO_LANES,
+                         (size_t)radio->channel_count);
 }
 
 void ho_radio_begin_block(struct ho_radio *radio, bool after_switch)

@@ -11,9 +11,11 @@ struct ho_rlm;
 
 /* What a UE's PHY tells RRC. */
 struct ho_phy_indications {
-    void (*replace)(struct ho_phy *phy, int index); /* another cell is tracked there; on any thread */
+    void (*replace)(struct ho_phy *phy,
+                    int index); /* another cell is tracked there; on any thread */
     void (*switch_beam)(struct ho_link *link);
-    void (*sync)(struct ho_rlm *rlm, bool in_sync); /* N310 or N311 indications have come in a row */
+    void (*sync)(struct ho_rlm *rlm,
+                 bool in_sync); /* N310 or N311 indications have come in a row */
 };
 
 /* One thread's working space. */
@@ -26,7 +28,7 @@ struct ho_scratch {
     int pinned_count;
     float *score; /* by row */
     int *index, *heap;
-    ho_lanes *kept_dbm; /* by index, from the carrier's first */
+    ho_lanes *kept_dbm;                                 /* by index, from the carrier's first */
     float *rssi_mw, *others_mw, *values[HO_QUANTITIES]; /* by index */
     double *channel_mw;
 };
@@ -57,5 +59,6 @@ static inline int ho_padded_count(const struct ho_radio *radio)
 /* Readies a radio whose first four members are set. */
 void ho_radio_prepare(struct ho_radio *radio);
 
-/* Call it before every UE's block is computed, or computed again after a cell has gone on or off. */
+/* Call it before every UE's block is computed, or computed again after a cell has gone on or off.
+ */
 void ho_radio_begin_block(struct ho_radio *radio, bool after_switch);

@@ -45,7 +45,8 @@ static void check_threshold(struct ho_sim *sim, const params *p, const char *nam
     if (needed == !isnan(value))
         return;
     ho_refuse(sim, p, "event %s on %s %s %s", ho_event_name(p->event),
-              ho_event_is_on_height(p->event) ? "height" : ho_choice_name("RSRP|RSRQ|SINR", p->quantity).text,
+              ho_event_is_on_height(p->event) ? "height"
+                                              : ho_choice_name("RSRP|RSRQ|SINR", p->quantity).text,
               needed ? "needs" : "has no use for", name);
 }
 

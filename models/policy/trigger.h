@@ -57,7 +57,8 @@ static inline bool ho_event_is_on_height(enum ho_event event)
     return event == HO_H1 || event == HO_H2;
 }
 
-/* Thresh or Thresh1, and Thresh2, in the unit of the trigger's quantity; NaN if its event has none. */
+/* Thresh or Thresh1, and Thresh2, in the unit of the trigger's quantity; NaN if its event has none.
+ */
 double ho_trigger_threshold(const struct ho_trigger *trigger);
 double ho_trigger_threshold2(const struct ho_trigger *trigger);
 

@@ -7,7 +7,8 @@ struct ho_cell_context {
     int admitted, served;
 };
 
-static inline struct ho_cell_context *ho_cell_context(const struct ho_ran *ran, const struct ho_cell *cell)
+static inline struct ho_cell_context *ho_cell_context(const struct ho_ran *ran,
+                                                      const struct ho_cell *cell)
 {
     return &ran->cells[cell->object.id - 1];
 }

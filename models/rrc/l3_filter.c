@@ -26,7 +26,8 @@ HO_INLINE void filter(float *filtered, const ho_lanes value, float weight, int c
     }
 }
 
-HO_INLINE void measure(struct ho_rrc *rrc, const struct ho_freq_layer *layer, float weight, int thread)
+HO_INLINE void measure(struct ho_rrc *rrc, const struct ho_freq_layer *layer, float weight,
+                       int thread)
 {
     float *const *values = ho_l1_measure(rrc->phy, layer, thread);
     int end = layer->first_tracked + layer->tracked_count;
@@ -45,7 +46,8 @@ static void apply_s_measure(struct ho_rrc *rrc)
 {
     int serving = ho_pcell_link(rrc)->index;
 
-    rrc->l3.above_s_measure = ho_pcell(rrc) && rrc->l3.filtered[HO_RSRP][serving] >= rrc->ran->measurement->s_measure_dbm;
+    rrc->l3.above_s_measure =
+        ho_pcell(rrc) && rrc->l3.filtered[HO_RSRP][serving] >= rrc->ran->measurement->s_measure_dbm;
     for (int s = 0; rrc->l3.above_s_measure && s < rrc->ran->radio->tracked_count; s++)
         if (s != serving)
             ho_l3_forget(rrc, s);
@@ -64,11 +66,14 @@ HO_VECTOR void ho_l3_tick(struct ho_rrc *rrc, int thread)
 
         if (!measurement->gaps || carrier == gaps->home || !gaps->home)
             measure(rrc, *layer, measurement->filter_weight[carrier->fr2], thread);
-        else if (ho_pcell(rrc) ? !(gaps->open && ho_meas_covers(rrc, carrier)) : ho_gaps_lapsed(rrc, carrier))
+        else if (ho_pcell(rrc) ? !(gaps->open && ho_meas_covers(rrc, carrier))
+                               : ho_gaps_lapsed(rrc, carrier))
             for (int s = first; s < end; s++)
                 ho_l3_forget(rrc, s);
         else if (gaps->open && ho_gaps_next_result(rrc, carrier) <= ho_rrc_now(rrc))
-            measure(rrc, *layer, ho_filter_weight(measurement, carrier->fr2, ho_gaps_interval(rrc, carrier)), thread);
+            measure(rrc, *layer,
+                    ho_filter_weight(measurement, carrier->fr2, ho_gaps_interval(rrc, carrier)),
+                    thread);
         else
             for (int s = first; s < end; s++)
                 rrc->phy->l1.raw_dbm[s] = NAN;
@@ -87,5 +92,7 @@ void ho_l3_publish(const struct ho_rrc *rrc)
     for (int s = 0; s < phy->radio->tracked_count; s++)
         if (!isnan(phy->l1.raw_dbm[s]))
             ho_publish(rrc->ran->outlets.measurement,
-                       &(struct ho_measurement_record){ ho_to_ms(ho_rrc_now(rrc)), phy->ue, phy->tracked.ids[s], phy->l1.raw_dbm[s], rrc->l3.filtered[HO_RSRP][s] });
+                       &(struct ho_measurement_record){ ho_to_ms(ho_rrc_now(rrc)), phy->ue,
+                                                        phy->tracked.ids[s], phy->l1.raw_dbm[s],
+                                                        rrc->l3.filtered[HO_RSRP][s] });
 }

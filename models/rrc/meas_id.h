@@ -1,4 +1,5 @@
-/* A measId (TS 38.331, 5.5.4.1): one UE testing one trigger, with a time-to-trigger for each cell. */
+/* A measId (TS 38.331, 5.5.4.1): one UE testing one trigger, with a time-to-trigger for each cell.
+ */
 #pragma once
 
 #include "models/policy/policy.h"
@@ -23,8 +24,9 @@ struct ho_meas_id {
     struct ho_trigger trigger;
     struct ho_timer ttt; /* for the first entry that is due */
     struct ho_timer repeat;
-    struct ho_cell_entry *entries; /* by index; an event without neighbours uses the serving cell's */
-    float *held;           /* number 0 only, by index: the last value since the cell was prepared */
+    struct ho_cell_entry
+        *entries; /* by index; an event without neighbours uses the serving cell's */
+    float *held;  /* number 0 only, by index: the last value since the cell was prepared */
 };
 
 /* The policy's are numbered from 1. Number 0 is the UE's own, on its prepared candidates. */

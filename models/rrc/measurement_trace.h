@@ -6,8 +6,7 @@
 #include "models/rrc/ran.h"
 
 /* With `ue` 0 it is every UE's, and with no `trigger` that number is removed. */
-void ho_publish_trigger(struct ho_ran *ran, int ue, int number,
-                       const struct ho_trigger *trigger);
+void ho_publish_trigger(struct ho_ran *ran, int ue, int number, const struct ho_trigger *trigger);
 
 /* Publishes the serving link and the measured levels, and a stronger cell that they leave out. */
 void ho_publish_sample(struct ho_rrc *rrc);

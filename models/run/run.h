@@ -30,14 +30,14 @@ struct ho_run_options {
     const char *text; /* the scenario itself, if it is not to be read from there */
     const struct ho_override *overrides;
     int override_count;
-    const char *policy;             /* by name, in place of the script's */
-    int threads;                    /* 0 for one */
-    const atomic_int *stop;         /* ho_run_until returns early once this is not 0 */
-    bool allow_unread;              /* leave it to the caller to check sim.overrides */
-    struct ho_stand_in agent;       /* for training */
+    const char *policy;               /* by name, in place of the script's */
+    int threads;                      /* 0 for one */
+    const atomic_int *stop;           /* ho_run_until returns early once this is not 0 */
+    bool allow_unread;                /* leave it to the caller to check sim.overrides */
+    struct ho_stand_in agent;         /* for training */
     const struct ho_backend *backend; /* NULL for hosim's own */
-    const struct ho_replay *lender; /* of an open run of the same scenario and settings, whose log
-                                       is then not read again */
+    const struct ho_replay *lender;   /* of an open run of the same scenario and settings, whose log
+                                         is then not read again */
     const struct ho_registry *registry; /* NULL for the built-in one */
 };
 

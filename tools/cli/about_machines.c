@@ -16,7 +16,7 @@ static const char *events_between(struct ho_scope *scope, const struct entry *en
 
     for (const struct ho_edge *e = machine->edges; e < machine->edges + machine->edge_count; e++)
         if (e->next == to && e->variants & HO_BIT(entry->variant) && e->states & HO_BIT(from) &&
- ho_machine_edge(machine, entry->variant, from, e->event) == e)
+            ho_machine_edge(machine, entry->variant, from, e->event) == e)
             events = events ? ho_format(scope, "%s, %s", events, machine->events[e->event])
                             : machine->events[e->event];
     return events;

@@ -224,8 +224,8 @@ class Bridge
         auto given = [](const std::string &text) { return text.empty() ? nullptr : text.c_str(); };
         Words overrides(choice.overrides), plugins(choice.plugins);
         ho_ns3_options options = { given(choice.policy), given(choice.script),
-                                     overrides.list.data(), plugins.list.data(),
-                                     given(choice.trace) };
+                                   overrides.list.data(), plugins.list.data(),
+                                   given(choice.trace) };
         ho_ns3_error error;
 
         bridge = ho_ns3_open(&options, &simulator, &error);
@@ -298,9 +298,9 @@ class Bridge
             listen<Ptr<SpectrumSignalParameters>>(channel, "TxSigParams", [=](auto signal) {
                 if (auto data = DynamicCast<LteSpectrumSignalParametersDataFrame>(signal))
                     ho_ns3_airtime(bridge, data->cellId,
-                                     std::count_if(data->psd->ConstValuesBegin(),
-                                                   data->psd->ConstValuesEnd(),
-                                                   [](double power) { return power > 0; }));
+                                   std::count_if(data->psd->ConstValuesBegin(),
+                                                 data->psd->ConstValuesEnd(),
+                                                 [](double power) { return power > 0; }));
             });
     }
 

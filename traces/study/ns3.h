@@ -18,8 +18,7 @@ struct ho_ns3_error {
 
 /* NULL, with `error` set, if the policy cannot run there. It keeps the simulator's name. */
 struct ho_ns3 *ho_ns3_open(const struct ho_ns3_options *options,
-                               const struct ho_ns3_simulator *simulator, struct ho_ns3_error *error);
+                           const struct ho_ns3_simulator *simulator, struct ho_ns3_error *error);
 
 /* Ends the run at `now`, unless that is past. False, with `error` set, if it has ever failed. */
-bool ho_ns3_close(struct ho_ns3 *bridge, int64_t now, bool complete,
-                    struct ho_ns3_error *error);
+bool ho_ns3_close(struct ho_ns3 *bridge, int64_t now, bool complete, struct ho_ns3_error *error);

@@ -13,7 +13,7 @@ static struct ho_random_field_settings settings(const void *self)
     const params *p = self;
 
     return (struct ho_random_field_settings){ .decorrelation_m = p->decorrelation_m,
-                                         .repeatable = p->repeatable };
+                                              .repeatable = p->repeatable };
 }
 
 HO_MODULE(ho_shadowing_model, shadowing_map) = {

@@ -57,8 +57,8 @@ static void rehearse(const struct ho_scenario *scenario, struct ho_leg leg)
                 "%s ended at %g s a leg that starts at %g s; `end_s` is a time, not a duration",
                 name.text, leg.end_s, leg.start_s);
         if ((double)leg.index > MOST_LEGS_A_SECOND * (leg.start_s + 1))
-            ho_refuse(scenario->sim, leg.mobility, "%s makes over %d legs a second at %g s", name.text,
-                      MOST_LEGS_A_SECOND, leg.start_s);
+            ho_refuse(scenario->sim, leg.mobility, "%s makes over %d legs a second at %g s",
+                      name.text, MOST_LEGS_A_SECOND, leg.start_s);
         if (isinf(leg.end_s))
             return;
     }

@@ -44,7 +44,7 @@ struct ho_log {
     bool co_channel;   /* it gives each level's carrier, so says which cells share one */
     bool serving_only; /* no neighbour has a level */
     struct ho_name_table cells, names; /* a cell's tag is its carrier, or 0 if the log names none */
-    HO_LIST(struct ho_log_ue) ues; /* as `names` */
+    HO_LIST(struct ho_log_ue) ues;     /* as `names` */
     HO_LIST(struct ho_level_read) levels; /* each UE's in order of time */
 };
 

@@ -10,6 +10,7 @@
     X(BASE, ue, unset, ue, "For all its UEs, but for their position")
 /* clang-format on */
 
-/* Adds UEs at uniform points. Each point depends on the UE's id alone, not on how many there are. */
+/* Adds UEs at uniform points. Each point depends on the UE's id alone, not on how many there are.
+ */
 void ho_place_uniformly(struct ho_sim *sim, const struct ho_ue *pattern, struct ho_area *area,
                         int count);

@@ -1,5 +1,6 @@
-/* A policy inside ns-3, whose LTE module has the cells, the UEs and the clock. Here it is a run like
- * any other, which knows only what ns-3 tells it. traces/study/ns3.h opens one. Both headers are also C++.
+/* A policy inside ns-3, whose LTE module has the cells, the UEs and the clock. Here it is a run
+ * like any other, which knows only what ns-3 tells it. traces/study/ns3.h opens one. Both headers
+ * are also C++.
  *
  * Cells and UEs count from 1. Times are nanoseconds, and never go back. */
 #pragma once

@@ -34,13 +34,16 @@ static const char *hand_over(struct ho_rrc *rrc, struct ho_cell *target)
 
     bridge->ordering = true;
 
-    const char *why = bridge->simulator.hand_over(bridge->simulator.context, rrc->ue->object.id, target->object.id);
+    const char *why = bridge->simulator.hand_over(bridge->simulator.context, rrc->ue->object.id,
+                                                  target->object.id);
 
     bridge->ordering = false;
     if (why && !bridge->noted_refusal && strcmp(why, "busy") != 0 && strcmp(why, "no_cell") != 0) {
         bridge->noted_refusal = true;
-        ho_note(rrc->ran->sim, ho_format(&rrc->ran->sim->scope, "%s cannot hand over from cell %d to cell %d: %s",
-                          bridge->simulator.name, ho_cell_id(ho_pcell(rrc)), target->object.id, why));
+        ho_note(rrc->ran->sim,
+                ho_format(&rrc->ran->sim->scope, "%s cannot hand over from cell %d to cell %d: %s",
+                          bridge->simulator.name, ho_cell_id(ho_pcell(rrc)), target->object.id,
+                          why));
     }
     return why;
 }
@@ -48,7 +51,8 @@ static const char *hand_over(struct ho_rrc *rrc, struct ho_cell *target)
 static struct ho_vector locate(struct ho_rrc *rrc)
 {
     const struct ho_ns3 *bridge = ho_ns3_of(rrc->ran->scenario);
-    struct ho_ns3_place place = bridge->simulator.locate(bridge->simulator.context, rrc->ue->object.id);
+    struct ho_ns3_place place =
+        bridge->simulator.locate(bridge->simulator.context, rrc->ue->object.id);
     const double *v = place.velocity_mps;
 
     rrc->leg->velocity_mps = (struct ho_vector){ v[0], v[1], v[2] };
@@ -136,7 +140,8 @@ static void hear(void *argument)
         ho_attempt_step(attempt, HO_ON_COMMAND);
     } else if (item->news == HO_NS3_COMPLETED && attempt && !preparing)
         ho_attempt_step(attempt, HO_ON_COMPLETE);
-    else if (item->news == HO_NS3_ACCESS_FAILED || item->news == HO_NS3_LINK_FAILED || item->news == HO_NS3_RELEASED)
+    else if (item->news == HO_NS3_ACCESS_FAILED || item->news == HO_NS3_LINK_FAILED ||
+             item->news == HO_NS3_RELEASED)
         lose(rrc, item->news == HO_NS3_LINK_FAILED);
 }
 
@@ -144,5 +149,7 @@ bool ho_ns3_tell(struct ho_ns3 *bridge, int64_t now, int ue, enum ho_ns3_news ne
 {
     const struct ho_ran *ran = &bridge->run->network.ran;
 
-    return bridge->ordering || ho_ns3_do(bridge, now, hear, &(struct item){ ran->ues[ue - 1], news, ho_cell_by_id(ran->scenario, cell) });
+    return bridge->ordering ||
+           ho_ns3_do(bridge, now, hear,
+                     &(struct item){ ran->ues[ue - 1], news, ho_cell_by_id(ran->scenario, cell) });
 }

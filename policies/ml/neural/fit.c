@@ -181,8 +181,8 @@ static void record(const struct trainer *t, struct ho_knowledge *knowledge, cons
 }
 
 struct ho_fit ho_neural_fit(struct ho_neural *network, const struct ho_fitting *fitting,
-                             const struct ho_split *split, struct ho_knowledge *knowledge,
-                             const char *part)
+                            const struct ho_split *split, struct ho_knowledge *knowledge,
+                            const char *part)
 {
     struct ho_rng start = ho_rng(fitting->seed, "weights", 0, 0);
 

@@ -44,5 +44,5 @@ struct ho_fitting ho_usual_fitting(void);
  * the first, or for no rows, or a label that is no class.
  */
 struct ho_fit ho_neural_fit(struct ho_neural *network, const struct ho_fitting *fitting,
-                             const struct ho_split *split, struct ho_knowledge *knowledge,
-                             const char *part);
+                            const struct ho_split *split, struct ho_knowledge *knowledge,
+                            const char *part);

@@ -40,7 +40,7 @@ static const struct ho_layer *copy(struct ho_scope *scope, const struct ho_layer
 }
 
 struct ho_neural ho_neural(struct ho_scope *scope, struct ho_shape in,
-                             const struct ho_layer *layers, int most_rows)
+                           const struct ho_layer *layers, int most_rows)
 {
     const struct ho_layer *turned = HO_LAYERS(ho_by_step(), ho_sequence(layers), ho_by_row());
     struct ho_stage whole =
@@ -80,7 +80,7 @@ const float *ho_neural_predict(struct ho_neural *network, const float *in, int r
 }
 
 double ho_neural_gradient(struct ho_neural *network, const float *in, int rows, ho_loss *loss,
-                           const float *targets, struct ho_rng *noise)
+                          const float *targets, struct ho_rng *noise)
 {
     const struct ho_stage *whole = &network->whole;
     struct ho_pass pass = forward(network, in, rows, noise);
@@ -108,7 +108,7 @@ static const char *plan_part(const struct ho_neural *network, const char *part)
 }
 
 void ho_neural_save(const struct ho_neural *network, struct ho_knowledge *knowledge,
-                     const char *part)
+                    const char *part)
 {
     if (!all_finite(network->weights, network->weight_count))
         ho_raise(network->scope, HO_BAD_INPUT,
@@ -120,7 +120,7 @@ void ho_neural_save(const struct ho_neural *network, struct ho_knowledge *knowle
 }
 
 void ho_neural_load(struct ho_neural *network, const struct ho_knowledge *knowledge,
-                     const char *part)
+                    const char *part)
 {
     struct ho_scope *scope = network->scope;
     const struct ho_part *weights = ho_known_part(scope, knowledge, part, WEIGHTS_FORM);

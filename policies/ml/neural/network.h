@@ -31,7 +31,7 @@ struct ho_neural {
 
 /* It has no weights until it is initialised or loaded. */
 struct ho_neural ho_neural(struct ho_scope *scope, struct ho_shape in,
-                             const struct ho_layer *layers, int most_rows);
+                           const struct ho_layer *layers, int most_rows);
 
 void ho_neural_initialise(struct ho_neural *network, struct ho_rng *rng);
 
@@ -41,12 +41,12 @@ const float *ho_neural_predict(struct ho_neural *network, const float *in, int r
 /* Fills in `gradient`, and returns the loss. Each step of the output is scored as a row. `noise`
  * is for layers that are random in training. */
 double ho_neural_gradient(struct ho_neural *network, const float *in, int rows, ho_loss *loss,
-                           const float *targets, struct ho_rng *noise);
+                          const float *targets, struct ho_rng *noise);
 
 /* Raises bad input if training has left a weight that is not finite. */
 void ho_neural_save(const struct ho_neural *network, struct ho_knowledge *knowledge,
-                     const char *part);
+                    const char *part);
 
 /* Checks that the part is sound and has this plan, and then reads its weights where they lie. */
 void ho_neural_load(struct ho_neural *network, const struct ho_knowledge *knowledge,
-                     const char *part);
+                    const char *part);

@@ -65,7 +65,8 @@ HO_VECTOR static void standardise(const struct ho_feature *features, const float
         }
 }
 
-static struct ho_dataset standardised(const struct ho_neural_policy *p, const struct ho_dataset *data)
+static struct ho_dataset standardised(const struct ho_neural_policy *p,
+                                      const struct ho_dataset *data)
 {
     struct ho_dataset copy = *data;
 

@@ -52,8 +52,9 @@ static struct ho_run *open_city(const char *channel)
 TEST_EACH(the_truth_is_what_the_run_then_samples, 2 * HO_COUNT(channels))
 {
     struct ho_run *run = open_city(channels[_i / 2]), *twin = open_city(channels[_i / 2]);
-    struct check check = { ho_truth_open(ho_policy_interface(_i % 2 ? &run->network.ran : &twin->network.ran)),
-                           0 };
+    struct check check = {
+        ho_truth_open(ho_policy_interface(_i % 2 ? &run->network.ran : &twin->network.ran)), 0
+    };
 
     ck_assert(ho_run_until(twin, 0));
     ck_assert(ho_run_listen(run, &ho_sample_topic, compare, &check) && ho_run_until(run, HO_NEVER));

@@ -25,16 +25,16 @@ static void say(void *context, const char *text, bool is_note)
 static struct ho_ns3 *open_with(const char *policy, const char *override, const char *script)
 {
     static const struct ho_ns3_cell cells[] = { { 0, 0, 30, NAN, 46, 2120, 25 },
-                                                  { 900, 0, 30, 60, 46, 2120, 25 },
-                                                  { 900, 0, 30, 180, 46, 2120, 25 } };
+                                                { 900, 0, 30, 60, 46, 2120, 25 },
+                                                { 900, 0, 30, 180, 46, 2120, 25 } };
 
     write_file("program", "");
     write_file("mine.lua", script ? script : "");
     return ho_ns3_open(
         &(struct ho_ns3_options){ policy, script ? "mine.lua" : NULL,
-                                    (const char *[]){ override, NULL }, NULL, "trace.db" },
+                                  (const char *[]){ override, NULL }, NULL, "trace.db" },
         &(struct ho_ns3_simulator){ "toy", "program", "", 1, cells, HO_COUNT(cells), 2, 200, 4,
-                                filter_k, 9, -5, 0, NULL, locate, hand_over, say },
+                                    filter_k, 9, -5, 0, NULL, locate, hand_over, say },
         &error);
 }
 
@@ -191,7 +191,7 @@ TEST(a_failed_access_lasts_until_the_ue_connects_again)
 TEST(load_follows_the_airtime)
 {
     struct ho_ns3 *bridge = start("simulation { policy = policy.lua {"
-                                   "decide = function(r) metric('load', r.serving.load) end } }");
+                                  "decide = function(r) metric('load', r.serving.load) end } }");
 
     for (int subframe = 0; subframe < 100; subframe++)
         ho_ns3_airtime(bridge, 1, 25);

@@ -30,7 +30,7 @@ static struct ho_dataset examples(int seed, int count)
 static void set_up(struct ho_layer body, int training, int held_out)
 {
     network = ho_neural(scope, (struct ho_shape){ STEPS, CHANNELS },
-                         HO_LAYERS(body, ho_flatten(), ho_dense(2)), 256);
+                        HO_LAYERS(body, ho_flatten(), ho_dense(2)), 256);
     split = (struct ho_split){ examples(1, training), examples(2, held_out) };
     fitting = ho_usual_fitting();
 }
@@ -114,7 +114,7 @@ TEST_EACH(a_batch_in_chunks_takes_the_step_of_the_whole, 2)
         targets[i][(int)split.training.rows.at[i].label] = 1;
     ho_neural_initialise(&network, &start);
     ck_assert_double_eq_tol(ho_neural_gradient(&network, split.training.features, ROWS,
-                                                ho_cross_entropy, *targets, NULL),
+                                               ho_cross_entropy, *targets, NULL),
                             fit.loss, 1e-6);
     for (int i = 0; i < network.weight_count; i++)
         squares += pow(network.gradient[i], 2);

@@ -52,7 +52,7 @@ TEST(a_small_network_gives_what_its_formula_does)
                        in[] = { 3, 1, 1, 3, 0, -2, -1, 0 }, expected[] = { 18, 16, 12, 10 };
     struct ho_scope scope = { 0 };
     struct ho_neural network = ho_neural(&scope, (struct ho_shape){ 2, 2 },
-                                           HO_LAYERS(ho_dense(2), ho_relu(), ho_dense(1)), 2);
+                                         HO_LAYERS(ho_dense(2), ho_relu(), ho_dense(1)), 2);
 
     ck_assert_int_eq(network.weight_count, HO_COUNT(weights));
     network.weights = weights;
