@@ -60,6 +60,19 @@ static void disconnect_all(struct ho_user_plane *plane, struct ho_mac_link *link
         ho_mac_link_close(link);
 }
 
+/* The block that carried the completion also had a buffer status report for the data bearers, so
+ * they need no scheduling request (TS 38.321, 5.4.5). */
+static void report_buffers(struct ho_user_plane *plane)
+{
+    ho_time end = ho_plane_now(plane) - plane->processing[HO_UPLINK];
+    int64_t bytes = 0;
+
+    EACH_WITH_BEARER(flow, plane)
+    bytes += ho_pdcp_data_volume(&flow->bearer->pdcp[HO_UPLINK], end - plane->cell->carrier->slot);
+    if (bytes)
+        ho_mac_link_report(plane->l2->serving, end, bytes);
+}
+
 static void open_serving(struct ho_user_plane *plane)
 {
     struct ho_l2 *l2 = plane->l2;
@@ -70,6 +83,8 @@ static void open_serving(struct ho_user_plane *plane)
         l2->serving = l2->other;
         l2->other = last;
         l2->other_is_source = last->cell;
+        if (!l2->other_is_source) /* in DAPS the uplink has moved already */
+            report_buffers(plane);
     } else {
         ho_mac_link_open(plane->core->mac, l2->serving, plane->cell);
         ho_mac_link_synchronise(l2->serving, HO_NEVER);

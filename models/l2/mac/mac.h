@@ -160,6 +160,9 @@ void ho_mac_link_close(struct ho_mac_link *link);
  */
 void ho_mac_link_synchronise(struct ho_mac_link *link, ho_time t);
 
+/* The transport block that ended at `end`, and has been decoded, reported that many bytes more. */
+void ho_mac_link_report(struct ho_mac_link *link, ho_time end, int64_t bytes);
+
 void ho_channel_attach(struct ho_logical_channel *channel, struct ho_mac_link *link);
 void ho_channel_detach(struct ho_logical_channel *channel);
 

@@ -27,6 +27,15 @@ void ho_mac_link_synchronise(struct ho_mac_link *link, ho_time t)
         ho_link_wake(link, HO_UPLINK, ho_now(link->cell->mac->scenario));
 }
 
+void ho_mac_link_report(struct ho_mac_link *link, ho_time end, int64_t bytes)
+{
+    const struct ho_carrier *carrier = ho_link_carrier(link);
+    int64_t slot = ho_slot_after_round_trip(carrier->frame, HO_UPLINK, end / carrier->slot - 1);
+
+    ho_uplink_report(link, ho_later(slot * carrier->slot, ho_now(link->cell->mac->scenario)),
+                     link->granted + bytes);
+}
+
 /* The UE's first chance from that slot on. */
 static int64_t next_occasion(const struct ho_mac_link *link, int64_t slot, double period_ms)
 {

@@ -226,3 +226,16 @@ int64_t ho_pdcp_outstanding(const struct ho_pdcp *pdcp)
         outstanding += !sdu_at(pdcp, count)->confirmed;
     return outstanding;
 }
+
+int64_t ho_pdcp_data_volume(const struct ho_pdcp *pdcp, ho_time t)
+{
+    int64_t bytes = 0;
+
+    for (int64_t count = pdcp->next_delivery; count < pdcp->sdus.end; count++) {
+        const struct ho_pdcp_sdu *sdu = sdu_at(pdcp, count);
+
+        if (sdu->state == HO_PDCP_UNDER_WAY && sdu->arrival <= t)
+            bytes += sdu->packet.bytes + pdcp->rlc_config->header_bytes;
+    }
+    return bytes;
+}

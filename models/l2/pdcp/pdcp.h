@@ -96,3 +96,7 @@ void ho_pdcp_close(struct ho_pdcp *pdcp);
 
 /* Packets that the sender would have to pass on. */
 int64_t ho_pdcp_outstanding(const struct ho_pdcp *pdcp);
+
+/* The data volume (5.6) of the packets that had come by `t` and are still to be received, with
+ * their headers. */
+int64_t ho_pdcp_data_volume(const struct ho_pdcp *pdcp, ho_time t);

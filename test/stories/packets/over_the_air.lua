@@ -52,6 +52,19 @@ story("DAPS does not interrupt", { "am", "um" }, function(mode)
   expect("SELECT max_gap_ms <= 10 + 8, dropped FROM flows", "1|0; 1|0")
 end)
 
+-- The completion takes a slot and 3 ms of processing. Its buffer status report brings a grant 8 ms after its slot began,
+-- so the data has the same slot and processing 8 ms later, and then 1 ms in the core network.
+story("The uplink resumes without a scheduling request", { "basic", "rachless" }, function(kind)
+  local a, b = two_cells(1)
+  local one = ue { x_m = 100, cell = a, traffic = traffic.cbr { interval_ms = 5, direction = "uplink" } }
+
+  handover { kind = kind }
+  uplink { p0_dbm = -60, sr_period_ms = 40 }
+  at(0.3, function() one:handover(b) end)
+  expect([[SELECT DISTINCT delivered_ms - complete_ms FROM packets, handovers
+           WHERE packets.cell = 2 AND sent_ms <= complete_ms - 4]], 8 + 1)
+end)
+
 story("A UE has its own kind of handover", function()
   local a, b = two_cells(1)
 
