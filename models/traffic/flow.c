@@ -7,9 +7,13 @@ enum { BIN_BITS = 6, FLUID_PACKET_BITS = 1500 * 8 };
 /* How long after service resumes a wait may begin, and still be blamed on the interruption. */
 enum { AFTERMATH_MS = 200 };
 
-static bool counts(const struct ho_flow *flow, const struct ho_packet *packet)
+/* Whether a packet is past the warm-up. A full buffer's are made ahead of need, so they go by the
+ * time of their fate. */
+static bool counts(const struct ho_flow *flow, ho_time sent)
 {
-    return packet->sent >= flow->plane->core->scenario->warmup;
+    return sent >= flow->plane->core->scenario->warmup ||
+           (isinf(flow->fluid.mbps) &&
+            ho_plane_now(flow->plane) >= flow->plane->core->scenario->warmup);
 }
 
 /* A fluid that goes as packets is still counted in bits. */
@@ -98,7 +102,7 @@ static void count_run(struct ho_flow_totals *totals, int64_t seq)
 void ho_flow_note_wait(struct ho_flow *flow, ho_time from, ho_time to)
 {
     if (flow->last_delivery == HO_NEVER)
-        flow->last_delivery = from;
+        flow->last_delivery = ho_later(from, flow->plane->core->scenario->warmup);
     flow->totals.longest_gap = ho_later(flow->totals.longest_gap, to - flow->last_delivery);
 }
 
@@ -129,7 +133,7 @@ static inline void progress(struct ho_flow *flow, ho_time sent, ho_time at, int6
     if (flow->stall.ue)
         follow_stall(flow, at);
     flow->latest = at;
-    if (sent < flow->plane->core->scenario->warmup)
+    if (!counts(flow, sent))
         return;
     ho_flow_note_wait(flow, sent, at);
     flow->last_delivery = at;
@@ -158,7 +162,7 @@ static void deliver(void *user, const struct ho_packet *packet,
         plane->transfer.first_packet_ms = ho_to_ms(at);
     if (!application || !application->tells_progress)
         progress(flow, packet->sent, at, packet->bytes);
-    if (counts(flow, packet)) {
+    if (counts(flow, packet->sent)) {
         ho_time delay = at - packet->sent;
 
         totals->delivered += amount(flow, packet);
@@ -182,7 +186,7 @@ static void drop(void *user, const struct ho_packet *packet, const char *fate)
     struct ho_flow *flow = user;
     ho_time now = ho_plane_now(flow->plane);
 
-    if (counts(flow, packet)) {
+    if (counts(flow, packet->sent)) {
         flow->totals.dropped += fate ? amount(flow, packet) : 0;
         flow->totals.dropped_bits += fate ? 8.0 * packet->bytes : 0;
         flow->totals.overdue += !fate && now - packet->sent > flow->budget;
@@ -207,6 +211,9 @@ void ho_flow_restart_totals(struct ho_flow *flow)
 
     flow->backlog_at =
         end - (end - ho_later(plane->counted_from, plane->core->scenario->warmup)) / 10;
+    if (flow->bearer && isinf(flow->fluid.mbps))
+        flow->totals.sent = flow->totals.delivered + flow->totals.dropped +
+                            8.0 * (double)flow->bearer->pdcp[flow->direction].undelivered_bytes;
     if (flow->bearer) /* packets are counted by the time they were sent */
         return;
     flow->totals = (struct ho_flow_totals){ .longest_gap = -1 };

@@ -75,13 +75,16 @@ static void send_fluid(struct ho_timer *timer)
     await(flow, ho_plane_now(flow->plane) + ho_ms(8e-3 * flow->bytes / flow->fluid.mbps));
 }
 
-/* Keeps more waiting than the link could send until the next time. */
+/* Keeps more waiting than the link could send until the next time. The link's own rate is the
+ * downlink's, which the uplink may exceed. */
 static void top_up(struct ho_timer *timer)
 {
     struct ho_flow *flow = HO_OWNER(timer, struct ho_flow, timer);
     const struct ho_pdcp *pdcp = &flow->bearer->pdcp[flow->direction];
     const struct ho_rlc *rlc = pdcp->paths[0];
-    double wanted_bytes = fmax(flow->plane->claim->link->alone_mbps, 1) * FULL_BUFFER_MS * 125;
+    double mbps = fmax(flow->plane->claim->link->alone_mbps,
+                       flow->plane->l2->serving->ways[flow->direction].average_mbps);
+    double wanted_bytes = fmax(mbps, 1) * FULL_BUFFER_MS * 125;
     int bytes = (int)fmin(fmax(FLUID_PACKET_BYTES, wanted_bytes / FULL_BUFFER_PACKETS), 1e8);
 
     for (int64_t missing = rlc && !pdcp->refusal

@@ -69,3 +69,15 @@ story("Of 13 voice packets that wait through 250 ms without grants, 8 are discar
   expect("SELECT execute_ms, complete_ms FROM handovers", "1215|1465")
   expect("SELECT fate, count(*) FROM packets WHERE sent_ms BETWEEN 1215 AND 1465 GROUP BY 1", "delivered|5; discard|8")
 end)
+
+-- MCS 28 carries 2,292 bytes in an uplink slot too, and headers take 8 of each 1,508.
+story("An uplink full buffer fills every slot, after a warm-up too", { { "DUUUUUUUUU", 0.9 }, { "DDDDDDDDDU", 0.1 } },
+  function(frame)
+    carrier { resource_blocks = 25, layers = 1, rate = rate.mcs { mcs = 28 }, tdd_pattern = frame[1] }
+    simulation { duration_s = 2.505, warmup_s = 0.505 }
+    cell(steps(-70))
+    ue { traffic = traffic.full_buffer { direction = "uplink" } }
+    holds("SELECT abs(throughput_mbps / %g - 1) < 0.01 AND goodput_mbps = throughput_mbps AND pending > 0 FROM flows",
+      frame[2] * 2292 * 8e-3 * 1500 / 1508)
+    holds "SELECT max_gap_ms <= 10 FROM flows"
+  end)
