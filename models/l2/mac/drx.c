@@ -6,6 +6,8 @@ static void make(struct ho_sim *sim, void *self)
 {
     params *p = self;
 
+    if (p->on_ms > p->cycle_ms)
+        ho_refuse(sim, p, "drx.on_ms (%g) must be at most cycle_ms (%g)", p->on_ms, p->cycle_ms);
     p->cycle = ho_ms(p->cycle_ms);
     p->on = ho_ms(p->on_ms);
     p->inactivity = ho_ms(p->inactivity_ms);

@@ -78,6 +78,12 @@ TEST(drx_holds_a_packet_until_the_on_duration)
     ck_assert_double_eq_tol(number("SELECT max(" RADIO_MS ") FROM packets"), 4.5 + 70, 0.6);
 }
 
+TEST(an_on_duration_longer_than_its_cycle_is_refused)
+{
+    assert_contains(refusal("drx { cycle_ms = 40, on_ms = 80 }"),
+                    "drx.on_ms (80) must be at most cycle_ms (40)");
+}
+
 TEST(the_inactivity_timer_keeps_a_busy_ue_awake)
 {
     play("cell { levels = { { 0, -70 } } } ue { traffic = traffic.cbr { interval_ms = 50 } }"
