@@ -61,11 +61,21 @@ SELECT printf('  ping           %,d of %,d answered', sum(round_trips), sum(sent
        || iif(sum(round_trips), printf('; round trip %.1f ms on average', sum(mean_rtt_ms * round_trips) / sum(round_trips)), '')
 FROM flows WHERE run = :run AND round_trips NOTNULL HAVING sum(sent) > 0
 UNION ALL
--- A few packets in flight, or a full buffer that wavers, are no growth.
+SELECT printf('  tcp            goodput %.2f Mbit/s', avg(goodput_mbps))
+       || iif(count(mean_rtt_ms), printf(' and round trip %.1f ms', avg(mean_rtt_ms)), '')
+       || printf(' on average; retransmissions %,d', sum(retransmissions))
+FROM flows WHERE run = :run AND retransmissions NOTNULL HAVING count(*)
+UNION ALL
+SELECT printf('  files          %,d of %,d finished', count(finish_ms), count(*))
+       || iif(count(finish_ms), printf(', in %.1f ms on average', avg(duration_ms) FILTER (WHERE finish_ms NOTNULL)), '')
+FROM files JOIN runs USING (run) WHERE run = :run AND start_ms >= warmup_s * 1000 HAVING count(*)
+UNION ALL
+-- A few packets in flight, a full buffer that wavers, or TCP's window are no growth.
 SELECT printf('  backlog        still growing at the end in %,d %s, with %.2f%% of %s %s undelivered', count(*),
               iif(count(*) = 1, 'flow', 'flows'), 100.0 * sum(pending) / sum(sent), iif(count(*) = 1, 'its', 'their'),
               iif(min(kind = 'packets'), 'packets', 'data'))
-FROM flows WHERE run = :run AND backlog_growth > max(2, 0.02 * pending) AND pending > 0.01 * sent HAVING count(*)
+FROM flows WHERE run = :run AND backlog_growth > max(2, 0.02 * pending) AND pending > 0.01 * sent
+  AND retransmissions ISNULL HAVING count(*)
 UNION ALL
 SELECT printf('  fluids         %.2f Mbit/s delivered to each on average', avg(throughput_mbps))
        || iif(sum(sent) FILTER (WHERE kind = 'fluid'),

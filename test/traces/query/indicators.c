@@ -139,6 +139,21 @@ TEST(the_summary_says_when_a_backlog_is_still_growing)
     ck_assert_double_gt(number("SELECT pending FROM flows"), 10);
 }
 
+/* 250 kB in 2 s are 1 Mbit/s. An endless download fills the cell's buffer, which is no overload. */
+TEST(the_summary_gives_tcp_its_goodput_and_files)
+{
+    const char *download = "carrier { rate = rate.shannon {}, bandwidth_mhz = 3 }"
+                           "cell { levels = {{0, -60}} } simulation { duration_s = 2 }"
+                           "ue { traffic = traffic.tcp { congestion = 'reno', %s } }";
+    const char *file = summary_of(format(download, "bytes = 250000"));
+
+    assert_contains(file, "tcp            goodput 1.00 Mbit/s and round trip ");
+    assert_contains(file, "on average; retransmissions 0");
+    assert_contains(file, "files          1 of 1 finished, in ");
+    ck_assert_ptr_null(strstr(summary_of(format(download, "")), "backlog"));
+    ck_assert_double_gt(number("SELECT max(backlog_growth) FROM flows"), 2);
+}
+
 /* A downlink packet takes 1 + 3 ms and a slot. The last, sent at 1 s, is still on its way. */
 TEST(the_summary_tells_the_directions_apart)
 {
