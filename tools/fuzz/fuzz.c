@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define MOVEMENT(format) "cell {} placement.file { path = 'input', format = '" format "' }"
+#define PACKETS "cell {} ue { x_m = 9, traffic = traffic.file { path = 'input' } }"
 
 /* Each has its seeds in the folder of its name. */
 static const struct {
@@ -22,6 +23,8 @@ static const struct {
       "cell {} placement.file { path = 'input', format = movement.plan { whole_flight = true } }" },
     { "wpl", "cell {} placement.file { path = 'input', format = 'wpl', speed_mps = 5 }" },
     { "log", "replay { path = 'input' }" },
+    { "pcap", PACKETS },
+    { "packets", PACKETS },
     { "msi",
       "cell { antenna = antenna.file { path = 'input' }, downtilt_deg = 5 } ue { x_m = 9 }" },
 };
