@@ -1,4 +1,7 @@
-"""The two ends of a download under `hosim emulate`. The client prints its longest wait between reads, in ms."""
+"""The two ends of a download under `hosim emulate`.
+
+The client prints its longest wait between reads, in ms.
+"""
 
 import os
 import socket
@@ -6,7 +9,7 @@ import sys
 import time
 
 
-def serve():
+def serve() -> None:
     listener = socket.create_server(("", 5000))
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_CONGESTION, b"cubic")
     connection, _ = listener.accept()
@@ -17,10 +20,10 @@ def serve():
         pass
 
 
-def fetch(seconds, after_s):
+def fetch(seconds: float, after_s: float) -> None:
     connection = socket.create_connection((os.environ["HOSIM_SERVER"], 5000))
     start = last = time.monotonic()
-    longest = 0
+    longest = 0.0
     while last < start + seconds and connection.recv(1 << 20):
         now = time.monotonic()
         if now > start + after_s:

@@ -38,7 +38,7 @@ static void make_rows(void)
 #define BLOCK(dilation) \
     ho_residual(HO_LAYERS(ho_convolution(UNITS, 3, dilation), ho_relu(), ho_tanh()))
 
-static void leave(const char *path, const struct ho_network *network)
+static void leave(const char *path, const struct ho_neural *network)
 {
     FILE *file = fopen(path, "wb");
 
@@ -51,11 +51,11 @@ static void leave(const char *path, const struct ho_network *network)
 static void race(void *argument)
 {
     char **arguments = argument;
-    struct ho_network network =
-        ho_network(&scope, (struct ho_shape){ STEPS, CHANNELS },
-                   HO_LAYERS(ho_dense(UNITS), BLOCK(1), BLOCK(2), BLOCK(4), ho_dropout(0.5),
-                             ho_flatten(), ho_dense(CLASSES)),
-                   1);
+    struct ho_neural network =
+        ho_neural(&scope, (struct ho_shape){ STEPS, CHANNELS },
+                  HO_LAYERS(ho_dense(UNITS), BLOCK(1), BLOCK(2), BLOCK(4), ho_dropout(0.5),
+                            ho_flatten(), ho_dense(CLASSES)),
+                  1);
     struct ho_fitting fitting = ho_usual_fitting();
     double training_s = INFINITY, asking_s = INFINITY;
 
@@ -65,7 +65,7 @@ static void race(void *argument)
     for (int turn = 0; turn < TRIES; turn++) {
         double start_s = now_s(fitting.threads);
 
-        ho_network_fit(&network, &fitting, &split, NULL, "tcn");
+        ho_neural_fit(&network, &fitting, &split, NULL, "tcn");
         training_s = fmin(training_s, now_s(fitting.threads) - start_s);
     }
 

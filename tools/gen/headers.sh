@@ -25,7 +25,7 @@ cp tools/library/hosim.h "$out"
 { printf '#pragma once\n#include <hosim/policy.h>\n' && join tools/library/plugin.h; } >"$out/plugin.h"
 
 # Comments, layout and the help texts of parameters and fields are no part of the interface.
-interface=$(cat "$out/module.h" "$out/policy.h" "$out/plugin.h" | tr -d '\n\\' |
+interface=$(cat "$out/module.h" "$out/policy.h" "$out/plugin.h" | tr -d '\\\n' |
     sed -E 's,/\*([^*]|\*[^/])*\*/,,g; s/"[^"]*"\)//g; s/ //g' | cksum | cut -d' ' -f1)
 sed -i "s/@INTERFACE@/$interface/" "$out/module.h"
 echo "const char ho_interface[] = \"$interface\";" >"$1/gen/interface.c"

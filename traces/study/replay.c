@@ -53,8 +53,9 @@ static void open_runs(struct replay *replay)
     struct ho_axis policies =
         chosen ? replay->study->policies : ho_axis_parse(scope, "--policy", "a3,rate,hindsight");
     struct ho_error error = { 0 }, ignored = { 0 };
+    const char **policy = policies.values.at; /* an axis is never empty */
 
-    HO_EACH (policy, policies.values) {
+    do {
         if (!try_run(replay, *policy, &error)) {
             /* Unless others were asked for, a log without neighbours gets its one run. */
             has_logged = !chosen && try_run(replay, "logged", &ignored) &&
@@ -64,7 +65,7 @@ static void open_runs(struct replay *replay)
             ho_pass_on(scope, &error);
         }
         has_logged |= !strcmp(*policy, "logged");
-    }
+    } while (++policy < policies.values.at + policies.values.count);
     if (!has_logged && replay->options.lender->has_serving && !try_run(replay, "logged", &error))
         ho_pass_on(scope, &error);
     if (!ho_try(&replay->runs.at[0]->sim.scope, refuse_unread, replay))

@@ -9,12 +9,27 @@ Values = Value | Sequence[Value]
 
 
 def spell_all(values: Values) -> str:
-    return ",".join(map(spell, values)) if isinstance(values, Sequence) and not isinstance(values, str) else spell(values)
+    return (
+        ",".join(map(spell, values))
+        if isinstance(values, Sequence) and not isinstance(values, str)
+        else spell(values)
+    )
 
 
-def study(name: str, subject: Path, settings: Mapping[str, Values], options: Mapping[str, Values]) -> str:
-    flags = (f"--{key.replace('_', '-')}" + ("" if value is True else f"={spell_all(value)}") for key, value in options.items())
-    return command(name, *flags, "--", subject, *(f"{key}={spell_all(value)}" for key, value in settings.items()))
+def study(
+    name: str, subject: Path, settings: Mapping[str, Values], options: Mapping[str, Values]
+) -> str:
+    flags = (
+        f"--{key.replace('_', '-')}" + ("" if value is True else f"={spell_all(value)}")
+        for key, value in options.items()
+    )
+    return command(
+        name,
+        *flags,
+        "--",
+        subject,
+        *(f"{key}={spell_all(value)}" for key, value in settings.items()),
+    )
 
 
 def sweep(scenario: Path, axes: Mapping[str, Values], trace: Path, **options: Values) -> Trace:
@@ -23,8 +38,10 @@ def sweep(scenario: Path, axes: Mapping[str, Values], trace: Path, **options: Va
     return Trace(trace)
 
 
-def tune(scenario: Path, ranges: Mapping[str, Values], trace: Path, **options: Values) -> dict[str, str]:
-    """Returns the best setting. A range is "LOW:HIGH", and an option may be `minimise="failures"`."""
+def tune(
+    scenario: Path, ranges: Mapping[str, Values], trace: Path, **options: Values
+) -> dict[str, str]:
+    """Returns the best setting. A range is "LOW:HIGH"; an option is as `minimise="failures"`."""
     printed = study("tune", scenario, ranges, {**options, "output": trace, "arguments": True})
     return dict(line.split("=", 1) for line in printed.splitlines())
 
