@@ -31,10 +31,16 @@ struct ho_application {
 /* Sends an IP packet, now. Returns its `seq`, which counts from 1 in each direction. */
 int64_t ho_flow_send(struct ho_flow *flow, enum ho_direction direction, int bytes);
 
-/* The receiving application has that much more payload, now. */
+/* The receiving application has that much more payload, now. The sending one has announced it with
+ * ho_stall_sent. */
 void ho_flow_progress(struct ho_flow *flow, int64_t bytes);
 
 /* For source.c and flow.c. */
+static inline bool ho_tells_progress(const struct ho_flow *flow)
+{
+    return flow->model->application && flow->model->application->tells_progress;
+}
+
 void ho_application_open(struct ho_flow *flow, ho_time start);
 void ho_application_close(struct ho_flow *flow);
 void ho_application_deliver(struct ho_flow *flow, enum ho_direction direction,

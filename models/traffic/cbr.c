@@ -8,6 +8,7 @@ void ho_cbr_next(const void *self, struct ho_source *source)
     const params *p = self;
 
     source->at += source->count ? ho_ms(p->interval_ms) : 0;
+    source->pace = source->count ? HO_STEADY : HO_PAUSED;
     source->mbps = ho_packet_mbps(p->bytes, p->interval_ms);
 }
 

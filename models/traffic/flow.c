@@ -4,9 +4,6 @@
 
 enum { BIN_BITS = 6, FLUID_PACKET_BITS = 1500 * 8 };
 
-/* How long after service resumes a wait may begin, and still be blamed on the interruption. */
-enum { AFTERMATH_MS = 200 };
-
 /* Whether a packet is past the warm-up. A full buffer's are made ahead of need, so they go by the
  * time of their fate. */
 static bool counts(const struct ho_flow *flow, ho_time sent)
@@ -106,33 +103,9 @@ void ho_flow_note_wait(struct ho_flow *flow, ho_time from, ho_time to)
     flow->totals.longest_gap = ho_later(flow->totals.longest_gap, to - flow->last_delivery);
 }
 
-void ho_flow_close_stall(struct ho_flow *flow)
-{
-    if (flow->stall.ue)
-        ho_publish(ho_outlet(&flow->plane->core->scenario->sim->bus, &ho_stall_topic),
-                   &flow->stall);
-    flow->stall.ue = 0;
-}
-
-static void follow_stall(struct ho_flow *flow, ho_time at)
-{
-    struct ho_user_plane *plane = flow->plane;
-    struct ho_stall_record *stall = &flow->stall;
-
-    if (at - flow->latest > (isnan(stall->stall_ms) ? -1 : ho_ms(stall->stall_ms))) {
-        stall->from_ms = ho_to_ms(flow->latest);
-        stall->to_ms = ho_to_ms(at);
-        stall->stall_ms = ho_to_ms(at - flow->latest);
-    }
-    if (at > plane->resumed + ho_ms(AFTERMATH_MS))
-        ho_flow_close_stall(flow);
-}
-
 static inline void progress(struct ho_flow *flow, ho_time sent, ho_time at, int64_t bytes)
 {
-    if (flow->stall.ue)
-        follow_stall(flow, at);
-    flow->latest = at;
+    ho_stall_delivered(flow, bytes, at);
     if (!counts(flow, sent))
         return;
     ho_flow_note_wait(flow, sent, at);
@@ -151,16 +124,15 @@ static void deliver(void *user, const struct ho_packet *packet,
     struct ho_flow *flow = user;
     struct ho_user_plane *plane = flow->plane;
     struct ho_flow_totals *totals = &flow->totals;
-    const struct ho_application *application = flow->model->application;
     ho_time at = flow->latest_packet =
         ho_later(ho_plane_arrival(plane, flow->direction), flow->latest_packet);
 
-    if (application)
+    if (flow->model->application)
         ho_application_deliver(flow, flow->direction, packet, at);
-    if (flow->stall.ue && flow->direction == HO_DOWNLINK &&
+    if (flow->stall.record.ue && flow->direction == HO_DOWNLINK &&
         isnan(plane->transfer.first_packet_ms) && plane->resumed < HO_NEVER)
         plane->transfer.first_packet_ms = ho_to_ms(at);
-    if (!application || !application->tells_progress)
+    if (!ho_tells_progress(flow))
         progress(flow, packet->sent, at, packet->bytes);
     if (counts(flow, packet->sent)) {
         ho_time delay = at - packet->sent;
@@ -195,7 +167,9 @@ static void drop(void *user, const struct ho_packet *packet, const char *fate)
     }
     if (fate && flow->model->application && flow->model->application->lose)
         flow->model->application->lose(flow, flow->direction, packet);
-    flow->stall.lost += fate != NULL;
+    if (fate && !ho_tells_progress(flow))
+        ho_stall_lost(flow, packet->bytes);
+    flow->stall.record.lost += fate != NULL;
     flow->plane->transfer.dropped +=
         fate && flow->plane->detoured && flow->direction == HO_DOWNLINK && !flow->model->fluid;
     if (is_published(flow))

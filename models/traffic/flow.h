@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/l2/radio_bearer.h"
-#include "models/traffic/topics.h"
+#include "models/traffic/stall.h"
 #include "models/traffic/traffic.h"
 
 /* Delays are counted in bins a 64th of an octave wide. An octave's bins come when first needed. */
@@ -31,8 +31,7 @@ struct ho_flow {
     const struct ho_traffic *traffic;
     int id, bytes;
     enum ho_direction direction;
-    ho_time latest;               /* its latest delivery, in the warm-up too; at first its start */
-    struct ho_stall_record stall; /* open if it has a `ue` */
+    struct ho_stall stall;
     ho_time stop, budget;
     struct ho_timer timer; /* for the next packet, or a fluid's start or stop */
     struct ho_source source;
@@ -49,9 +48,6 @@ struct ho_flow {
 
 /* For its bearer. They count and publish each packet. */
 extern const struct ho_pdcp_indications ho_flow_from_pdcp;
-
-/* Publishes the stall that is open, if one is. */
-void ho_flow_close_stall(struct ho_flow *flow);
 
 /* Notes that something sent at `from` had not been delivered before `to`. */
 void ho_flow_note_wait(struct ho_flow *flow, ho_time from, ho_time to);

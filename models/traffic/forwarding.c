@@ -136,7 +136,7 @@ static void publish_totals(struct ho_user_plane *plane)
     EACH_WITH_BEARER(flow, plane)
     {
         has_packets |= flow->direction == HO_DOWNLINK && !flow->model->fluid;
-        ho_flow_close_stall(flow);
+        ho_stall_close(flow);
     }
     if (plane->transfer.ue && has_packets)
         ho_publish(ho_outlet(&plane->core->scenario->sim->bus, &ho_transfer_topic),
@@ -152,14 +152,7 @@ static void start_totals(struct ho_user_plane *plane, int64_t attempt)
                                                    .first_packet_ms = NAN };
     EACH_WITH_BEARER(flow, plane)
     if (!flow->model->fluid && now < flow->stop)
-        flow->stall = (struct ho_stall_record){ plane->ue->object.id,
-                                                flow->id,
-                                                attempt ? attempt : HO_NO_INTEGER,
-                                                attempt ? NAN : ho_to_ms(now),
-                                                ho_to_ms(flow->latest),
-                                                NAN,
-                                                NAN,
-                                                0 };
+        ho_stall_open(flow, attempt);
 }
 
 static void leave_link(struct ho_user_plane *plane, const struct ho_departure *departure,

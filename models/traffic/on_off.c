@@ -26,9 +26,11 @@ void ho_on_off_next(const void *self, struct ho_source *source)
         source->until = source->at + (on ? ho_ms(ho_exponential(rng, p->on_ms)) : 0);
     }
     source->mbps = source->at < source->until ? ho_packet_mbps(p->bytes, p->interval_ms) : 0;
+    source->pace = source->count ? HO_STEADY : HO_PAUSED;
     while (source->at >= source->until) {
         ho_time silence = ho_ms(ho_exponential(rng, p->off_ms));
 
+        source->pace = silence ? HO_PAUSED : source->pace;
         source->at += silence;
         source->until += silence + ho_ms(ho_exponential(rng, p->on_ms));
     }

@@ -20,6 +20,7 @@ static void request(struct ho_timer *timer)
     const params *p = (const params *)flow->traffic;
     ho_time next = ho_plane_now(flow->plane) + ho_ms(p->interval_ms);
 
+    ho_stall_sent(flow, p->bytes);
     ho_flow_send(flow, flow->direction, p->bytes);
     if (next < flow->stop)
         ho_timer_at(ho_plane_queue(flow->plane), timer, next, HO_PHASE_TIMER);
@@ -52,6 +53,11 @@ static void receive(struct ho_flow *flow, enum ho_direction direction,
     }
 }
 
+static void lose(struct ho_flow *flow, enum ho_direction direction, const struct ho_packet *packet)
+{
+    ho_stall_lost(flow, packet->bytes);
+}
+
 static void summarise(const struct ho_flow *flow, ho_time span, struct ho_flow_record *record)
 {
     const struct ping *ping = flow->state;
@@ -65,12 +71,13 @@ static const struct ho_application application = {
     .tells_progress = true,
     .start = start,
     .receive = receive,
+    .lose = lose,
     .summarise = summarise,
 };
 
 HO_MODULE(ho_traffic_model, traffic_ping) = {
     { HO_NAMED("traffic", "ping"),
       .doc = "Requests in its `direction`, each of which the far end answers at once. Its stalls "
-             "are waits between replies." },
+             "are waits for a reply." },
     .application = &application,
 };

@@ -32,6 +32,8 @@ int64_t ho_flow_send(struct ho_flow *flow, enum ho_direction direction, int byte
 
     if (forward && now >= plane->core->scenario->warmup)
         flow->totals.sent += flow->model->fluid ? 8.0 * bytes : 1;
+    if (forward && !ho_tells_progress(flow))
+        ho_stall_sent(flow, bytes);
     if (ho_pdcp_submit(&flow->bearer->pdcp[direction], (struct ho_packet){ now, { seq }, bytes },
                        now + (down ? plane->core->downlink->core : 0)))
         plane->transfer.forwarded += down && forward && plane->detoured && !flow->model->fluid;
@@ -159,7 +161,7 @@ void ho_source_open(struct ho_user_plane *plane, struct ho_flow *flow,
         .direction = traffic->direction,
         .stop = ho_seconds(traffic->stop_s),
         .budget = HO_NEVER,
-        .latest = start,
+        .stall = { .since = start, .settled = start },
         .last_delivery = HO_NEVER,
         .totals = { .least_delay = HO_NEVER, .longest_gap = -1 },
     };

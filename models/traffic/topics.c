@@ -12,6 +12,7 @@ HO_TOPIC(packet, HO_PACKET_FIELDS, "packets", HO_LEVEL_FULL,
          "Each packet, within one sample of the time its fate is known.");
 HO_TOPIC(stall, HO_STALL_FIELDS, "stalls", HO_LEVEL_SUMMARY,
          "For each flow of packets, each time that its UE leaves a cell: the longest wait between "
-         "deliveries, of those that begin up to 200 ms after service resumes.");
+         "deliveries, of those that begin up to 200 ms after service resumes. A source's silence "
+         "is no wait.");
 HO_TOPIC(video_frame, HO_VIDEO_FRAME_FIELDS, "frames", HO_LEVEL_EVENTS,
          "Each video frame that was sent after the warm-up, once its fate is known.");

@@ -57,9 +57,9 @@ HO_RECORD(transfer, HO_TRANSFER_FIELDS);
     X(T, INTEGER, flow, "Its flow") \
     X(T, INTEGER, attempt, "The handover, as in `handovers`; NULL for a link failure") \
     X(T, REAL, failure, "The link failure, by its `t_ms` in `failures`; NULL for a handover") \
-    X(T, REAL, from_ms, "The delivery before the wait") \
-    X(T, REAL, to_ms, "The one that ended it; NULL if the UE left again first, or its run ended") \
-    X(T, REAL, stall_ms, "The time between the two") \
+    X(T, REAL, from_ms, "The delivery before the wait, or the end of the source's silence") \
+    X(T, REAL, to_ms, "The delivery that ended it, or the loss before a silence; NULL if the UE left again first, or its run ended") \
+    X(T, REAL, stall_ms, "The time between the two; 0 if the source was silent throughout") \
     X(T, INTEGER, lost, "Packets that were dropped from the UE's leaving until then")
 HO_RECORD(stall, HO_STALL_FIELDS);
 

@@ -31,6 +31,9 @@ struct ho_packet_traffic {
     HO_MEMBERS(HO_ANY_PACKET_PARAMS)
 };
 
+/* What the time until a source's next packet is. In a steady stream it is part of a stall. */
+enum ho_pace { HO_IRREGULAR, HO_STEADY, HO_PAUSED };
+
 /* One flow's place in its stream of packets. */
 struct ho_source {
     ho_time at;    /* of the last packet; at first, the flow's start */
@@ -38,6 +41,7 @@ struct ho_source {
     ho_time until; /* for the model, as the end of a burst */
     struct ho_rng rng;
     double mbps; /* the mean that it is offering now, for the cell to plan by */
+    enum ho_pace pace;
 };
 
 struct ho_fluid {

@@ -147,6 +147,7 @@ static void send_frame(struct ho_timer *timer)
 
     send(flow->state, flow->direction, (int)fmax(round(share * p->rate_mbps * 125e3 / p->fps), 1),
          p->packet_bytes);
+    flow->source.pace = HO_STEADY;
     await_frame(flow);
 }
 

@@ -124,10 +124,9 @@ void ho_connection_write(struct ho_flow *flow, int64_t bytes)
 {
     struct ho_connection *c = flow->state;
 
-    if (c->receiver.next == c->sender.written) { /* having nothing to send was no stall */
-        flow->latest = ho_plane_now(flow->plane);
+    if (c->receiver.next == c->sender.written) /* having nothing to send was no gap */
         flow->last_delivery = HO_NEVER;
-    }
+    ho_stall_sent(flow, bytes);
     ho_tcp_write(&c->sender, bytes);
 }
 

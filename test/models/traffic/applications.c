@@ -56,12 +56,74 @@ TEST_EACH(a_frame_is_late_if_any_of_its_packets_is_late_or_lost, 2)
     assert_contains(succeed("hosim compare trace.db"), "late_frame_ratio");
 }
 
+TEST_EACH(a_silence_is_no_stall, 4)
+{
+    const char *sources[] = { "voice { on_ms = 60, off_ms = 600, rlc = 'am', discard_ms = 1000 }",
+                              "on_off { on_ms = 30, off_ms = 600 }",
+                              "poisson { interval_ms = 400 }", "file { path = 'a.csv' }" };
+
+    write_file("a.csv", "t_ms,bytes\n0,100\n1300,100\n4000,100\n");
+    play_with_a_break(
+        format("(function() local flows = {} for i = 1, 8 do flows[i] = traffic.%s end"
+               " return flows end)()",
+               sources[_i]),
+        "");
+    /* No wait is longer than a packet's delay, and the interval before it within a burst. */
+    ck_assert_str_eq(
+        rows("SELECT count(stall_ms), sum(stall_ms > 20 + (SELECT total(d) FROM (SELECT"
+             " max(delivered_ms - sent_ms) AS d FROM packets WHERE flow = s.flow)))"
+             " FROM stalls AS s"),
+        "8|0");
+    ck_assert_double_gt(number("SELECT max(stall_ms) FROM stalls"), 100);
+}
+
+/* Requests go at 300, 1,300 and 2,300 ms, or at 0, 1,000 and 2,000. */
+TEST(a_ping_stalls_only_while_a_request_is_unanswered)
+{
+    play_with_a_break("{ traffic.ping { start_s = 0.3 }, traffic.ping {} }", "");
+    ck_assert_str_eq(rows("SELECT from_ms, to_ms BETWEEN 1500 AND 1540 FROM stalls WHERE flow = 1"),
+                     "1300|1");
+    ck_assert_str_eq(rows("SELECT stall_ms FROM stalls WHERE flow = 2"), "0");
+}
+
+TEST(a_lost_request_is_awaited_until_service_resumes)
+{
+    play_with_a_break("traffic.ping { start_s = 0.3 }", "forwarding = false");
+    ck_assert_str_eq(rows("SELECT from_ms, to_ms, lost FROM stalls"), "1300|1500|1");
+}
+
+TEST_EACH(a_steady_stream_stalls_from_one_delivery_to_the_next, 2)
+{
+    play_with_a_break("{ traffic.cbr { interval_ms = 100 }, traffic.voice { off_ms = 0 } }",
+                      _i ? "forwarding = false" : "");
+    ck_assert_str_eq(
+        rows("SELECT from_ms = (SELECT max(delivered_ms) FROM packets WHERE flow = s.flow"
+             " AND delivered_ms < 1500), to_ms = (SELECT min(delivered_ms) FROM packets"
+             " WHERE flow = s.flow AND delivered_ms > 1500) FROM stalls AS s"),
+        "1|1; 1|1");
+}
+
+TEST(a_finished_transfer_has_no_stall)
+{
+    play_with_a_break("traffic.tcp { bytes = 10000 }", "");
+    ck_assert_str_eq(rows("SELECT stall_ms FROM stalls"), "0");
+}
+
 TEST(frames_that_never_arrive_are_late)
 {
     play("cell { levels = { { 0, -170 } } } ue { traffic = traffic.xr { rate_mbps = 1 } }" OBSERVE(
         100, 1));
     ck_assert_double_eq_tol(number("SELECT frames FROM flows"), 59, 1.5);
     ck_assert_str_eq(rows("SELECT late_frame_ratio FROM summary"), "1");
+}
+
+/* In LTE a request, its grant and the data take 8 ms, and processing 3 ms more. */
+TEST_EACH(pose_updates_are_in_time_only_with_configured_grants, 2)
+{
+    play("carrier { bandwidth_mhz = 20 } cell { levels = { { 0, -60 } } } uplink { %s }"
+         "ue { traffic = traffic.xr { rate_mbps = 1 } }" OBSERVE(100, 1),
+         _i ? "configured_grant_ms = 2" : "");
+    ck_assert_str_eq(rows("SELECT 1.0 * late_poses / poses FROM flows"), _i ? "0" : "1");
 }
 
 TEST(frames_of_the_warm_up_do_not_count)

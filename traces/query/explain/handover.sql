@@ -140,7 +140,7 @@ SELECT text FROM lines ORDER BY left_ms, flow, seq;
 
 SELECT printf('Uplink flow %d: ', flow)
        || iif(stall_ms ISNULL, 'nothing more was delivered before the UE left again or the run ended',
-              printf('nothing was delivered for %s, until %s', ms(stall_ms), s(to_ms)))
+              iif(stall_ms = 0, 'it had nothing to send', printf('nothing was delivered for %s, until %s', ms(stall_ms), s(to_ms))))
        || printf('; %,d dropped.', lost)
 FROM stalls JOIN uplinks USING (flow)
 WHERE run = :run AND ue = :ue
