@@ -105,10 +105,10 @@ HO_VECTOR static void compute_sinr(const struct ho_phy *phy, int index, int firs
     if (receiver.logged) {
         HO_EACH_LANE (i)
             sinr[i] = sinr_of(receiver, true, i, own_dbm[i], others_mw[i]);
-    } else {
-        HO_EACH_LANE (i)
-            sinr[i] = sinr_of(receiver, false, i, own_dbm[i], others_mw[i]);
+        return;
     }
+    HO_EACH_LANE (i)
+        sinr[i] = sinr_of(receiver, false, i, own_dbm[i], others_mw[i]);
 }
 
 void ho_link_lay_out(struct ho_link *link, struct ho_slab *slab)

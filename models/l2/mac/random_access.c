@@ -65,7 +65,12 @@ static ho_time backoff(struct ho_mac_link *link)
     return link->access.dedicated ? 0 : ho_ms(most_ms * ho_uniform(&link->rng));
 }
 
-static void choose_occasion(struct ho_timer *timer);
+static void choose_occasion(struct ho_mac_link *link);
+
+static void try_again(struct ho_timer *timer)
+{
+    choose_occasion(link_of(timer));
+}
 
 /* UEs that chose one preamble send Msg3 on the same grant, so none of them gets through. */
 static void await_response(struct ho_timer *timer)
@@ -93,7 +98,7 @@ static void await_response(struct ho_timer *timer)
                     (answered ? response + ho_ms(settings(link)->contention_ms)
                               : window + ho_ms(settings(link)->window_ms)) +
                         backoff(link),
-                    choose_occasion);
+                    try_again);
     ho_publish(mac->preambles, &(struct ho_preamble_record){
                                    ho_to_ms(now), link->phy->ue, link->cell->config->object.id,
                                    access->sent, access->dedicated, access->power_dbm, outcome });
@@ -164,9 +169,8 @@ static void await_occasion(struct ho_mac_cell *cell)
 }
 
 /* An occasion is the first uplink slot of a period. */
-static void choose_occasion(struct ho_timer *timer)
+static void choose_occasion(struct ho_mac_link *link)
 {
-    struct ho_mac_link *link = link_of(timer);
     struct ho_mac_cell *cell = link->cell;
     const struct ho_carrier *carrier = ho_link_carrier(link);
     ho_time now = ho_now(cell->mac->scenario), period = ho_ms(settings(link)->period_ms);
@@ -192,7 +196,7 @@ void ho_random_access_start(struct ho_mac_link *link, enum ho_access_purpose pur
 
     link->access = (struct ho_random_access){ .purpose = purpose, .dedicated = dedicated };
     ++*(dedicated ? &occasions->dedicated : &occasions->contending);
-    choose_occasion(&link->access.timer);
+    choose_occasion(link);
 }
 
 HO_MODULE(ho_module, random_access_module) = {
