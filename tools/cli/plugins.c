@@ -5,6 +5,8 @@
 #include "traces/store/plugin.h"
 
 #include <fnmatch.h>
+#include <glob.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -16,14 +18,21 @@ const struct ho_registry *registry = &ho_builtin_registry;
 static struct ho_scope lasting; /* plugins stay until the program ends */
 
 /* What pkg-config must be told to find this hosim's own hosim.pc, in a build folder or under a
- * prefix. */
+ * prefix, whose LIBDIR may be such as lib64 or lib/x86_64-linux-gnu. */
 static const char *search_path(struct ho_scope *scope)
 {
+    static const char *const places[] = { "pkgconfig/hosim.pc", "../lib*/pkgconfig/hosim.pc",
+                                          "../lib/*/pkgconfig/hosim.pc" };
     char *program = realpath("/proc/self/exe", NULL), *path = NULL;
 
     ho_defer(scope, free, program);
-    for (int i = 0; program && !path && i < 2; i++)
-        path = realpath(ho_file_beside(scope, program, i ? "../lib/pkgconfig" : "pkgconfig"), NULL);
+    for (int i = 0; program && !path && i < HO_COUNT(places); i++) {
+        glob_t found = { 0 };
+
+        if (!glob(ho_file_beside(scope, program, places[i]), 0, NULL, &found))
+            path = realpath(dirname(found.gl_pathv[0]), NULL);
+        globfree(&found);
+    }
     ho_defer(scope, free, path);
     if (!path || !fnmatch("/usr/lib/*", path, 0) ||
         !fnmatch("/usr/local/lib/*", path, FNM_PATHNAME))
