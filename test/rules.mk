@@ -28,9 +28,11 @@ test-sanitized: | needs-build needs-test
 
 # Clang, since only its OpenMP tells the sanitizer how threads meet, through Archer. The clock stands
 # still, so that core/base/parallel.c never rests its threads. Clang 14 cannot cope with a kernel that
-# scatters addresses widely, so that is turned off where it may be.
+# scatters addresses widely, so that is turned off where it may be. The list of exports is left out,
+# since it would hide the sanitizer's malloc from the shared libraries.
 test-threads: | needs-build needs-test needs-threads
 	@$(MAKE) $(BUILD)/threads/races $(BUILD)/threads/hosim BUILD=$(BUILD)/threads CC=clang \
+	    AS_LIBRARY=-Wl,-soname,$(SONAME) \
 	    CFLAGS='-O1 -g1 -fsanitize=thread -Domp_get_wtime=omp_get_wtick'
 	@$(RUN_TESTS) PATH="$(abspath $(BUILD))/threads:$$PATH" \
 	    OMP_TOOL=disabled OMP_TOOL_LIBRARIES="$$(clang -print-resource-dir)/../../libarcher.so" \
