@@ -102,7 +102,11 @@ static bool parse_row(struct reader *r)
         return true;
     /* Strict only now, so that a stray quote within a cell (12" dish) is let through. */
     csv_set_opts(&r->parser, OPTIONS | CSV_STRICT | CSV_STRICT_FINI);
-    return !csv_fini(&r->parser, take_cell, end_row, r);
+
+    bool closed = !csv_fini(&r->parser, take_cell, end_row, r);
+
+    csv_set_opts(&r->parser, OPTIONS);
+    return closed;
 }
 
 static void close_parser(void *parser)

@@ -21,6 +21,7 @@ static const char *const saved_forms[] = {
     "name,x_m,y_m,power_dbm,remark\nA,1.5,2,40\n# moved\nB,3,4.25,41,new\n",
     ("name,x_m,y_m,power_dbm\r\nA,1.5,2,40\r\nB,3,4.25,41\r\n\r\n(2 rows)\r\n"
      "By me, today\r\nD:\\a.1"),
+    "name,x_m,y_m,power_dbm,remark\nA,1.5,2,40,\nB,3,4.25,41,12\" and 24\" dishes\nThe end",
 };
 
 TEST_EACH(a_sheet_reads_the_same_however_it_was_saved, HO_COUNT(saved_forms))
