@@ -84,8 +84,8 @@ static void top_up(struct ho_timer *timer)
     struct ho_flow *flow = HO_OWNER(timer, struct ho_flow, timer);
     const struct ho_pdcp *pdcp = &flow->bearer->pdcp[flow->direction];
     const struct ho_rlc *rlc = pdcp->paths[0];
-    double mbps = fmax(flow->plane->claim->link->alone_mbps,
-                       flow->plane->l2->serving->ways[flow->direction].average_mbps);
+    double mbps = fmaxf(flow->plane->claim->link->alone_mbps,
+                        flow->plane->l2->serving->ways[flow->direction].average_mbps);
     double wanted_bytes = fmax(mbps, 1) * FULL_BUFFER_MS * 125;
     int bytes = (int)fmin(fmax(FLUID_PACKET_BYTES, wanted_bytes / FULL_BUFFER_PACKETS), 1e8);
 
