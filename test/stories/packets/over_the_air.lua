@@ -52,8 +52,8 @@ story("DAPS does not interrupt", { "am", "um" }, function(mode)
   expect("SELECT max_gap_ms <= 10 + 8, dropped FROM flows", "1|0; 1|0")
 end)
 
--- The completion takes a slot and 3 ms of processing. Its buffer status report brings a grant 8 ms after its slot began,
--- so the data has the same slot and processing 8 ms later, and then 1 ms in the core network.
+-- The completion takes a slot and 3 ms of processing. Its buffer status report brings a grant 8 ms after
+-- its slot began, so the data has the same slot and processing 8 ms later, and then 1 ms in the core network.
 story("The uplink resumes without a scheduling request", { "basic", "rachless" }, function(kind)
   local a, b = two_cells(1)
   local one = ue { x_m = 100, cell = a, traffic = traffic.cbr { interval_ms = 5, direction = "uplink" } }
