@@ -11,7 +11,6 @@ local mmwave = carrier {
   pathloss = pathloss.umi { transition_m = 10 },
   shadowing = shadowing.map {},
   fading = fading.blockage { blocked_ms = param("blocked_ms", 1000), clear_ms = 5000, depth_db = 30 },
-  interference_db = -30, -- a neighbour's beams point at its own users
 }
 
 layout.grid { carrier = lte, columns = 2, isd_m = 500, x_m = 50, y_m = 120 }

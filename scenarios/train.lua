@@ -18,6 +18,8 @@ layout.grid {
   antenna = antenna.beams { sectors = 2, beams = 1, gain_dbi = 17, beamwidth_deg = 65 },
 }
 
+beam_management { ideal = true } -- both antennas of a mast always send
+
 local passengers = param("passengers", 20)
 for seat = 1, passengers do
   ue {

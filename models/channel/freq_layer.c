@@ -102,6 +102,7 @@ static struct ho_mast *add_mast(const struct ho_sampling *sampling, const struct
         .pathloss = cell->pathloss,
         .shadowing = cell->shadowing,
         .wrap = cell->wrap,
+        .needs_bearing = sampling->has_panels && cell->carrier->fr2,
         .needs_elevation = pathloss->needs_elevation,
     };
     ho_shadowing_prepare(sim, mast);
@@ -127,7 +128,6 @@ static void mount(struct ho_sim *sim, const struct ho_cell *cell, struct ho_mast
               emitter.lobe.vertical_db_per_deg2))
         ho_refuse(sim, cell->antenna, "%s gave cell %d a gain that is not a number",
                   ho_module_path(&antenna->module).text, cell->object.id);
-    ho_layer_of(cell->carrier)->has_beams |= antenna->has_beams;
     HO_PUSH(&sim->scope, mast->emitters, emitter);
 }
 
@@ -139,6 +139,10 @@ static void build_masts(const struct ho_sampling *sampling, struct ho_freq_layer
     struct ho_mast *mast = NULL;
 
     for (int i = 0; i < layer->cells.count; i++) {
+        layer->has_beams |=
+            (cells[i]->antenna &&
+             ((const struct ho_antenna_model *)ho_module_of(cells[i]->antenna))->has_beams) ||
+            (sampling->has_panels && layer->carrier.fr2);
         if (cells[i]->levels.count)
             continue;
         if (!last || compare_models(last, cells[i]) || last->site != cells[i]->site ||
@@ -148,6 +152,12 @@ static void build_masts(const struct ho_sampling *sampling, struct ho_freq_layer
         mount(scenario->sim, cells[i], mast);
         last = cells[i];
     }
+
+    layer->emitters =
+        ho_alloc(&scenario->sim->scope, layer->cells.count * sizeof(struct ho_emitter *));
+    HO_EACH (each, layer->masts)
+        HO_EACH (emitter, (*each)->emitters)
+            layer->emitters[emitter->row] = emitter;
 
     int *numbers = ho_alloc(&scenario->sim->scope, layer->cells.count * sizeof *numbers);
 

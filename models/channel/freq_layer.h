@@ -23,7 +23,10 @@ struct ho_freq_layer {
     struct ho_row_facts *rows; /* in the order of `cells` */
     struct ho_selection whole;
     float most_offset_db; /* the most that a measurement event adds to one of its cells */
-    bool has_beams, has_unradiated, noted_range;
+    bool has_beams, has_unradiated, noted_range; /* the first at its cells, or at UEs */
+    bool manages_beams;                          /* it has beams, and they are not ideal */
+    const struct ho_emitter **emitters;          /* by row; NULL for a scripted cell */
+    float sweep_share; /* of a best beam's power, what a cell's beams send that way on average */
 
     int first_tracked, tracked_count; /* its part of each UE's tracked cells */
     int first_channel;                /* among those of all carriers */

@@ -3,6 +3,7 @@
 #include "models/channel/link_budget.h"
 
 #include "models/channel/antenna/antenna.h"
+#include "models/channel/antenna/panels.h"
 #include "models/channel/fading/fading.h"
 #include "models/channel/pathloss/pathloss.h"
 #include "models/channel/replay.h"
@@ -19,6 +20,7 @@ HO_VECTOR void ho_track_fill(struct ho_track *track, const struct ho_sampling *s
     track->sampling = sampling;
     track->ue = ue;
     track->stride = stride;
+    track->panels = sampling->has_panels ? sampling->scenario->ues.at[ue - 1]->panels : 0;
     track->first_sample = first_sample;
     track->first_odometer_m = ho_leg_odometer_m(leg, ho_to_seconds(ho_lane_time(track, 0)));
 
@@ -40,6 +42,8 @@ HO_VECTOR void ho_track_fill(struct ho_track *track, const struct ho_sampling *s
             track->odometer_m[i] =
                 i < first ? track->odometer_m[i] : (float)(odometer_m + speed_mps * dt_s);
         }
+        if (track->panels)
+            ho_panels_face(track, sampling->scenario->ues.at[ue - 1], leg, first);
         if (ho_to_seconds(ho_lane_time(track, HO_LANES - 1)) < leg->end_s)
             break;
         while (ho_to_seconds(ho_lane_time(track, first)) < leg->end_s)
@@ -181,6 +185,14 @@ static int radiate_masts(const struct ho_freq_layer *layer, const int *masts, in
         for (struct ho_path *path = paths; path < end; path++)
             ((const struct ho_fading_model *)ho_module_of(*fading))->fade(*fading, path);
         check_losses(paths, count, *fading);
+    }
+    for (struct ho_path *path = paths; track->panels && layer->carrier.fr2 && path < end; path++)
+        ho_panels_receive(path);
+    for (struct ho_path *path = paths; layer->manages_beams && path < end; path++) {
+        struct ho_directions *to = &levels->directions[masts[path - paths]];
+
+        memcpy(to->bearing_deg, path->bearing_deg, sizeof(ho_lanes));
+        memcpy(to->elevation_deg, path->elevation_deg, sizeof(ho_lanes));
     }
     for (struct ho_path *path = paths; path < end; path++)
         HO_EACH (emitter, path->mast->emitters)

@@ -4,12 +4,18 @@
 #include "models/channel/freq_layer.h"
 #include "models/geometry/mobility/mobility.h"
 
+/* Of a UE, from a mast. */
+struct ho_directions {
+    ho_lanes bearing_deg, elevation_deg;
+};
+
 /* Its results, with a row for each cell of the largest carrier, and its working space. */
 struct ho_levels {
     struct ho_path paths[HO_PATHS_AT_ONCE];
     ho_lanes *dbm;      /* RSRP; minus infinity without a signal */
     ho_lanes *beam;     /* the best one, from 1; only on a carrier that has beams */
     ho_lanes *blend_db; /* measured quality less `dbm`; likewise, and if beams are consolidated */
+    struct ho_directions *directions; /* by mast; only where beams are managed */
 };
 
 /* Fills a track from `first_sample` on, moving the leg along. */

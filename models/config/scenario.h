@@ -51,6 +51,12 @@ static inline ho_time ho_next_sample(const struct ho_scenario *scenario)
     return scenario->samples_taken * scenario->sample_interval;
 }
 
+/* Its number. Until the first is taken, the first stands in for it. */
+static inline int64_t ho_latest_sample(const struct ho_scenario *scenario)
+{
+    return scenario->samples_taken - (scenario->samples_taken > 0);
+}
+
 /* Of the latest sample, which holds until the next. */
 static inline int ho_current_lane(const struct ho_scenario *scenario)
 {

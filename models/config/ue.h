@@ -13,6 +13,9 @@
     X(OBJECTS, traffic, unset, traffic, "Its flows") \
     X(NUMBER, power_dbm, 23, -100, 100, "Its greatest transmit power (Pcmax)") \
     X(INTEGER, receive_antennas, 2, 1, 4, "Their combining gain enters data SINR and link monitoring, but not RSRP or scripted and logged levels") \
+    X(INTEGER, panels, 0, 0, 4, "For FR2, each with four beams; 0 is an isotropic antenna. One faces ahead, two face left and right, and three do both") \
+    X(NUMBER, heading_deg, unset, -360, 360, "With panels: where it faces, clockwise from north; unset, the way that it moves") \
+    X(NUMBER, turn_deg_per_s, 0, -1e4, 1e4, "With panels: how fast it turns from there, clockwise") \
     X(CHOICE, handover_kind, unset, HO_KINDS, "For this UE, in place of `handover.kind`") \
     X(CHOICE, traffic_class, embb, "embb|urllc|mmtc", "Its slice's service type, which only policies read") \
     X(NUMBER, x_m, 0, -HO_MAX_M, HO_MAX_M, "Where it starts, east, unless its mobility says") \

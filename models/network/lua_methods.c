@@ -11,8 +11,8 @@ struct ho_script_action {
     void (*act)(const struct ho_script_action *);
     struct ho_ue *ue;
     struct ho_cell *cell;
-    bool on;    /* the cell, or the configuration */
-    int number; /* of the configuration */
+    bool on;        /* the cell, or the configuration */
+    int64_t number; /* of the configuration, or of the beam */
     struct ho_trigger trigger;
     struct ho_script_action *next_spare;
 };
@@ -69,7 +69,12 @@ static void hand_over(const struct ho_script_action *action)
 
 static void configure(const struct ho_script_action *action)
 {
-    ho_meas_configure(rrc_of(action), action->number, action->on ? &action->trigger : NULL);
+    ho_meas_configure(rrc_of(action), (int)action->number, action->on ? &action->trigger : NULL);
+}
+
+static void set_beam(const struct ho_script_action *action)
+{
+    ho_rrc_choose_beam(rrc_of(action), action->number, action->ue);
 }
 
 static void *self_of(lua_State *lua, const struct ho_module *module)
@@ -119,6 +124,15 @@ static int ue_serving(lua_State *lua)
     return 1;
 }
 
+static int ue_set_beam(lua_State *lua)
+{
+    struct ho_ue *ue = running_ue(lua);
+
+    return schedule(lua, HO_PHASE_TIMER,
+                    (struct ho_script_action){
+                        .act = set_beam, .ue = ue, .number = luaL_optinteger(lua, 2, 0) });
+}
+
 static int ue_position(lua_State *lua)
 {
     struct ho_ue *ue = running_ue(lua);
@@ -161,7 +175,7 @@ static int ue_configure(lua_State *lua)
         ho_refuse(sim, NULL, "a configuration's number must be from 1 to %d", HO_MAX_TRIGGERS);
 
     struct ho_script_action action = {
-        .act = configure, .ue = ue, .number = (int)id, .on = !lua_isnoneornil(lua, 3)
+        .act = configure, .ue = ue, .number = id, .on = !lua_isnoneornil(lua, 3)
     };
 
     if (action.on)
@@ -173,9 +187,6 @@ static int ue_configure(lua_State *lua)
 const luaL_Reg ho_cell_methods[] = { { "on", cell_on }, { "off", cell_off }, { 0 } };
 
 const luaL_Reg ho_ue_methods[] = {
-    { "handover", ue_handover },
-    { "serving", ue_serving },
-    { "position", ue_position },
-    { "configure", ue_configure },
-    { 0 },
+    { "handover", ue_handover },   { "serving", ue_serving },   { "position", ue_position },
+    { "configure", ue_configure }, { "set_beam", ue_set_beam }, { 0 },
 };

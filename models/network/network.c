@@ -100,7 +100,9 @@ void ho_network_connect(struct ho_network *network)
     network->radio = (struct ho_radio){ .scenario = scenario,
                                         .measurement = ran->measurement,
                                         .link_failure = ran->link_failure,
-                                        .up = &ho_rrc_from_phy };
+                                        .up = &ho_rrc_from_phy,
+                                        .has_ltm = ho_any_ue_has(ran, HO_LTM) };
+    network->radio.beam_management = ho_script_section(sim, &ho_beam_management_module);
     network->mac = (struct ho_mac){ .scenario = scenario,
                                     .up = &ho_rrc_from_mac,
                                     .header_bytes = network->core.rlc->header_bytes,

@@ -3,6 +3,8 @@
 #include "models/network/sampling.h"
 
 #include "models/network/ue.h"
+#include "models/phy/beam_interference.h"
+#include "models/rrc/ltm.h"
 #include "models/rrc/measurement_trace.h"
 #include "models/traffic/vicinity.h"
 
@@ -94,6 +96,11 @@ void ho_sampling_redo(struct ho_network *network)
     }
 }
 
+HO_INLINE bool has_beams(const struct ho_ue_stack *stack)
+{
+    return stack->phy.radio->has_beams && ho_layer_of(stack->pcell.link.cell->carrier)->has_beams;
+}
+
 static void begin_sample(void *context, int index, int thread)
 {
     struct ho_network *network = context;
@@ -110,12 +117,23 @@ static void begin_sample(void *context, int index, int thread)
         if (next->user_plane.fluid_count)
             ho_prefetch(next->user_plane.flows, offsetof(struct ho_flow, stop));
     }
-    if (cell && cell->carrier->interference == HO_INTERFERENCE_LOAD)
-        ho_link_compute(&stack->pcell.link);
 
-    bool quiet =
-        (cell ? !ho_layer_of(cell->carrier)->has_beams && ho_rlm_try_sample(&stack->pcell.rlm)
-              : !ho_find_cell(&stack->rrc, thread));
+    int64_t sample = ho_latest_sample(&network->scenario);
+    bool renews = network->radio.manages_beams && sample % HO_SAMPLES_A_SHARE == 0 &&
+                  (sample % HO_LANES || !sample);
+
+    if (renews) /* a new block has done so, but before the first no UE had a beam */
+        ho_renew_beam_shares(&stack->phy);
+    if (cell && (renews || cell->carrier->interference == HO_INTERFERENCE_LOAD))
+        ho_link_compute(&stack->pcell.link);
+    if (network->radio.has_ltm)
+        ho_l1_rsrp_sample(&stack->phy);
+
+    bool quiet = cell
+                     ? !(network->radio.has_ltm && ho_ltm_has_candidates(&stack->rrc)) &&
+                           (!has_beams(stack) || ho_beam_manager_try_sample(&stack->pcell.beams)) &&
+                           ho_rlm_try_sample(&stack->pcell.rlm)
+                     : !ho_find_cell(&stack->rrc, thread);
 
     if (quiet) {
         move_to_sample(stack);
@@ -128,10 +146,15 @@ static void finish_sample(struct ho_ue_stack *stack)
 {
     move_to_sample(stack);
     ho_vicinity_sample(&stack->user_plane);
-    if (stack->pcell.link.cell)
-        ho_rlm_sample(&stack->pcell.rlm);
-    else
+    if (!stack->pcell.link.cell) {
         ho_select_cell(&stack->rrc);
+        return;
+    }
+    if (has_beams(stack))
+        ho_beam_manager_sample(&stack->pcell.beams);
+    ho_rlm_sample(&stack->pcell.rlm);
+    if (ho_ltm_has_candidates(&stack->rrc))
+        ho_ltm_sample(&stack->rrc);
 }
 
 static void sample(struct ho_timer *timer)

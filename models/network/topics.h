@@ -33,6 +33,7 @@ HO_RECORD(cell, HO_CELL_FIELDS);
     X(T, REAL, present_ms, "Time in the run") \
     X(T, TEXT, name, "As the script or the movement file gave it") \
     X(T, INTEGER, refused_handovers, "Decisions that came while it was busy or had no cell") \
-    X(T, REAL, no_data_ms, "Time in which no data could pass: without a cell, or on a link whose rate is 0; gaps are apart")
+    X(T, REAL, no_data_ms, "Time in which no data could pass: without a cell, or on a link whose rate is 0; gaps are apart") \
+    X(T, REAL, candidate_ms, "Time for which conditional and LTM candidates kept a place for it, added up over them")
 HO_RECORD(ue, HO_UE_FIELDS);
 /* clang-format on */

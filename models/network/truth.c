@@ -66,7 +66,7 @@ HO_VECTOR static void work_out_channel(struct ho_truth *truth, const struct ho_f
                                          layer->cells.at[cells[c]]);
         HO_EACH_LANE (i) {
             float own_mw = ho_from_db(truth->rsrp_dbm[row][i]),
-                  others_mw = truth->sinr_db[row][i] + after_mw[i];
+                  others_mw = layer->sweep_share * (truth->sinr_db[row][i] + after_mw[i]);
 
             block.sinr[i] = (float)block.antennas * own_mw /
                             (interference->scale[i] * others_mw + interference->noise_mw[i]);
@@ -229,7 +229,7 @@ bool ho_truth_is_whole(const struct ho_truth *truth)
 
     const struct ho_network *network = ho_network_of(scenario->sim);
 
-    return !network->radio.switches && !network->radio.scans &&
+    return !network->radio.switches && !network->radio.scans && !network->radio.manages_beams &&
            !ho_kind_has_candidates(network->ran.handover->kind) &&
            !network->ran.handover->has_own_kinds &&
            network->ran.handover->timing == HO_TIMING_BUDGET;

@@ -34,6 +34,7 @@ void ho_ue_wire(struct ho_network *network, const struct ho_ue *ue)
                         .resumed = HO_NEVER },
         .pcell = { .link.phy = &stack->phy,
                    .rlm.link = &pcell->link,
+                   .beams = { .claim = &pcell->claim, .link = &pcell->link },
                    .claim = { .link = &pcell->link,
                               .has_traffic = ue->traffic.count > 0,
                               .user = &stack->user_plane } },
@@ -92,6 +93,7 @@ void ho_ue_restart_totals(struct ho_ue_stack *stack)
     ho_user_plane_restart_totals(&stack->user_plane);
     stack->counted_from_m = odometer_m(stack);
     stack->rrc.handovers.refused = 0;
+    stack->rrc.handovers.reserved -= ho_candidate_time(&stack->rrc);
 }
 
 static void publish_totals(struct ho_ue_stack *stack)
@@ -118,6 +120,7 @@ static void publish_totals(struct ho_ue_stack *stack)
                    .name = plane->ue->name,
                    .refused_handovers = stack->rrc.handovers.refused,
                    .no_data_ms = ho_to_ms(totals->no_data),
+                   .candidate_ms = ho_to_ms(ho_candidate_time(&stack->rrc)),
                });
     for (int i = 0; i < plane->flow_count; i++)
         ho_flow_publish(&plane->flows[i], span);
@@ -189,7 +192,7 @@ void ho_ue_start(struct ho_ue_stack *stack)
 HO_MODULE(ho_module, ue_module) = {
     HO_NAMED("ue", NULL),
     .doc = "A phone, car or drone. Methods: `handover(cell)`, `serving()`, `position()`, "
-           "`configure(number, trigger)`.",
+           "`configure(number, trigger)`, `set_beam(number)`.",
     .role = HO_ENTITY,
     .make = make,
     .methods = ho_ue_methods,

@@ -76,6 +76,34 @@ HO_INLINE void add_samples(struct ho_phy *phy, double *sum, const float *blend_d
     }
 }
 
+/* Each beam is filtered before the best is taken (TS 38.300, 9.2.4), so one beam must stand for all
+ * these samples. That differs from their mean only where the best has changed among them. */
+static void hold_one_beam(struct ho_phy *phy, int index, int first, int end)
+{
+    const float *beam = phy->tracked.beam[index];
+    bool of_power = phy->radio->measurement->average == HO_AVERAGE_LINEAR;
+    double most = -INFINITY;
+
+    if (!ho_layer_of(phy->tracked.cells[index]->carrier)->manages_beams)
+        return;
+    for (int held = first; held < end; held++) {
+        _Alignas(64) ho_lanes loss_db;
+        double change = 0;
+
+        if (held > first && beam[held] == beam[held - 1])
+            continue;
+        ho_beam_shortfall_db(phy, index, beam[held], loss_db);
+        for (int lane = first; lane < end; lane++) {
+            float db = phy->tracked.dbm[lane * phy->radio->row_length + index] -
+                       phy->l1.reference_dbm[index];
+
+            change += of_power ? ho_from_db(db - loss_db[lane]) - ho_from_db(db) : -loss_db[lane];
+        }
+        most = fmax(most, change);
+    }
+    phy->l1.sum[index] += most;
+}
+
 HO_VECTOR void ho_l1_gather(struct ho_phy *phy, int64_t until)
 {
     struct ho_l1 *l1 = &phy->l1;
@@ -87,6 +115,9 @@ HO_VECTOR void ho_l1_gather(struct ho_phy *phy, int64_t until)
     int first = (int)(l1->gathered % HO_LANES), end = first + (int)(until - l1->gathered);
 
     add_samples(phy, l1->sum, NULL, first, end);
+    for (int s = 0; radio->manages_beams && s < radio->tracked_count; s++)
+        if (phy->tracked.beam[s][first] != phy->tracked.beam[s][end - 1])
+            hold_one_beam(phy, s, first, end);
     if (radio->sampling.consolidates)
         add_samples(phy, l1->blended_sum, phy->tracked.blend_db, first, end);
     for (int g = 0; g < radio->channel_count; g++)
@@ -182,8 +213,9 @@ HO_INLINE void take_from_channel(struct ho_phy *phy, const struct ho_freq_layer 
         double part_mw = sum_of_channel(mw + s, channels + s, channel);
 
         total_mw += part_mw;
-        sent_mw +=
-            phy->radio->follows_load ? sum_of_channel(rssi + s, channels + s, channel) : part_mw;
+        sent_mw += phy->radio->follows_load || layer->manages_beams
+                       ? sum_of_channel(rssi + s, channels + s, channel)
+                       : part_mw;
     }
 
     float received_mw = rssi_mw(phy, layer, channel, rssi, (float)sent_mw);
@@ -214,6 +246,8 @@ HO_INLINE void close_window(struct ho_phy *phy, const struct ho_scratch *scratch
             mw[i] = ho_from_db(l1->raw_dbm[s + i]) * (float)(ids[s + i] != 0);
             active[i] = activity[ids[s + i]];
         }
+        for (int i = 0; radio->manages_beams && i < HO_LANES; i++)
+            active[i] *= phy->tracked.beam_share[s + i];
         HO_EACH_LANE (i)
             scratch->others_mw[s + i] = active[i] * mw[i];
         HO_EACH_LANE (i)

@@ -2,6 +2,7 @@
 
 #include "models/channel/replay_interference.h"
 #include "models/config/finite.h"
+#include "models/phy/beam_interference.h"
 #include "models/phy/frame.h"
 #include "models/phy/phy.h"
 #include "models/phy/rate/mcs.h"
@@ -26,6 +27,8 @@ const float *ho_most_sinr_db(const struct ho_phy *phy, int thread)
         float others_mw = (float)(total_mw[tracked->channels[s]] -
                                   radio->activity[tracked->ids[s]] * ho_from_db(dbm[s]));
 
+        if (layer->manages_beams) /* they may all point away */
+            others_mw = 0;
         sinr_db[s] =
             dbm[s] + rounding_db + ho_to_db((float)phy->antennas) -
             ho_to_db(layer->carrier.interference_scale * others_mw + layer->carrier.noise_mw);
@@ -34,13 +37,17 @@ const float *ho_most_sinr_db(const struct ho_phy *phy, int thread)
 }
 
 /* For the block of tracked cells from `first` on. */
-HO_INLINE void weigh_interferers(const struct ho_tracked_cells *tracked, int index,
-                                 const float *activity, int first, ho_lanes weight)
+HO_INLINE void weigh_interferers(const struct ho_phy *phy, const struct ho_freq_layer *layer,
+                                 int index, const float *activity, int first, ho_lanes weight)
 {
+    const struct ho_tracked_cells *tracked = &phy->tracked;
+
     HO_EACH_LANE (i)
         weight[i] = activity[tracked->ids[first + i]] *
                     (float)((tracked->channels[first + i] == tracked->channels[index]) &
                             (first + i != index));
+    if (layer->manages_beams)
+        ho_weigh_by_beams(phy, index, first, weight);
 }
 
 HO_INLINE float weighted_mw(const ho_lanes weight, const float *dbm)
@@ -91,7 +98,7 @@ HO_VECTOR static void compute_sinr(const struct ho_phy *phy, int index, int firs
     memcpy(others_mw, tracked->untracked_mw[tracked->channels[index]], sizeof others_mw);
     for (int s = layer->first_tracked; s < layer->first_tracked + layer->tracked_count;
          s += HO_LANES) {
-        weigh_interferers(tracked, index, phy->radio->activity, s, weight);
+        weigh_interferers(phy, layer, index, phy->radio->activity, s, weight);
         for (int lane = first; lane < end; lane++) {
             const float *dbm = tracked->dbm + lane * row_length;
             float sum_mw = weighted_mw(weight, dbm + s), level_dbm = dbm[index];
@@ -123,6 +130,8 @@ void ho_link_lay_out(struct ho_link *link, struct ho_slab *slab)
 
         window = ho_later(window, ho_later(radio->link_failure->out_window[carrier->fr2],
                                            radio->link_failure->in_window[carrier->fr2]));
+        if ((*layer)->manages_beams)
+            window = ho_later(window, radio->beam_management->failure_window[carrier->fr2]);
         if (formats)
             window = ho_later(window, formats->settings->cqi_period + formats->settings->cqi_delay +
                                           carrier->slot);
@@ -132,6 +141,13 @@ void ho_link_lay_out(struct ho_link *link, struct ho_slab *slab)
     link->block = ho_carve(slab, 1, sizeof *link->block);
     link->history_mask = size - 1;
     link->history = ho_carve(slab, size, sizeof(float));
+    if (!radio->manages_beams)
+        return;
+    for (size = 1; size < ho_longest_l1_window(radio);)
+        size *= 2;
+    link->beams = ho_carve(slab, 1, sizeof *link->beams + (size_t)size * sizeof *link->beams->path);
+    if (slab->memory)
+        link->beams->mask = size - 1;
 }
 
 /* Samples that are past, or already under way on this cell, keep what they were. */
@@ -163,6 +179,11 @@ HO_VECTOR void ho_link_compute(struct ho_link *link)
         compute_sinr(link->phy, link->index, lane, lane + 1, block->sinr);
     else
         compute_sinr(link->phy, link->index, 0, HO_LANES, block->sinr);
+    if (ho_link_manages_beams(link)) {
+        ho_compute_beam_loss(link);
+        HO_EACH_LANE (i)
+            block->sinr[i] *= ho_from_db(-link->beams->loss_db[i]);
+    }
     HO_EACH_LANE (i)
         block->sinr_db[i] = ho_to_db(block->sinr[i]);
     remember(link, lane);
@@ -174,34 +195,61 @@ HO_VECTOR void ho_link_compute(struct ho_link *link)
 
 void ho_link_sample(struct ho_link *link)
 {
-    const struct ho_radio *radio = link->phy->radio;
-    int lane = ho_current_lane(radio->scenario), last_beam = link->beam;
+    int lane = ho_current_lane(link->phy->radio->scenario);
 
     if (!link->cell)
         return;
     link->sinr = link->block->sinr[lane];
     link->sinr_db = link->block->sinr_db[lane];
     link->alone_mbps = link->block->mbps[lane];
-    if (!radio->has_beams || !ho_layer_of(link->cell->carrier)->has_beams || !(link->sinr > 0))
-        return;
-    link->beam = (int)link->phy->tracked.beam[link->index][lane];
-    if (last_beam && last_beam != link->beam)
-        radio->up->switch_beam(link);
+    if (link->beams && ho_link_manages_beams(link))
+        link->beam_loss_db = link->beams->loss_db[lane];
 }
 
-void ho_link_join(struct ho_link *link, struct ho_cell *cell)
+/* Among the beams with which its cell interferes. */
+static void count_beam(const struct ho_link *link, float weight)
 {
-    link->index = ho_track_cell(link->phy, cell);
-    link->cell = cell;
-    link->joined = ho_now(link->phy->radio->scenario);
+    const struct ho_radio *radio = link->phy->radio;
+
+    if (link->cell && link->beam && ho_link_manages_beams(link))
+        ho_beam_mix_add(&radio->scenario->sim->scope,
+                        &radio->cell_beams[link->cell->object.id].served, link->beam, weight);
+}
+
+void ho_link_set_beams(struct ho_link *link, struct ho_beam_pair pair)
+{
+    count_beam(link, -1);
+    link->beam = pair.cell;
+    link->beams->serving = pair;
+    count_beam(link, 1);
     ho_link_compute(link);
     ho_link_sample(link);
 }
 
+/* Random access, or an LTM command, has found the best beams. */
+void ho_link_join(struct ho_link *link, struct ho_cell *cell)
+{
+    const struct ho_scenario *scenario = link->phy->radio->scenario;
+
+    link->index = ho_track_cell(link->phy, cell);
+    link->cell = cell;
+    link->joined = ho_now(scenario);
+    if (ho_link_manages_beams(link)) {
+        link->beams->first_sample = ho_latest_sample(scenario);
+        ho_link_set_beams(link, ho_sample_beams(link));
+        return;
+    }
+    ho_link_compute(link);
+    ho_link_sample(link);
+    if (ho_layer_of(cell->carrier)->has_beams && link->sinr > 0)
+        link->beam = ho_best_beam(link->phy, link->index);
+}
+
 void ho_link_leave(struct ho_link *link)
 {
+    count_beam(link, -1);
     link->cell = NULL;
-    link->sinr = link->alone_mbps = 0;
+    link->sinr = link->alone_mbps = link->beam_loss_db = 0;
     link->sinr_db = -INFINITY;
     link->beam = 0;
 }
@@ -217,7 +265,7 @@ HO_VECTOR float ho_sinr_db_with(const struct ho_phy *phy, int index, const float
 
     for (int s = layer->first_tracked; s < layer->first_tracked + layer->tracked_count;
          s += HO_LANES) {
-        weigh_interferers(tracked, index, activity, s, weight);
+        weigh_interferers(phy, layer, index, activity, s, weight);
         others_mw += weighted_mw(weight, dbm + s);
     }
 
@@ -267,4 +315,31 @@ float ho_cell_snr_db(struct ho_phy *phy, const struct ho_cell *cell)
 
     return ho_tracked_dbm(phy)[index] -
            ho_to_db(cell->carrier->noise_mw / (float)ho_antennas_for(phy, cell));
+}
+
+double ho_link_mean_sinr(const struct ho_link *link, ho_time now, ho_time window)
+{
+    const struct ho_scenario *scenario = link->phy->radio->scenario;
+    ho_time step = scenario->sample_interval;
+
+    if (window == 0)
+        return link->sinr;
+    if (now - window < link->joined)
+        return NAN;
+
+    int64_t first = (now - window) / step, last = scenario->samples_taken - 1;
+    const float *history = link->history;
+    int mask = link->history_mask;
+    float whole[2] = { 0 }; /* two sums, which do not wait for each other */
+
+    if (first >= last)
+        return history[last & mask];
+    for (int64_t n = first + 1; n < last; n += 2) {
+        whole[0] += history[n & mask];
+        whole[1] += n + 1 < last ? history[(n + 1) & mask] : 0;
+    }
+    return (history[first & mask] * (double)((first + 1) * step - (now - window)) +
+            (whole[0] + whole[1]) * (double)step +
+            history[last & mask] * (double)(now - last * step)) /
+           (double)window;
 }

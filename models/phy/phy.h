@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/phy/l1_measurement.h"
+#include "models/phy/l1_rsrp.h"
 #include "models/phy/link.h"
 #include "models/phy/tracked_cells.h"
 
@@ -11,6 +12,7 @@ struct ho_phy {
     struct ho_link *links; /* a list; the first is to the PCell */
     struct ho_tracked_cells tracked;
     struct ho_l1 l1;
+    struct ho_l1_rsrp l1_rsrp;
     void *user; /* for the indications */
 };
 

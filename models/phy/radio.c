@@ -1,5 +1,6 @@
 #include "models/phy/radio.h"
 
+#include "models/phy/beam_interference.h"
 #include "models/phy/far_sites.h"
 
 static void find_unradiated(const struct ho_scenario *scenario)
@@ -18,6 +19,7 @@ static struct ho_scratch *make_scratch(struct ho_scope *scope, size_t rows, size
     scratch->levels.dbm = ho_alloc_aligned(scope, rows * sizeof(ho_lanes));
     scratch->levels.beam = ho_alloc_aligned(scope, rows * sizeof(ho_lanes));
     scratch->levels.blend_db = ho_alloc_aligned(scope, rows * sizeof(ho_lanes));
+    scratch->levels.directions = ho_alloc_aligned(scope, rows * sizeof *scratch->levels.directions);
     scratch->masts = ho_alloc_aligned(scope, rows * sizeof(int));
     scratch->rows = ho_alloc_aligned(scope, rows * sizeof(int));
     scratch->pinned = ho_alloc_aligned(scope, (rows + HO_LANES) * sizeof(int));
@@ -58,6 +60,8 @@ void ho_radio_prepare(struct ho_radio *radio)
         radio->activity[(*cell)->object.id] =
             carrier->interference == HO_INTERFERENCE_LOAD ? (float)carrier->min_load : 1;
     }
+    HO_EACH (ue, scenario->ues)
+        radio->sampling.has_panels |= (*ue)->panels > 0;
     ho_number_sites(scenario);
     find_unradiated(scenario);
     HO_EACH (each, scenario->layers) {
@@ -69,6 +73,7 @@ void ho_radio_prepare(struct ho_radio *radio)
         layer->first_channel = radio->channel_count;
         layer->tracked_count = layer->cells.count < tracked ? layer->cells.count : tracked;
         ho_layer_prepare(layer, &radio->sampling);
+        ho_beam_interference_prepare(radio, layer);
         ho_far_prepare(radio, layer);
         radio->tracked_count += layer->tracked_count;
         radio->channel_count += layer->channel_ends.count;

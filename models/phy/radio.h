@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/channel/link_budget.h"
+#include "models/config/beam_management.h"
 #include "models/config/link_failure.h"
 #include "models/config/measurement.h"
 
@@ -13,7 +14,6 @@ struct ho_rlm;
 struct ho_phy_indications {
     void (*replace)(struct ho_phy *phy,
                     int index); /* another cell is tracked there; on any thread */
-    void (*switch_beam)(struct ho_link *link);
     void (*sync)(struct ho_rlm *rlm,
                  bool in_sync); /* N310 or N311 indications have come in a row */
 };
@@ -37,13 +37,18 @@ struct ho_radio {
     struct ho_scenario *scenario;
     const struct ho_measurement *measurement;
     const struct ho_link_failure *link_failure;
+    const struct ho_beam_management *beam_management;
     const struct ho_phy_indications *up;
+    bool has_ltm; /* so UEs keep L1-RSRP */
     struct ho_sampling sampling;
     float *activity; /* by cell id: the share of its power that interferes; 0 for id 0 */
 
     int tracked_count, channel_count; /* of all carriers together */
     int row_length;                   /* `tracked_count`, rounded up to whole blocks of lanes */
     bool has_beams, follows_load;     /* on any carrier */
+    bool manages_beams;               /* likewise */
+    struct ho_cell_beams *cell_beams; /* if so, by cell id */
+    bool sends_on_beams;              /* any of those has beams in a downlink slot now */
     bool scans;                       /* a carrier has far sites */
     int switches;                     /* times that a cell has gone on or off */
     int64_t block_first;              /* the sample in lane 0 of the current block */
@@ -56,7 +61,7 @@ static inline int ho_padded_count(const struct ho_radio *radio)
     return radio->row_length + (radio->scenario->layers.count > 1 ? HO_LANES : 0);
 }
 
-/* Readies a radio whose first four members are set. */
+/* Readies a radio whose members up to `has_ltm` are set. */
 void ho_radio_prepare(struct ho_radio *radio);
 
 /* Call it before every UE's block is computed, or computed again after a cell has gone on or off.

@@ -7,33 +7,9 @@ static const struct ho_radio *radio_of(const struct ho_rlm *rlm)
     return rlm->link->phy->radio;
 }
 
-/* Linear, over the window that ends at `now`, each sample holding until the next. NaN until the UE
- * has been on its cell for a whole window. */
 static double mean_sinr(const struct ho_rlm *rlm, ho_time now, const ho_time windows[2])
 {
-    ho_time window = windows[rlm->link->cell->carrier->fr2],
-            step = radio_of(rlm)->scenario->sample_interval;
-
-    if (window == 0)
-        return rlm->link->sinr;
-    if (now - window < rlm->link->joined)
-        return NAN;
-
-    int64_t first = (now - window) / step, last = radio_of(rlm)->scenario->samples_taken - 1;
-    const float *history = rlm->link->history;
-    int mask = rlm->link->history_mask;
-    float whole[2] = { 0 }; /* two sums, which do not wait for each other */
-
-    if (first >= last)
-        return history[last & mask];
-    for (int64_t n = first + 1; n < last; n += 2) {
-        whole[0] += history[n & mask];
-        whole[1] += n + 1 < last ? history[(n + 1) & mask] : 0;
-    }
-    return (history[first & mask] * (double)((first + 1) * step - (now - window)) +
-            (whole[0] + whole[1]) * (double)step +
-            history[last & mask] * (double)(now - last * step)) /
-           (double)window;
+    return ho_link_mean_sinr(rlm->link, now, windows[rlm->link->cell->carrier->fr2]);
 }
 
 /* Counts the indication of that time. Returns whether it starts or stops T310. */

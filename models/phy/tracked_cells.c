@@ -1,6 +1,7 @@
 #include "models/phy/tracked_cells.h"
 
 #include "models/channel/replay_interference.h"
+#include "models/phy/beam_interference.h"
 #include "models/phy/far_sites.h"
 #include "models/phy/phy.h"
 
@@ -48,6 +49,11 @@ void ho_phy_lay_out(struct ho_phy *phy, struct ho_slab *slab)
         lay_out_scans(phy, slab);
     tracked->dbm = ho_carve(slab, levels, sizeof(float));
     tracked->beam = ho_carve(slab, radio->has_beams ? radio->tracked_count : 0, sizeof(ho_lanes));
+    tracked->directions = ho_carve(slab, radio->manages_beams ? ho_padded_count(radio) : 0,
+                                   sizeof *tracked->directions);
+    tracked->beam_share =
+        ho_carve(slab, radio->manages_beams ? ho_padded_count(radio) : 0, sizeof(float));
+    ho_l1_rsrp_lay_out(phy, slab);
     tracked->blend_db = ho_carve(slab, radio->sampling.consolidates ? levels : 0, sizeof(float));
     if (radio->scenario->replay)
         tracked->logged = ho_carve(slab, carriers, sizeof *tracked->logged);
@@ -69,6 +75,8 @@ void ho_phy_open(struct ho_phy *phy, const struct ho_leg *leg)
             assign(&phy->tracked, (*layer)->first_tracked + i, *layer, i);
     *phy->tracked.legs = (struct ho_block_legs){ *leg, *leg };
     ho_l1_open(phy);
+    for (int index = 0; index < phy->radio->tracked_count; index++)
+        ho_l1_rsrp_forget(phy, index);
 }
 
 /* A cell's score is the closest that it comes to the strongest cell at any sample of the block,
@@ -176,6 +184,7 @@ static void choose_cells(struct ho_phy *phy, const struct ho_freq_layer *layer,
         scratch->index[c] = weakest;
         assign(tracked, weakest, layer, c);
         ho_l1_forget(phy, weakest);
+        ho_l1_rsrp_forget(phy, weakest);
         phy->radio->up->replace(phy, weakest);
         sink(tracked, scratch, layer->tracked_count, 0);
         weakest = scratch->heap[0];
@@ -215,6 +224,8 @@ HO_INLINE bool split_levels(struct ho_phy *phy, const struct ho_freq_layer *laye
         }
         if (layer->has_beams)
             copy(tracked->beam[s], scratch->levels.beam[row]);
+        if (layer->manages_beams && layer->emitters[row])
+            tracked->directions[s] = scratch->levels.directions[layer->rows[row].mast];
     }
     if (layer->cells.count == layer->tracked_count)
         return true;
@@ -305,6 +316,10 @@ static void refresh_carrier(struct ho_phy *phy, const struct ho_freq_layer *laye
     keep_strongest(phy, layer, &selection, choose_again, scratch);
     if (scan && scan->near_count)
         ho_far_add(phy->radio, layer, scan, tracked->untracked_mw + layer->first_channel);
+    for (int g = 0; layer->manages_beams && g < layer->channel_ends.count; g++) {
+        HO_EACH_LANE (i)
+            tracked->untracked_mw[layer->first_channel + g][i] *= layer->sweep_share;
+    }
 }
 
 void ho_phy_prefetch_block(const struct ho_phy *phy)
@@ -343,6 +358,8 @@ void ho_phy_refresh(struct ho_phy *phy, int thread)
     for (int c = 0; tracked->logged && c < radio->scenario->layers.count; c++)
         ho_replay_interference(radio->scenario->layers.at[c], tracked->track, radio->activity,
                                &tracked->logged[c]);
+    if (radio->manages_beams)
+        ho_renew_beam_shares(phy);
     for (struct ho_link *link = phy->links; link; link = link->next)
         ho_link_compute(link);
 }
@@ -371,4 +388,11 @@ const float *ho_tracked_dbm(const struct ho_phy *phy)
 {
     return phy->tracked.dbm +
            (ptrdiff_t)ho_current_lane(phy->radio->scenario) * phy->radio->row_length;
+}
+
+int ho_best_beam(const struct ho_phy *phy, int index)
+{
+    return phy->radio->has_beams && ho_layer_of(phy->tracked.cells[index]->carrier)->has_beams
+               ? (int)phy->tracked.beam[index][ho_current_lane(phy->radio->scenario)]
+               : 1;
 }

@@ -15,7 +15,9 @@ struct ho_tracked_cells {
     ho_lanes *untracked_mw; /* by channel, weighted by each cell's activity */
     int *rows;              /* each cell's index in its carrier */
     struct ho_cell **cells;
-    ho_lanes *beam;
+    ho_lanes *beam;                   /* the best */
+    struct ho_directions *directions; /* these two only where beams are managed */
+    float *beam_share;                /* see beam_interference.h */
     struct ho_track *track;
     struct ho_block_legs {
         struct ho_leg before, after;
@@ -54,3 +56,21 @@ void ho_list_pinned(const struct ho_phy *phy, const struct ho_freq_layer *layer,
 
 /* RSRP at the latest sample, by index. */
 const float *ho_tracked_dbm(const struct ho_phy *phy);
+
+/* NULL for a scripted cell. */
+static inline const struct ho_emitter *ho_tracked_emitter(const struct ho_tracked_cells *tracked,
+                                                          int index)
+{
+    return ho_layer_of(tracked->cells[index]->carrier)->emitters[tracked->rows[index]];
+}
+
+/* How many panels the UE has for that cell. */
+static inline int ho_panels_for(const struct ho_tracked_cells *tracked, int index)
+{
+    const struct ho_cell *cell = tracked->cells[index];
+
+    return cell->carrier->fr2 && !cell->levels.count ? tracked->track->panels : 0;
+}
+
+/* At the latest sample, from 1. */
+int ho_best_beam(const struct ho_phy *phy, int index);

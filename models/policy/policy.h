@@ -17,6 +17,7 @@ struct ho_reading {
     float value[HO_QUANTITIES]; /* RSRP in dBm, RSRQ and SINR in dB */
     float load;                 /* share of the cell's airtime in use */
     ho_time entered;            /* when it first met the condition, or HO_NEVER */
+    int beam;                   /* its best, from 1 */
 };
 
 struct ho_report {
@@ -80,6 +81,12 @@ struct ho_host {
     /* For `start` to set: reports take `handover.report_delay_ms`, or no time, and never the
      * signalling bearer, so that those of one tick arrive together. */
     bool reports_in_step;
+
+    /* Keeps the UE on that beam of its cell, until the beam fails or the UE changes cell. With 0,
+     * L1 reports decide again. */
+    void (*set_beam)(struct ho_host *host, int ue, int beam);
+
+    bool has_candidates; /* some UE's handovers are conditional or LTM */
 };
 
 struct ho_policy_model;

@@ -37,7 +37,9 @@ enum { HO_MAX_TRIGGERS = 8 };
 
 struct ho_trigger {
     HO_MEMBERS(HO_TRIGGER_PARAMS)
-    bool unfiltered; /* on L1 values, as LTM is */
+    bool unfiltered;     /* on L1 values, as LTM is */
+    bool prepares_early; /* A3: where a decision only prepares, handover.prepare_offset_db is its
+                            lead */
 };
 
 extern const struct ho_module ho_trigger_module;

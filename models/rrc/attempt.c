@@ -171,6 +171,7 @@ struct ho_attempt *ho_attempt_new(struct ho_rrc *rrc, struct ho_cell *target, en
         .source = ho_pcell(rrc),
         .target = target,
         .kind = kind,
+        .synchronised = HO_NEVER,
         .transit.timer.fire = deliver,
         .t304.fire = expire_t304,
         .status_transfer.fire = transfer_status,

@@ -5,6 +5,14 @@
 #include "models/rrc/rrc.h"
 #include "models/traffic/vicinity.h"
 
+bool ho_any_ue_has(const struct ho_ran *ran, enum ho_kind kind)
+{
+    HO_EACH (ue, ran->scenario->ues)
+        if (((*ue)->handover_kind < 0 ? ran->handover->kind : (*ue)->handover_kind) == (int)kind)
+            return true;
+    return false;
+}
+
 static bool is_unused_candidate(const struct ho_attempt *attempt)
 {
     return ho_kind_has_candidates(attempt->kind) && HO_BIT(attempt->state) & HO_BEFORE_USE;
@@ -109,9 +117,13 @@ static enum ho_kind kind_for(const struct ho_rrc *rrc, const struct ho_cell *tar
         return HO_EXTERNAL;
     if (by_script && ho_kind_has_candidates(kind))
         return HO_BASIC; /* an ordinary command, which takes priority */
-    if (kind == HO_DAPS && ho_pcell(rrc)->carrier->fr2 && target->carrier->fr2)
-        return HO_BASIC; /* TS 38.300 has no DAPS within FR2 */
-    return kind;
+    if (kind != HO_DAPS || !ho_pcell(rrc)->carrier->fr2 || !target->carrier->fr2)
+        return kind;
+    if (!rrc->ran->handover->noted_daps)
+        ho_note(rrc->ran->sim, "DAPS cannot be used from one FR2 cell to another (TS 38.300, "
+                               "9.2.3.1), so those handovers are basic ones");
+    rrc->ran->handover->noted_daps = true;
+    return HO_BASIC;
 }
 
 static ho_time entered(const struct ho_report *report, const struct ho_cell *target)
@@ -201,11 +213,12 @@ bool ho_handover_condition(struct ho_rrc *rrc, const struct ho_reading *candidat
 {
     struct ho_attempt *attempt =
         ho_handover_prepared(rrc, ho_cell_by_id(rrc->ran->scenario, candidate->cell));
+    bool reports = attempt->kind == HO_LTM && !rrc->ran->handover->conditional_ltm;
 
     if (ho_handover_under_way(rrc))
         return false;
     /* In LTM it is the network that decides, so the L1 report has to reach it. */
-    if (attempt->kind == HO_LTM && !ho_reaches_source(rrc)) {
+    if (reports && !ho_reaches_source(rrc)) {
         if (!attempt->message_lost)
             ho_attempt_note(attempt, "message_lost", "l1_report");
         attempt->message_lost = true;
@@ -214,7 +227,7 @@ bool ho_handover_condition(struct ho_rrc *rrc, const struct ho_reading *candidat
     attempt->record.condition_ms = ho_to_ms(candidate->entered);
     attempt->record.trigger_ms = ho_to_ms(ho_rrc_now(rrc));
     ho_vicinity_mark(rrc->user_plane);
-    ho_attempt_step(attempt, HO_ON_CONDITION);
+    ho_attempt_step(attempt, reports ? HO_ON_L1_REPORT : HO_ON_CONDITION);
     return true;
 }
 
@@ -229,4 +242,15 @@ bool ho_handover_recover(struct ho_rrc *rrc, const struct ho_cell *cell)
     ho_vicinity_mark(rrc->user_plane);
     ho_attempt_step(attempt, HO_ON_SELECTED);
     return true;
+}
+
+ho_time ho_candidate_time(const struct ho_rrc *rrc)
+{
+    ho_time total = rrc->handovers.reserved;
+
+    for (const struct ho_attempt *a = rrc->handovers.first; a; a = a->next)
+        total += a->reserved && ho_kind_has_candidates(rrc->handovers.kind)
+                     ? ho_rrc_now(rrc) - a->reserved_at
+                     : 0;
+    return total;
 }

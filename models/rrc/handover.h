@@ -44,17 +44,23 @@ enum { HO_TIMING_AIR, HO_TIMING_BUDGET };
     X(NUMBER, retry_ms, 10, 0.1, HO_MAX_DELAY_MS, "After this a message with a fixed delay that was lost is tried again") \
     X(INTEGER, max_retransmissions, 32, 0, 1e6, "With a fixed execution, repeats of the completion after random access, before the link fails (RLC's maxRetxThreshold)") \
     X(INTEGER, max_candidates, 8, 1, 8, "Conditional and LTM: most prepared cells; one more replaces the oldest, and with 1 a decision prepares no reserves") \
+    X(NUMBER, prepare_offset_db, unset, -100, 100, "Conditional and LTM: the lead at which `policy.a3` prepares a candidate, unless it has an `offset_db`; unset, -3, or -10 in LTM") \
     X(NUMBER, execute_offset_db, 3, -100, 100, "Conditional and LTM: the lead over the serving cell at which a candidate is used") \
-    X(NUMBER, execute_ttt_ms, 0, 0, HO_MAX_DELAY_MS, "Conditional and LTM: how long that lead must last") \
+    X(NUMBER, execute_ttt_ms, unset, 0, HO_MAX_DELAY_MS, "Conditional and LTM: how long that lead must last; unset, 0, or 40 in LTM") \
     X(OBJECT, condition, unset, trigger, "Conditional and LTM: any other execution condition, in place of those two") \
     X(FLAG, recovery, true, "Conditional and LTM: after a failure, hand over to the selected cell if it is a candidate") \
-    HO_MESSAGE_PARAM(X, cell_switch_ms, 4, "LTM: from the L1 report until the UE acts on the cell switch command")
+    HO_MESSAGE_PARAM(X, cell_switch_ms, 4, "LTM: from the L1 report until the UE acts on the cell switch command") \
+    X(NUMBER, apply_ms, unset, 0, HO_MAX_DELAY_MS, "LTM: how long the UE takes to apply a candidate's configuration; unset, 20, or 40 between FR1 and FR2") \
+    X(INTEGER, synchronised_candidates, 2, 0, 8, "LTM: how many of the best candidates the UE synchronises with ahead of a switch") \
+    X(NUMBER, timing_advance_ms, 1000, 0, HO_MAX_DELAY_MS, "LTM: how long an early timing advance for one of those is valid; with 0 every switch needs random access") \
+    X(FLAG, conditional_ltm, false, "LTM: whether the UE switches by itself, without a report or a command")
 /* clang-format on */
 
 struct ho_handover {
     HO_MEMBERS(HO_HANDOVER_PARAMS)
-    struct ho_trigger execution;    /* of candidates */
-    bool noted_late, has_own_kinds; /* the latter if any UE has */
+    struct ho_trigger execution; /* of candidates */
+    bool noted_late, noted_daps;
+    bool has_own_kinds; /* if any UE has */
 };
 
 extern const struct ho_module ho_handover_module;
@@ -99,6 +105,7 @@ enum ho_attempt_event {
     /* The attempt's own. */
     HO_ON_DECISION,
     HO_ON_CONDITION,
+    HO_ON_L1_REPORT, /* LTM's condition, where the network decides */
     HO_ON_SELECTED,
     HO_ON_KEPT,
     HO_ON_READY, /* for random access over the air */
@@ -131,6 +138,10 @@ struct ho_attempt {
     bool unconditional;              /* a candidate that is used as soon as it is next measured */
     bool air_command, air_execution; /* they take what L2 makes them take, and not `delays` */
     bool on_srb, contended;
+    bool rachless;
+    ho_time reserved_at;
+    ho_time synchronised;      /* LTM: from when the UE has the candidate's timing; or HO_NEVER */
+    ho_time ta_from, ta_until; /* LTM: while its timing advance is valid */
     struct ho_message transit;
     struct ho_timer t304, status_transfer;
     ho_time delays[HO_PHASE_MESSAGES];
@@ -144,6 +155,7 @@ struct ho_handovers {
     struct ho_rng rng;        /* for delays */
     enum ho_kind kind;
     int refused;
+    ho_time reserved; /* by candidates that are no longer, in all */
 
     /* The success that brought the UE to its cell; `from` is NULL if it came another way. */
     struct ho_cell *from;
@@ -158,6 +170,8 @@ static inline struct ho_trigger ho_execution_trigger(const struct ho_handover *h
     struct ho_trigger trigger = handover->execution;
 
     trigger.unfiltered = kind == HO_LTM && trigger.quantity == HO_RSRP;
+    if (isnan(trigger.ttt_ms))
+        trigger.ttt_ms = kind == HO_LTM ? 40 : 0;
     return trigger;
 }
 
@@ -165,6 +179,21 @@ static inline bool ho_kind_has_candidates(enum ho_kind kind)
 {
     return kind == HO_CONDITIONAL || kind == HO_LTM;
 }
+
+/* A policy's trigger, for a UE of that kind. */
+static inline struct ho_trigger ho_preparation_trigger(const struct ho_handover *handover,
+                                                       enum ho_kind kind, struct ho_trigger trigger)
+{
+    double usual_db = kind == HO_LTM ? -10 : -3;
+
+    if (trigger.prepares_early && ho_kind_has_candidates(kind))
+        trigger.offset_db =
+            (isnan(handover->prepare_offset_db) ? usual_db : handover->prepare_offset_db) -
+            trigger.hysteresis_db;
+    return trigger;
+}
+
+bool ho_any_ue_has(const struct ho_ran *ran, enum ho_kind kind);
 
 /* Whether signalling with that cell goes through L2, where no delay is given. */
 bool ho_signals_by_air(const struct ho_ran *ran, const struct ho_cell *cell);
@@ -191,3 +220,6 @@ bool ho_handover_condition(struct ho_rrc *rrc, const struct ho_reading *candidat
 /* After a failure the UE has selected `cell`. Returns whether it hands over to it as a candidate.
  */
 bool ho_handover_recover(struct ho_rrc *rrc, const struct ho_cell *cell);
+
+/* For how long its candidates have kept a place for the UE so far, added up. */
+ho_time ho_candidate_time(const struct ho_rrc *rrc);

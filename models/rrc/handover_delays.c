@@ -20,9 +20,15 @@ static const struct budget preparation = { { 20, 20, 10 } };
 #define COMPLETE_MS 6
 #define RANDOM_ACCESS_MS 8.5
 #define GRANT_WAIT_MS 1
-#define LTM_MS 25
 #define OTHER_RANGE_MS 20
 #define DAPS_INTERRUPTION_MS 2
+
+/* TS 38.133, 6.3.1.2. */
+#define LTM_DECODING_MS 10
+#define LTM_APPLY_MS 20
+#define FINE_TIMING_MS 2
+#define LTM_GRANT_MS 5
+#define PRACH_WAIT_MS 20
 
 /* The UE's processing over the air. Each is fitted to the median execution time that Hassan and
  * others measured in real networks (SIGCOMM 2022). */
@@ -46,10 +52,6 @@ static struct budget execution(enum ho_kind kind, const struct ho_carrier *from,
     case HO_RACHLESS:
         return (struct budget){ { total_ms - RANDOM_ACCESS_MS + GRANT_WAIT_MS - COMPLETE_MS, 0,
                                   COMPLETE_MS } };
-    case HO_LTM:
-        return (struct budget){
-            { LTM_MS - COMPLETE_MS + (from->fr2 != to->fr2 ? OTHER_RANGE_MS : 0), 0, COMPLETE_MS }
-        };
     case HO_DAPS:
         return (struct budget){ { total_ms - RESPONSE_MS - DAPS_INTERRUPTION_MS, RESPONSE_MS,
                                   DAPS_INTERRUPTION_MS } };
@@ -57,6 +59,35 @@ static struct budget execution(enum ho_kind kind, const struct ho_carrier *from,
         return (
             struct budget){ { total_ms - RESPONSE_MS - COMPLETE_MS, RESPONSE_MS, COMPLETE_MS } };
     }
+}
+
+/* Until the UE can send to its target. A candidate that it has been readied for is decoded already.
+ * Over the air it waits for the next SSB, and in a budget for a whole period. */
+static double ltm_processing_ms(const struct ho_attempt *attempt)
+{
+    const struct ho_ran *ran = attempt->rrc->ran;
+    ho_time now = ho_now(ran->scenario), period = ran->radio->beam_management->ssb_period;
+    bool other_range = attempt->source->carrier->fr2 != attempt->target->carrier->fr2;
+    bool decoded =
+        attempt->synchronised < HO_NEVER || attempt->rachless || ran->handover->conditional_ltm;
+    double ms = (decoded ? 0 : LTM_DECODING_MS) +
+                (isnan(ran->handover->apply_ms) ? LTM_APPLY_MS + (other_range ? OTHER_RANGE_MS : 0)
+                                                : ran->handover->apply_ms);
+
+    if (attempt->synchronised <= now)
+        return ms;
+    return ms + FINE_TIMING_MS +
+           ho_to_ms(attempt->air_execution ? (period - (now + ho_ms(ms)) % period) % period
+                                           : period);
+}
+
+static struct budget ltm_execution(const struct ho_attempt *attempt)
+{
+    double ms = ltm_processing_ms(attempt);
+
+    if (attempt->rachless || attempt->air_execution)
+        return (struct budget){ { ms, 0, LTM_GRANT_MS } };
+    return (struct budget){ { ms + PRACH_WAIT_MS, RESPONSE_MS, COMPLETE_MS } };
 }
 
 /* Parts that are set keep their delay; the others share what is left of the total. */
@@ -131,12 +162,20 @@ void ho_plan_execution(struct ho_attempt *attempt)
     const struct ho_delay *total =
         either(&attempt->target->carrier->execution_ms, &p->execution_ms);
     struct ho_delay parts[] = { p->preamble_ms, p->response_ms, p->complete_ms };
-    struct budget budget =
-        execution(attempt->kind, attempt->source->carrier, attempt->target->carrier);
+    ho_time now = ho_now(attempt->rrc->ran->scenario);
 
+    attempt->rachless =
+        attempt->kind == HO_RACHLESS ||
+        (attempt->kind == HO_LTM && attempt->ta_from <= now && now < attempt->ta_until);
     attempt->air_execution = ho_signals_by_air(attempt->rrc->ran, attempt->target) &&
                              !ho_delay_is_set(total) && !ho_delay_is_set(&parts[0]) &&
                              !ho_delay_is_set(&parts[1]) && !ho_delay_is_set(&parts[2]);
+
+    struct budget budget =
+        attempt->kind == HO_LTM
+            ? ltm_execution(attempt)
+            : execution(attempt->kind, attempt->source->carrier, attempt->target->carrier);
+
     if (attempt->air_execution) {
         attempt->delays[0] = processing(attempt, budget);
         return;
@@ -228,7 +267,7 @@ static const char *ignores(const void *self, const char *name)
 
     if (p->has_own_kinds)
         return NULL;
-    if ((of_a3 || ho_choice_find("max_candidates|condition", name) >= 0) &&
+    if ((of_a3 || ho_choice_find("max_candidates|condition|prepare_offset_db", name) >= 0) &&
         !ho_kind_has_candidates(p->kind))
         return "unless handover.kind is conditional or ltm";
     if (of_a3 && p->condition)
@@ -237,7 +276,10 @@ static const char *ignores(const void *self, const char *name)
         return "unless handover.kind is conditional or ltm";
     if (!strcmp(name, "processing_ms") && p->timing == HO_TIMING_BUDGET)
         return "while the timing is budget";
-    if (!strcmp(name, "cell_switch_ms") && p->kind != HO_LTM)
+    if (ho_choice_find(
+            "cell_switch_ms|apply_ms|synchronised_candidates|timing_advance_ms|conditional_ltm",
+            name) >= 0 &&
+        p->kind != HO_LTM)
         return "unless handover.kind is ltm";
     if (!strcmp(name, "response_ms") && p->kind == HO_RACHLESS) /* under LTM, a script's has one */
         return "while handover.kind is rachless";

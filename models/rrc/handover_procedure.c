@@ -39,6 +39,7 @@ static const char *const event_names[] = {
     [HO_ON_RELEASE] = "context_release",
     [HO_ON_DECISION] = "decision",
     [HO_ON_CONDITION] = "condition_met",
+    [HO_ON_L1_REPORT] = "condition_met",
     [HO_ON_SELECTED] = "candidate_selected",
     [HO_ON_KEPT] = "candidate_kept",
     [HO_ON_RLC_FAILURE] = "rlc_failure",
@@ -70,6 +71,8 @@ static ho_time draw(struct ho_attempt *a, const struct ho_delay *delay)
 
 static void release_target(struct ho_attempt *a)
 {
+    if (a->reserved && ho_kind_has_candidates(a->rrc->handovers.kind))
+        a->rrc->handovers.reserved += now(a) - a->reserved_at;
     if (a->reserved)
         ho_release_place(a->rrc->ran, a->target);
     a->reserved = false;
@@ -117,6 +120,7 @@ static void admit(void *self)
     struct ho_attempt *a = self;
 
     a->reserved = !a->target->off && ho_cell_has_room(a->rrc->ran, a->target);
+    a->reserved_at = now(a);
     if (a->reserved)
         ho_reserve_place(a->rrc->ran, a->target);
     else
@@ -167,7 +171,7 @@ static void start_access(struct ho_attempt *a)
     ho_plan_execution(a);
     a->started = now(a);
     ho_attempt_start_t304(a);
-    if (a->kind == HO_RACHLESS || a->kind == HO_LTM)
+    if (a->rachless)
         ho_attempt_send(a, HO_ON_GRANT, a->delays[0]);
     else
         ho_attempt_send(a, a->air_execution ? HO_ON_READY : HO_ON_PREAMBLE, a->delays[0]);
@@ -361,6 +365,7 @@ static void keep_candidate(struct ho_attempt *a)
 
     kept->source = a->source;
     kept->reserved = a->reserved;
+    kept->reserved_at = a->reserved_at;
     a->reserved = false;
     kept->record.event = a->record.event;
     kept->record.decision_ms = a->record.decision_ms;
@@ -515,7 +520,8 @@ static const struct ho_edge edges[] = {
     { CANDIDATE,   IN(COMMANDED),  HO_ON_COMMAND,         HO_PREPARED,   store_candidate },
     { CONDITIONAL, IN(PREPARED),   HO_ON_CONDITION,       HO_EXECUTING,  execute },
     { CANDIDATE,   IN(PREPARED),   HO_ON_SELECTED,        HO_EXECUTING,  recover },
-    { LTM,         IN(PREPARED),   HO_ON_CONDITION,       HO_ORDERED,    order_switch },
+    { LTM,         IN(PREPARED),   HO_ON_CONDITION,       HO_EXECUTING,  execute_cell_switch },
+    { LTM,         IN(PREPARED),   HO_ON_L1_REPORT,       HO_ORDERED,    order_switch },
     { LTM,         IN(ORDERED),    HO_ON_CELL_SWITCH,     HO_EXECUTING,  execute_cell_switch },
 
     { DAPS,        IN(DUAL),       HO_ON_PREAMBLE,        HO_DUAL,       respond },

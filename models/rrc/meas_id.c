@@ -106,18 +106,28 @@ const float *ho_meas_values(const struct ho_meas_id *meas)
 
 /* Another carrier gives a result only now and then. A candidate has no value until its first, and
  * keeps each until the next. */
-static void hold_values(struct ho_meas_id *meas)
+static void hold_value(struct ho_meas_id *meas, int index, bool at_tick)
 {
     const struct ho_rrc *rrc = meas->rrc;
-    const float *raw_dbm = rrc->phy->l1.raw_dbm;
-    const float *filtered = rrc->l3.filtered[meas->trigger.quantity];
+    float raw_dbm = rrc->phy->l1.raw_dbm[index],
+          filtered = rrc->l3.filtered[meas->trigger.quantity][index];
+    bool needs_gaps = rrc->ran->measurement->gaps &&
+                      rrc->phy->tracked.cells[index]->carrier != ho_pcell(rrc)->carrier;
 
-    for (int s = 0; s < tracked_count(meas); s++)
-        if (isnan(filtered[s]) || (s != ho_pcell_link(rrc)->index &&
-                                   !ho_handover_prepared(rrc, rrc->phy->tracked.cells[s])))
-            meas->held[s] = NAN;
-        else if (!isnan(raw_dbm[s]))
-            meas->held[s] = meas->trigger.unfiltered ? raw_dbm[s] : filtered[s];
+    if (meas->trigger.unfiltered && !needs_gaps)
+        meas->held[index] = ho_l1_rsrp_dbm(rrc->phy, index);
+    else if (at_tick && (isnan(filtered) || !isnan(raw_dbm)))
+        meas->held[index] = meas->trigger.unfiltered && !isnan(filtered) ? raw_dbm : filtered;
+}
+
+static void hold_values(struct ho_meas_id *meas, bool at_tick)
+{
+    struct ho_rrc *rrc = meas->rrc;
+
+    hold_value(meas, ho_pcell_link(rrc)->index, at_tick);
+    for (const struct ho_attempt *a = rrc->handovers.first; a; a = a->next)
+        if (a->state == HO_PREPARED)
+            hold_value(meas, ho_track_cell(rrc->phy, a->target), at_tick);
 }
 
 HO_INLINE struct ho_condition condition_of(const struct ho_meas_id *meas, double serving)
@@ -152,14 +162,17 @@ static bool test_neighbours(struct ho_meas_id *meas, struct ho_condition conditi
             continue;
         for (int s = layer->first_tracked; s < layer->first_tracked + layer->tracked_count; s++) {
             if (s == ho_pcell_link(rrc)->index ||
-                (meas->id && !(values[s] > least) && !meas->entries[s].cell))
+                (!meas->entries[s].cell && (meas->id ? !(values[s] > least) : isnan(values[s]))))
                 continue;
 
             const struct ho_cell *cell = rrc->phy->tracked.cells[s];
             double level = values[s] + (with_cio ? cell->cio_db : 0) + cell->carrier->offset_db;
 
-            if (!meas->id && isfinite(values[s]) && ho_handover_prepared(rrc, cell)->unconditional)
-                level = INFINITY;
+            if (!meas->id && isfinite(values[s])) {
+                const struct ho_attempt *candidate = ho_handover_prepared(rrc, cell);
+
+                level = !candidate ? NAN : (candidate->unconditional ? INFINITY : level);
+            }
 
             double margin = ho_condition_margin(condition, level);
 
@@ -344,7 +357,7 @@ void ho_meas_evaluate(struct ho_rrc *rrc)
         if (!meas || !meas->active)
             continue;
         if (!id)
-            hold_values(meas);
+            hold_values(meas, true);
         if (meas->trigger.event != HO_PERIODIC) {
             if (test(meas))
                 await_first_due(meas);
@@ -353,6 +366,20 @@ void ho_meas_evaluate(struct ho_rrc *rrc)
         if (meas->unsent)
             ho_timer_in(ho_rrc_queue(rrc), &meas->repeat, 0);
     }
+}
+
+const float *ho_meas_evaluate_candidates(struct ho_rrc *rrc)
+{
+    struct ho_meas_id *meas = rrc->meas_config.by_id[0];
+
+    if (!meas->trigger.unfiltered)
+        return meas->held;
+    hold_values(meas, false);
+    if (test(meas))
+        await_first_due(meas);
+    if (meas->unsent)
+        ho_timer_in(ho_rrc_queue(rrc), &meas->repeat, 0);
+    return meas->held;
 }
 
 void ho_meas_clear(struct ho_rrc *rrc)

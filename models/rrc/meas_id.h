@@ -48,6 +48,9 @@ bool ho_meas_quiet(const struct ho_rrc *rrc);
 void ho_meas_prefetch(const struct ho_rrc *rrc); /* what a tick reads */
 void ho_meas_evaluate(struct ho_rrc *rrc);
 
+/* Tests number 0 alone, between ticks, and returns its values. */
+const float *ho_meas_evaluate_candidates(struct ho_rrc *rrc);
+
 /* Empties the lists and stops the timers, as leaving a cell does. */
 void ho_meas_clear(struct ho_rrc *rrc);
 

@@ -165,6 +165,11 @@ static void *memory(struct ho_host *host, int id)
     return rrc->policy_memory;
 }
 
+static void set_beam(struct ho_host *host, int ue, int beam)
+{
+    ho_rrc_choose_beam(ue_of(host, ue), beam, ran_of(host)->policy_host->policy);
+}
+
 static void carry_out(struct ho_policy_host *policy_host, const struct ho_report *report,
                       int target)
 {
@@ -273,6 +278,8 @@ void ho_policy_prepare(struct ho_ran *ran, struct ho_stand_in agent)
         .first_result = first_result,
         .memory = memory,
         .above_s_measure = above_s_measure,
+        .set_beam = set_beam,
+        .has_candidates = ho_any_ue_has(ran, HO_CONDITIONAL) || ho_any_ue_has(ran, HO_LTM),
     };
     c->ran = ran;
     c->policy = agent.self ? agent.self : ran->scenario->simulation->policy;
@@ -304,8 +311,12 @@ void ho_policy_publish_triggers(struct ho_ran *ran)
 
     if (ho_kind_has_candidates(ran->handover->kind))
         ho_publish_trigger(ran, 0, 0, &execution);
-    for (int i = 0; i < c->trigger_count; i++)
-        ho_publish_trigger(ran, 0, i + 1, &c->triggers[i]);
+    for (int i = 0; i < c->trigger_count; i++) {
+        struct ho_trigger trigger =
+            ho_preparation_trigger(ran->handover, ran->handover->kind, c->triggers[i]);
+
+        ho_publish_trigger(ran, 0, i + 1, &trigger);
+    }
 }
 
 struct ho_host *ho_policy_interface(struct ho_ran *ran)
@@ -318,8 +329,14 @@ void ho_policy_configure_ue(struct ho_rrc *rrc)
     const struct ho_policy_host *policy_host = rrc->ran->policy_host;
 
     rrc->handovers.rng = ho_run_rng(rrc->ran->sim, "delays", rrc->ue->object.id, 0);
-    for (int i = 0; i < policy_host->trigger_count; i++)
-        ho_meas_configure(rrc, i + 1, &policy_host->triggers[i]);
+    for (int i = 0; i < policy_host->trigger_count; i++) {
+        struct ho_trigger trigger = ho_preparation_trigger(rrc->ran->handover, rrc->handovers.kind,
+                                                           policy_host->triggers[i]);
+
+        ho_meas_configure(rrc, i + 1, &trigger);
+        if (trigger.prepares_early && rrc->handovers.kind != (enum ho_kind)rrc->ran->handover->kind)
+            ho_publish_trigger(rrc->ran, rrc->ue->object.id, i + 1, &trigger);
+    }
 }
 
 void ho_policy_tell_connection(struct ho_rrc *rrc)

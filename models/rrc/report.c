@@ -18,6 +18,7 @@ static void read_cell(const struct ho_meas_id *meas, int index, struct ho_readin
     const struct ho_cell_entry *entry = &meas->entries[index];
 
     reading->cell = rrc->phy->tracked.ids[index];
+    reading->beam = ho_best_beam(rrc->phy, index);
     reading->load = ho_mac_cell(rrc->ran->mac, cell)->airtime.load;
     reading->entered = meas->entry_count && entry->cell == cell ? entry->entered : HO_NEVER;
     for (int q = 0; q < HO_QUANTITIES; q++) {
@@ -137,6 +138,9 @@ void ho_report_publish(const struct ho_ran *ran, const struct ho_report *report)
                    .neighbour_dbm = report->count ? report->neighbours[0].value[HO_RSRP] : NAN,
                    .configuration = report->trigger,
                    .reason = ho_reason_name(report->reason),
+                   .serving_beam = report->serving.beam ? report->serving.beam : HO_NO_INTEGER,
+                   .neighbour_beam =
+                       report->neighbours[0].beam ? report->neighbours[0].beam : HO_NO_INTEGER,
                });
 }
 

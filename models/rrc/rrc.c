@@ -8,17 +8,12 @@ static void replace(struct ho_phy *phy, int index)
     ho_l3_forget(phy->user, index);
 }
 
-static void switch_beam(struct ho_link *link)
-{
-    ho_rrc_event(link->phy->user, "beam_switch", link->cell, NULL, NULL);
-}
-
 static void indicate_sync(struct ho_rlm *rlm, bool in_sync)
 {
     ho_rlf_sync(rlm->link->phy->user, in_sync);
 }
 
-const struct ho_phy_indications ho_rrc_from_phy = { replace, switch_beam, indicate_sync };
+const struct ho_phy_indications ho_rrc_from_phy = { replace, indicate_sync };
 
 static void indicate_preamble(struct ho_mac_link *link)
 {
@@ -45,8 +40,19 @@ static void indicate_failure(struct ho_mac_link *link, const char *cause)
         ho_attempt_step(attempt, HO_ON_RLC_FAILURE);
 }
 
+static void indicate_beam_event(const struct ho_link *link, const char *kind)
+{
+    ho_rrc_event(link->phy->user, kind, link->cell, NULL, NULL);
+}
+
+static void indicate_failed_recovery(const struct ho_link *link)
+{
+    ho_rlf_declare(link->phy->user, "random_access");
+}
+
 const struct ho_mac_indications ho_rrc_from_mac = { indicate_preamble, indicate_response,
-                                                    indicate_failure };
+                                                    indicate_failure, indicate_beam_event,
+                                                    indicate_failed_recovery };
 
 void ho_rrc_join(struct ho_rrc *rrc, struct ho_cell *cell)
 {
@@ -75,9 +81,28 @@ void ho_rrc_leave(struct ho_rrc *rrc)
     ho_release_place(rrc->ran, ho_pcell(rrc));
     ho_cell_context(rrc->ran, ho_pcell(rrc))->served--;
     rrc->epoch++;
+    ho_beam_manager_stop(&primary->beams);
     ho_claim_leave(&primary->claim);
     ho_link_leave(&primary->link);
     ho_gaps_review(rrc);
+}
+
+void ho_rrc_choose_beam(struct ho_rrc *rrc, int64_t beam, const void *who)
+{
+    const struct ho_cell *cell = ho_pcell(rrc);
+
+    ho_require_own_network(rrc->ran->scenario, "chooses beams");
+    if (!cell)
+        return;
+    if (beam < 0 || beam > ho_count_beams(cell))
+        ho_refuse(rrc->ran->sim, who,
+                  "beam %lld was chosen for UE %d, but those of cell %d count from 1 to %d",
+                  (long long)beam, rrc->ue->object.id, cell->object.id, ho_count_beams(cell));
+    if (rrc->ran->radio->beam_management->ideal)
+        ho_refuse(rrc->ran->sim, who,
+                  "a beam cannot be chosen while beam_management.ideal is true");
+    if (ho_link_manages_beams(ho_pcell_link(rrc)))
+        ho_beam_manager_choose(&rrc->mcg.primary->beams, (int)beam);
 }
 
 struct ho_vector ho_rrc_position(struct ho_rrc *rrc)

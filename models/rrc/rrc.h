@@ -1,6 +1,7 @@
 /* One UE's RRC, with the network's side of its connection. */
 #pragma once
 
+#include "models/l2/mac/beam_manager.h"
 #include "models/phy/phy.h"
 #include "models/phy/rlm.h"
 #include "models/rrc/gaps.h"
@@ -12,6 +13,7 @@
 
 /* The layers that a UE has once for each cell that serves it. */
 struct ho_serving_cell {
+    struct ho_beam_manager beams;
     struct ho_rlm rlm;
     struct ho_claim claim;
     struct ho_link link;
@@ -68,6 +70,10 @@ static inline ho_time ho_rrc_now(const struct ho_rrc *rrc)
 /* Makes that cell the PCell, in all layers; and gives it up. */
 void ho_rrc_join(struct ho_rrc *rrc, struct ho_cell *cell);
 void ho_rrc_leave(struct ho_rrc *rrc);
+
+/* A policy's or the script's choice of the PCell's beam, or with 0 of none. `who` is blamed for one
+ * that the cell does not have. */
+void ho_rrc_choose_beam(struct ho_rrc *rrc, int64_t beam, const void *who);
 
 /* Also brings the leg, and so its velocity, up to now. */
 struct ho_vector ho_rrc_position(struct ho_rrc *rrc);

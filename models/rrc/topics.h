@@ -23,7 +23,9 @@ HO_RECORD(event, HO_EVENT_FIELDS);
     X(T, ID, neighbour, cell, "The strongest neighbour listed") \
     X(T, REAL, neighbour_dbm, "Its filtered RSRP") \
     X(T, INTEGER, configuration, "Which of the UE's triggers sent it, from 1") \
-    X(T, TEXT, reason, "`enter`, `repeat` or `leave`")
+    X(T, TEXT, reason, "`enter`, `repeat` or `leave`") \
+    X(T, INTEGER, serving_beam, "The serving cell's best beam, from 1") \
+    X(T, INTEGER, neighbour_beam, "The neighbour's")
 HO_RECORD(report, HO_REPORT_FIELDS);
 
 #define HO_SAMPLE_FIELDS(X, T) \
@@ -33,8 +35,8 @@ HO_RECORD(report, HO_REPORT_FIELDS);
     X(T, REAL, y_m, "North") \
     X(T, REAL, z_m, "Height") \
     X(T, ID, cell, cell, "The serving cell; NULL if there is none") \
-    X(T, INTEGER, beam, "Its best beam, from 1; 0 without a cell") \
-    X(T, REAL, rsrp_dbm, "Its RSRP, neither averaged nor filtered; NULL without a signal") \
+    X(T, INTEGER, beam, "The beam that serves, from 1; 0 without a cell") \
+    X(T, REAL, rsrp_dbm, "Its RSRP on the best beam, neither averaged nor filtered; NULL without a signal") \
     X(T, REAL, sinr_db, "Its SINR, with the gain of the receive antennas; NULL without a signal") \
     X(T, REAL, rate_mbps, "The rate that the UE could get, outside measurement gaps") \
     X(T, REAL, level, "The serving cell after the L3 filter, in the `quantity` of the UE's first trigger: RSRP in dBm, or else RSRQ or SINR in dB") \

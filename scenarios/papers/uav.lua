@@ -54,6 +54,8 @@ local function band(rat, freq_mhz, bandwidth_mhz, interruption_ms)
   }
 end
 
+beam_management { ideal = true } -- the paper takes the best beam of every cell, also as an interferer
+
 -- A cell is a whole site: three sectors, at 0, 120 and 240 degrees from east.
 local kinds = {
   lte = {

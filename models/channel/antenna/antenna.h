@@ -20,6 +20,13 @@ struct ho_antenna_model {
      * quality, relative to its best beam. */
     void (*consolidate)(const struct ho_emitter *emitter, const struct ho_path *path,
                         const ho_lanes dbm, const ho_lanes beam, ho_lanes blend_db);
+
+    /* With beams, optional. The second sets `gain` to that of each lane's beam in its direction, as
+     * a ratio, leaving out any factor that all beams share there. Without them, every beam is as
+     * good as the best. */
+    int (*count_beams)(const void *self);
+    void (*beam_gain)(const struct ho_emitter *emitter, const ho_lanes bearing_deg,
+                      const ho_lanes elevation_deg, const ho_lanes beam, ho_lanes gain);
 };
 
 /* clang-format off */

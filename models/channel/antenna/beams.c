@@ -60,6 +60,25 @@ HO_INLINE float axis_deg(const struct fan *fan, float beam)
            (beam - sector * (fan->last + 1) - fan->last / 2) * fan->step_deg;
 }
 
+static int count_beams(const void *self)
+{
+    const params *p = self;
+
+    return p->sectors * p->beams;
+}
+
+HO_VECTOR static void beam_gain(const struct ho_emitter *emitter, const ho_lanes bearing_deg,
+                                const ho_lanes elevation_deg, const ho_lanes beam, ho_lanes gain)
+{
+    const struct fan fan = fan_of(emitter->antenna);
+
+    HO_EACH_LANE (i) {
+        float off_deg = bearing_deg[i] - emitter->azimuth_deg - axis_deg(&fan, beam[i] - 1);
+
+        gain[i] = ho_from_db(-ho_lobe_loss_db(emitter, ho_fold_deg(off_deg), elevation_deg[i]));
+    }
+}
+
 /* TS 38.331, 5.5.3.3. The strongest beams are a run around the best, which grows at whichever end
  * is nearer to the UE. */
 HO_VECTOR static void consolidate(const struct ho_emitter *emitter, const struct ho_path *path,
@@ -101,11 +120,13 @@ HO_VECTOR static void consolidate(const struct ho_emitter *emitter, const struct
 
 HO_MODULE(ho_antenna_model, antenna_beams) = {
     { HO_NAMED("antenna", "beams"),
-      .doc = "Fans of equal beams in one cell, numbered clockwise. The best serves, and a change "
-             "of beam is no handover.",
+      .doc =
+          "Fans of equal beams in one cell, numbered clockwise. A change of beam is no handover.",
       .make = make },
     .mount = ho_lobe_mount,
     .radiate = radiate,
     .has_beams = true,
     .consolidate = consolidate,
+    .count_beams = count_beams,
+    .beam_gain = beam_gain,
 };

@@ -15,6 +15,7 @@ struct ho_sampling {
     bool consolidates; /* a cell's quality is a mean over its beams, by the next two */
     int beams_to_average;
     double beam_threshold_dbm;
+    bool has_panels; /* any UE */
     const struct ho_scenario *scenario;
 };
 
@@ -28,7 +29,9 @@ struct ho_track {
     const struct ho_sampling *sampling;
     float top_m; /* the greatest height */
     int ue;
-    int stride; /* samples from one lane to the next: 1, but for a scan of far sites */
+    int stride;           /* samples from one lane to the next: 1, but for a scan of far sites */
+    int panels;           /* the UE's */
+    ho_lanes heading_deg; /* only if it has any */
 };
 
 static inline int64_t ho_lane_sample(const struct ho_track *track, int lane)

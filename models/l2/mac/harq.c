@@ -2,6 +2,7 @@
  * (TS 38.321, 5.3.2 and 5.4.2). A retransmission has the same format, and its SINR adds to the
  * earlier ones (Chase combining). */
 #include "models/l2/mac/slot.h"
+#include "models/phy/beam_interference.h"
 
 #define INTERFERENCE_WEIGHT 0.05F
 
@@ -185,16 +186,47 @@ static void interfere(struct ho_mac *mac, const struct ho_harq_process *process,
     int own = ho_link_index(process->link);
     float share =
         carrier->interference_scale * (float)process->blocks / (float)carrier->resource_blocks;
+    int end = layer->first_tracked + layer->tracked_count;
 
-    for (int s = layer->first_tracked; s < layer->first_tracked + layer->tracked_count; s++) {
-        float *total_mw = &mac->uplink_interference_mw[phy->tracked.ids[s]];
+    for (int first = layer->first_tracked; first < end; first += HO_LANES) {
+        _Alignas(64) ho_lanes weight;
 
-        if (!sending)
-            *total_mw = 0;
-        else if (s != own && phy->tracked.channels[s] == phy->tracked.channels[own])
-            *total_mw += share * ho_from_db(process->power_dbm -
-                                            ho_coupling_loss_db(phy->tracked.cells[s], dbm[s]));
+        HO_EACH_LANE (i)
+            weight[i] =
+                share * (float)((first + i != own) & (first + i < end) &
+                                (phy->tracked.channels[first + i] == phy->tracked.channels[own]));
+        if (sending && layer->manages_beams)
+            ho_weigh_uplink_by_beams(phy, own, first, weight);
+        for (int s = first; s < end && s < first + HO_LANES; s++) {
+            float *total_mw = &mac->uplink_interference_mw[phy->tracked.ids[s]];
+
+            if (!sending)
+                *total_mw = 0;
+            else if (weight[s - first] > 0)
+                *total_mw += weight[s - first] *
+                             ho_from_db(process->power_dbm -
+                                        ho_coupling_loss_db(phy->tracked.cells[s], dbm[s]));
+        }
     }
+}
+
+/* Points its cell's beam at the UE for this slot; or afterwards clears that. */
+static void point_beam(const struct ho_harq_process *process, bool sending)
+{
+    struct ho_mac_link *link = process->link;
+    struct ho_radio *radio = link->phy->radio;
+    const struct ho_carrier *carrier = ho_link_carrier(link);
+    struct ho_beam_mix *mix =
+        &radio->cell_beams[link->cell->config->object.id].slot[process->direction];
+
+    radio->sends_on_beams = sending && (radio->sends_on_beams || process->direction == HO_DOWNLINK);
+    if (!sending)
+        ho_beam_mix_clear(mix);
+    else if (ho_layer_of(carrier)->manages_beams)
+        ho_beam_mix_add(ho_mac_queue(link->cell->mac)->scope, mix,
+                        link->claim ? link->claim->link->beam
+                                    : ho_best_beam(link->phy, ho_link_index(link)),
+                        (float)process->blocks / (float)carrier->resource_blocks);
 }
 
 static float sinr_among_others(struct ho_mac *mac, const struct ho_harq_process *process)
@@ -203,7 +235,8 @@ static float sinr_among_others(struct ho_mac *mac, const struct ho_harq_process 
     float interference_mw = mac->uplink_interference_mw[link->cell->config->object.id];
 
     if (process->direction == HO_DOWNLINK)
-        return ho_sinr_db_with(link->phy, ho_link_index(link), mac->slot_activity);
+        return ho_sinr_db_with(link->phy, ho_link_index(link), mac->slot_activity) -
+               (link->claim ? link->claim->link->beam_loss_db : 0);
     link->cell->mean_interference_mw +=
         INTERFERENCE_WEIGHT * (interference_mw - link->cell->mean_interference_mw);
     if (link->cell->mean_interference_mw < 1e-25F) /* subnormal numbers are slow */
@@ -219,6 +252,11 @@ void ho_receive_all(struct ho_timer *timer)
 
     HO_EACH (process, mac->on_air)
         one_cell &= (*process)->link->cell == mac->on_air.at[0]->link->cell;
+
+    bool beams = !one_cell && mac->on_air.at[0]->link->phy->radio->manages_beams;
+
+    for (int i = 0; beams && i < mac->on_air.count; i++)
+        point_beam(mac->on_air.at[i], true);
     HO_EACH (process, mac->on_air)
         if ((*process)->direction == HO_UPLINK && !one_cell)
             interfere(mac, *process, true);
@@ -229,6 +267,8 @@ void ho_receive_all(struct ho_timer *timer)
             ho_reset_slot_activity((*process)->link->cell);
         else if (!one_cell)
             interfere(mac, *process, false);
+    for (int i = 0; beams && i < mac->on_air.count; i++)
+        point_beam(mac->on_air.at[i], false);
     mac->on_air.count = 0;
 }
 

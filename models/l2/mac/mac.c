@@ -36,6 +36,8 @@ void ho_mac_prepare(struct ho_mac *mac, bool has_fluids)
         ho_alloc(&sim->scope, (scenario->cells.count + 1) * sizeof(float));
     mac->transmissions = ho_outlet(&sim->bus, &ho_transmission_topic);
     mac->preambles = ho_outlet(&sim->bus, &ho_preamble_topic);
+    mac->beam_switches = ho_outlet(&sim->bus, &ho_beam_switch_topic);
+    mac->l1_reports = ho_outlet(&sim->bus, &ho_l1_report_topic);
     mac->reception.fire = ho_receive_all;
     mac->load_report.fire = publish_loads;
     ho_timer_at(&sim->queue, &mac->load_report, ho_seconds(1), HO_PHASE_SCRIPT);

@@ -83,6 +83,9 @@ struct ho_mac_indications {
      * access. */
     void (*response)(struct ho_mac_link *link, bool contended);
     void (*fail)(struct ho_mac_link *link, const char *cause); /* "random_access" or "rlc" */
+
+    void (*beam_event)(const struct ho_link *link, const char *kind);
+    void (*recovery_fails)(const struct ho_link *link); /* from a beam failure */
 };
 
 /* One direction of a cell. */
@@ -130,7 +133,7 @@ struct ho_mac {
     HO_LIST(struct ho_mac_cell *) busy; /* those that have UEs, or still a load */
     int share_samples, until_share;     /* between two sharings of airtime, and until the next */
     struct ho_timer load_report;
-    struct ho_outlet *transmissions, *preambles;
+    struct ho_outlet *transmissions, *preambles, *beam_switches, *l1_reports;
 
     /* Of the current instant. The first two are by cell id. */
     float *slot_activity, *uplink_interference_mw;

@@ -35,6 +35,25 @@ HO_RECORD(preamble, HO_PREAMBLE_FIELDS);
     X(T, REAL, sinr_db, "In that slot, before it is divided among layers") \
     X(T, INTEGER, ok, "1 if it was decoded")
 HO_RECORD(transmission, HO_TRANSMISSION_FIELDS);
+
+#define HO_BEAM_SWITCH_FIELDS(X, T) \
+    X(T, REAL, t_ms, "When the new beam began to serve") \
+    X(T, ID, ue, ue, "The UE") \
+    X(T, ID, cell, cell, "Its serving cell") \
+    X(T, INTEGER, from_beam, "The cell's beam until then, from 1") \
+    X(T, INTEGER, to_beam, "And from then on") \
+    X(T, TEXT, cause, "`report`, `policy`, `recovery` from a beam failure, or `ideal`") \
+    X(T, REAL, gain_db, "What it did to the SINR; NULL if beams are ideal")
+HO_RECORD(beam_switch, HO_BEAM_SWITCH_FIELDS);
+
+#define HO_L1_REPORT_FIELDS(X, T) \
+    X(T, REAL, t_ms, "The sample that it is up to") \
+    X(T, ID, ue, ue, "The UE") \
+    X(T, ID, cell, cell, "Its serving cell") \
+    X(T, INTEGER, beam, "One of the cell's four strongest beams") \
+    X(T, REAL, l1_rsrp_dbm, "Its L1-RSRP, through the UE's present beam") \
+    X(T, INTEGER, serving, "1 for the beam that serves")
+HO_RECORD(l1_report, HO_L1_REPORT_FIELDS);
 /* clang-format on */
 
 static inline const char *ho_direction_name(int direction)
