@@ -164,9 +164,12 @@ void ho_plan_execution(struct ho_attempt *attempt)
     struct ho_delay parts[] = { p->preamble_ms, p->response_ms, p->complete_ms };
     ho_time now = ho_now(attempt->rrc->ran->scenario);
 
+    /* A total that the script gives is that of a readied candidate. */
+    bool has_timing_advance =
+        ho_delay_is_set(total) || (attempt->ta_from <= now && now < attempt->ta_until);
+
     attempt->rachless =
-        attempt->kind == HO_RACHLESS ||
-        (attempt->kind == HO_LTM && attempt->ta_from <= now && now < attempt->ta_until);
+        attempt->kind == HO_RACHLESS || (attempt->kind == HO_LTM && has_timing_advance);
     attempt->air_execution = ho_signals_by_air(attempt->rrc->ran, attempt->target) &&
                              !ho_delay_is_set(total) && !ho_delay_is_set(&parts[0]) &&
                              !ho_delay_is_set(&parts[1]) && !ho_delay_is_set(&parts[2]);

@@ -30,7 +30,7 @@ end
 local function make_city(band)
   return layout.hex {
     carrier = band, sites = pick(127, 217), sectors = pick(1, 1, 2), isd_m = pick(20, 100), wrap = chance(0.5),
-    z_m = 10, max_ues = maybe(0.2, 1), antenna = maybe(0.3, antenna.beams {}),
+    z_m = 10, max_ues = maybe(0.2, 1), antenna = maybe(0.4, pick(antenna.beams {}, antenna.array {})),
   }
 end
 
@@ -82,6 +82,7 @@ local function make_ues(cells)
     local start_s = maybe(0.3, moment())
     ues[i] = ue {
       cell = maybe(0.2, one_of(cells)), traffic = pick(nil, { flow() }, { flow(), flow() }),
+      panels = maybe(0.2, math.random(1, 3)), turn_deg_per_s = maybe(0.2, 90),
       handover_kind = maybe(0.15, pick("basic", "rachless", "conditional", "daps", "ltm")),
       power_dbm = pick(23, 23, -20), receive_antennas = pick(1, 2, 4),
       start_s = start_s, stop_s = maybe(0.4, math.max(start_s or 0, moment())),
@@ -133,6 +134,7 @@ local function set_procedure()
   for _, name in ipairs(pick(totals, parts, {}, {})) do
     settings[name] = instant and 0 or delay(100)
   end
+  settings.conditional_ltm, settings.synchronised_candidates = maybe(0.3, true), maybe(0.3, 0)
   handover(settings)
   link_failure {
     enabled = chance(0.9), lose_signalling = chance(0.7), n310 = pick(1, 4), n311 = pick(1, 2),

@@ -1,6 +1,7 @@
 -- Where stories take place: a UE on cell A, with B and C far weaker, all with scripted levels.
 -- It measures every 10 ms without a filter, and no signalling is lost. A neighbour must lead by
 -- over 3 dB for 160 ms; then the command takes 50 ms to come and 40 ms to carry out.
+-- A candidate is used as soon as it leads, in LTM too.
 -- `setting { B = { cio_db = 2 }, handover = { t304_ms = 200 } }` changes what a story needs.
 -- With `error_free = true` no block is lost, so a small packet takes 1 + 3 ms and one slot of 1 ms.
 -- luacheck: globals setting steps with A B C phone
@@ -35,7 +36,9 @@ function setting(changes)
   A, B, C = cell(part("A", steps(-80))), cell(part("B", steps(-100))), cell(part("C", steps(-120)))
   phone = ue(part("ue", { cell = A }))
   measurement(part("measurement", { sample_ms = 10, period_ms = 10, filter_k = 0 }))
-  handover(part("handover", { preparation_ms = 50, execution_ms = 40 }))
+  local procedure = part("handover", { preparation_ms = 50, execution_ms = 40 })
+  procedure.execute_ttt_ms = procedure.execute_ttt_ms or (procedure.kind == "ltm" and 0 or nil)
+  handover(procedure)
   link_failure(part("link_failure", { lose_signalling = false }))
   simulation {
     duration_s = changes.duration_s or 5,

@@ -2,8 +2,9 @@
 #include "test/stories/kinds.h"
 
 #define B_LEADS "B = steps(-100, 1, -75)"
-#define FROM_DECISION \
-    "SELECT t_ms - 1160, kind FROM events WHERE t_ms >= 1160 AND kind NOT GLOB 'ttt*'"
+#define FROM_DECISION                                                                            \
+    "SELECT t_ms - 1160, kind FROM events WHERE t_ms >= 1160 AND kind NOT GLOB 'ttt*' AND kind " \
+    "NOT GLOB 'early*'"
 #define PREPARATION                                                                  \
     "0|measurement_report; 0|decision; 3|handover_request; 8|handover_acknowledge; " \
     "15|handover_command; "
