@@ -83,7 +83,7 @@ CREATE VIEW summary AS
 -- weigh each UE by its time in the run. `success_ratio` is over the attempts that had an outcome,
 -- and `mean_latency_ms` runs from the decision, or a candidate's choice, to a success.
 -- `satisfied_ratio` is the share of the UEs with video whose every such flow is `satisfied`, and
--- `mean_mos` is over the calls.
+-- `mean_mos` is over the calls, and `mean_candidates` is how many places are kept for a UE.
 -- `tcp_goodput_mbps` is the mean of the TCP flows. `mean_file_ms` is over the files that began after
 -- the warm-up, and counts an unfinished one until its UE's run ended. `mean_stall_ms` is over the
 -- `stalls` that ended after the warm-up.
@@ -110,7 +110,8 @@ SELECT *,
   (SELECT avg(duration_ms) FROM files JOIN runs USING (run)
    WHERE run = s.run AND start_ms >= warmup_s * 1000) AS mean_file_ms,
   (SELECT avg(stall_ms) FROM stalls JOIN runs USING (run)
-   WHERE run = s.run AND to_ms >= warmup_s * 1000) AS mean_stall_ms
+   WHERE run = s.run AND to_ms >= warmup_s * 1000) AS mean_stall_ms,
+  (SELECT sum(candidate_ms) / sum(present_ms) FROM ues WHERE run = s.run) AS mean_candidates
 FROM (SELECT r.run, r.scenario, r.policy, r.overrides, r.seed, r.status, r.duration_s,
   (SELECT count(*) FROM ues WHERE run = r.run) AS ues,
   (SELECT count(*) FROM attempts WHERE run = r.run) AS attempts,

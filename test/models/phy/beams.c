@@ -6,6 +6,7 @@
     "rat = 'mmwave', rsrp = 'wideband', pathloss = pathloss.log_distance { loss_at_1m_db = 0, " \
     "exponent = 0 }"
 #define ISOTROPIC "gain_dbi = 0, max_attenuation_db = 0"
+#define LATEST " WHERE run = (SELECT max(run) FROM runs)"
 #define RADIANS (M_PI / 180)
 
 /* As the sum of the elements' phasors, with the sine of the angle from the beam's axis. */
@@ -28,7 +29,7 @@ static double gain_dbi(const char *array, double bearing_deg, double elevation_d
          "ue { x_m = %.17g, y_m = %.17g, z_m = %.17g }" OBSERVE(40, 0),
          array, ground_m * sin(bearing_deg * RADIANS), ground_m * cos(bearing_deg * RADIANS),
          200 + 100 * sin(elevation_deg * RADIANS));
-    return number("SELECT rsrp_dbm FROM samples");
+    return number("SELECT rsrp_dbm FROM samples" LATEST);
 }
 
 TEST(a_column_of_eight_has_its_peak_and_first_null)
@@ -123,7 +124,7 @@ TEST(a_ue_that_turns_outruns_its_sweep)
             "measurement { sample_ms = 10 } link_failure { enabled = false } beam_management { %s "
             "} simulation { duration_s = 8 }",
             (const char *[]){ "ideal = true", "l1_window_ms = 0", "" }[i]);
-        sinr_db[i] = number("SELECT mean_sinr_db FROM ues");
+        sinr_db[i] = number("SELECT mean_sinr_db FROM ues" LATEST);
     }
     ck_assert_double_eq_tol(sinr_db[1], sinr_db[0], 0.01);
     ck_assert_double_lt(sinr_db[2], sinr_db[0] - 3);
@@ -148,7 +149,7 @@ TEST(a_switch_follows_half_the_window_a_report_and_its_delay)
     ck_assert_double_eq_tol(number("SELECT gain_db FROM beam_switches"),
                             12 * (pow(7.5 + off_deg, 2) - pow(7.5 - off_deg, 2)) / 225, 0.005);
     play(PASSING "beam_management { ideal = true }");
-    ck_assert_str_eq(rows("SELECT t_ms, cause FROM beam_switches"), "1010|ideal");
+    ck_assert_str_eq(rows("SELECT t_ms, cause FROM beam_switches" LATEST), "1010|ideal");
 }
 
 TEST(a_chosen_beam_serves_until_it_is_released)
@@ -156,7 +157,7 @@ TEST(a_chosen_beam_serves_until_it_is_released)
     play(PASSING
          "at(0.1, function() phone:set_beam(3) end) at(1.5, function() phone:set_beam(nil) end)");
     ck_assert_str_eq(rows("SELECT t_ms, to_beam, cause FROM beam_switches"),
-                     "104|3|policy\n1524|5|report");
+                     "104|3|policy; 1524|5|report");
 }
 
 /* The beams' L1 means are alike at the crossing, and below the mean of the best at each sample. */
@@ -207,7 +208,7 @@ TEST_EACH(a_cell_hears_interference_through_the_beam_that_it_receives_on, 2)
         (struct ho_run_options){
             .text = format(
                 "carrier { " NO_LOSS ", duplex = 'fdd', resource_blocks = 1 } uplink { p0_dbm = "
-                                     "100, receive_antennas = 1 }"
+                "100, receive_antennas = 1 }"
                 "a = cell { y_m = 200, z_m = 1.5, power_dbm = 100 } b = cell { z_m = 1.5, "
                 "power_dbm = 77, azimuth_deg = 7.5, antenna = antenna.beams {} }"
                 "local busy = traffic.cbr { direction = 'uplink', bytes = 1500, interval_ms = 1 }"
