@@ -4,13 +4,18 @@
 
 enum { BIN_BITS = 6, FLUID_PACKET_BITS = 1500 * 8 };
 
+/* A rate counts all that arrives after the warm-up, however long it has been queued. */
+static bool counts_for_rate(const struct ho_flow *flow)
+{
+    return ho_plane_now(flow->plane) >= flow->plane->core->scenario->warmup;
+}
+
 /* Whether a packet is past the warm-up. A full buffer's are made ahead of need, so they go by the
  * time of their fate. */
 static bool counts(const struct ho_flow *flow, ho_time sent)
 {
     return sent >= flow->plane->core->scenario->warmup ||
-           (isinf(flow->fluid.mbps) &&
-            ho_plane_now(flow->plane) >= flow->plane->core->scenario->warmup);
+           (isinf(flow->fluid.mbps) && counts_for_rate(flow));
 }
 
 /* A fluid that goes as packets is still counted in bits. */
@@ -106,11 +111,12 @@ void ho_flow_note_wait(struct ho_flow *flow, ho_time from, ho_time to)
 static inline void progress(struct ho_flow *flow, ho_time sent, ho_time at, int64_t bytes)
 {
     ho_stall_delivered(flow, bytes, at);
+    if (counts_for_rate(flow))
+        flow->totals.payload_bits += 8.0 * (double)bytes;
     if (!counts(flow, sent))
         return;
     ho_flow_note_wait(flow, sent, at);
     flow->last_delivery = at;
-    flow->totals.payload_bits += 8.0 * (double)bytes;
 }
 
 void ho_flow_progress(struct ho_flow *flow, int64_t bytes)
@@ -146,8 +152,9 @@ static void deliver(void *user, const struct ho_packet *packet,
         totals->most_delay = ho_later(totals->most_delay, delay);
         count_delay(flow, delay);
         count_backlog(flow, packet, at);
-        totals->delivered_bits += 8.0 * packet->bytes;
     }
+    if (counts_for_rate(flow))
+        totals->delivered_bits += 8.0 * packet->bytes;
     if (is_published(flow))
         publish(flow, packet, "delivered", at, delays);
 }

@@ -153,6 +153,9 @@ void ho_source_open(struct ho_user_plane *plane, struct ho_flow *flow,
                        ? traffic->priority
                        : (model->priority > 0 ? model->priority : HO_DATA_PRIORITY);
 
+    if (traffic->stop_s < traffic->start_s)
+        ho_refuse(plane->core->scenario->sim, traffic, "%s: stop_s (%g) is before start_s (%g)",
+                  ho_module_path(&model->module).text, traffic->stop_s, traffic->start_s);
     *flow = (struct ho_flow){
         .plane = plane,
         .traffic = traffic,

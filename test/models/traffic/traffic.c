@@ -146,3 +146,18 @@ TEST(a_fluid_beyond_the_rate_fills_its_buffer_and_spills)
     ck_assert_str_eq(rows("SELECT sent, delivered, pending, dropped FROM flows"),
                      "6000|5000|500|500");
 }
+
+/* All that arrives in the second half was sent in the first. */
+TEST(a_backlog_from_the_warm_up_counts_towards_the_rate)
+{
+    play(CELL "ue { traffic = traffic.cbr { bytes = 1250, interval_ms = 0.4 } }"
+              "simulation { duration_s = 2, warmup_s = 1 }");
+    ck_assert_double_eq_tol(number("SELECT throughput_mbps FROM flows"), 10, 0.011);
+    ck_assert_double_eq_tol(number("SELECT goodput_mbps FROM flows"), 10, 0.011);
+}
+
+TEST(a_flow_that_stops_before_it_starts_is_refused)
+{
+    assert_contains(refusal(CELL "ue { traffic = traffic.cbr { start_s = 2, stop_s = 1 } }"),
+                    "stop_s (1) is before start_s (2)");
+}

@@ -33,6 +33,7 @@ end)
 story("Ten attempts in vain fail the link before T310 does", function()
   beam(steps(-80, 1, -140), {})
   expect("SELECT t_ms, cause FROM failures", "%d|random_access", 1000 + 100 + 3 * 20 + 10 * 30)
+  explains(1.5, "because its beam failed at 1.16 s")
 end)
 
 story("An ideal beam never fails", function()

@@ -104,7 +104,10 @@ FROM attempt WHERE end_ms NOTNULL;
 SELECT printf('%s at %s on cell %d. ',
               CASE cause WHEN 'rlc' THEN 'RLC gave up' WHEN 'random_access' THEN 'Random access gave up' ELSE upper(cause) || ' expired' END,
               s(t_ms), cell)
-       || iif(cause = 'random_access', 'The UE had turned to it because its scheduling requests brought no grant. ', '')
+       || iif(cause = 'random_access', 'The UE had turned to it because ' || coalesce(
+                (SELECT iif(kind = 'beam_failure', 'its beam failed at ' || s(t_ms), NULL) FROM log
+                 WHERE t_ms <= failure.t_ms AND kind IN ('beam_failure', 'beam_recovery', 'handover_complete', 'reestablishment_complete', 'setup_complete')
+                 ORDER BY n DESC LIMIT 1), 'its scheduling requests brought no grant') || '. ', '')
        || coalesce((SELECT 'Still on the signalling bearer: ' || group_concat(DISTINCT printf(iif(due_ms ISNULL, 'a further %s report', 'the %s report'), detail)) || '. '
                     FROM stuck WHERE dropped_ms = failure.t_ms), '')
        || coalesce((SELECT 'Lost before that: ' || group_concat(printf('the %s at %s', what, s(t_ms)), ', ') || '. '
