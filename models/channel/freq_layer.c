@@ -140,8 +140,7 @@ static void build_masts(const struct ho_sampling *sampling, struct ho_freq_layer
 
     for (int i = 0; i < layer->cells.count; i++) {
         layer->has_beams |=
-            (cells[i]->antenna &&
-             ((const struct ho_antenna_model *)ho_module_of(cells[i]->antenna))->has_beams) ||
+            ((const struct ho_antenna_model *)ho_module_of(cells[i]->antenna))->has_beams ||
             (sampling->has_panels && layer->carrier.fr2);
         if (cells[i]->levels.count)
             continue;

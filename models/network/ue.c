@@ -189,11 +189,21 @@ void ho_ue_start(struct ho_ue_stack *stack)
                 HO_PHASE_ARRIVAL);
 }
 
+static const char *ignores(const void *self, const char *name)
+{
+    const params *ue = self;
+
+    return !ue->panels && ho_choice_find("heading_deg|turn_deg_per_s", name) >= 0
+               ? "without ue.panels"
+               : NULL;
+}
+
 HO_MODULE(ho_module, ue_module) = {
     HO_NAMED("ue", NULL),
     .doc = "A phone, car or drone. Methods: `handover(cell)`, `serving()`, `position()`, "
            "`configure(number, trigger)`, `set_beam(number)`.",
     .role = HO_ENTITY,
     .make = make,
+    .ignores = ignores,
     .methods = ho_ue_methods,
 };

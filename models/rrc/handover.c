@@ -90,7 +90,7 @@ static void make_room_for_candidate(struct ho_rrc *rrc, const struct shortlist *
         ho_attempt_step(oldest, HO_ON_REPLACED);
 }
 
-/* Conditional handover only gains if a candidate is prepared before it is needed. */
+/* A candidate only gains if it is prepared before it is needed. */
 static void note_if_late(struct ho_rrc *rrc, const struct ho_report *report)
 {
     struct ho_handover *p = rrc->ran->handover;
@@ -105,7 +105,7 @@ static void note_if_late(struct ho_rrc *rrc, const struct ho_report *report)
             ho_format(&rrc->ran->sim->scope,
                       "candidates are prepared at a lead of %g dB and used at %g dB "
                       "(handover.execute_offset_db), so none is ready early; lower the policy's "
-                      "offset to gain from conditional handover",
+                      "offset to gain from candidates",
                       lead_db, p->execute_offset_db));
 }
 
@@ -144,7 +144,7 @@ static void begin(struct ho_rrc *rrc, struct ho_cell *target, enum ho_kind kind,
     if (report) {
         attempt->record.entered_ms = ho_to_ms(entered(report, target));
         attempt->record.report_ms = ho_to_ms(report->sent);
-        if (kind == HO_CONDITIONAL)
+        if (ho_kind_has_candidates(kind))
             note_if_late(rrc, report);
     }
     if (attempt->pinned)

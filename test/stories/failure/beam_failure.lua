@@ -16,6 +16,8 @@ story("Four instances, 20 ms apart, are a beam failure", function()
   expect(WHEN:format("beam_failure"), 1060)
   expect(WHEN:format("beam_recovery"), 1120)
   expect("SELECT count(*) FROM failures", 0)
+  explains(1.1, "Its beam failed at 1.06 s, and it is trying random access")
+  explains(1.2, "Its beam failed at 1.06 s, and was recovered")
 end)
 
 story("A gap of 100 ms resets the count", function()

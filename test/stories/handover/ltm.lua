@@ -43,6 +43,7 @@ end)
 story("Conditional LTM needs no command", function()
   switch { conditional_ltm = true }
   expect(TIMES, "1000|1000|25|0")
+  explains(1.1, "candidate is chosen")
   expect("SELECT count(*) FROM events WHERE kind = 'cell_switch_command'", 0)
 end)
 
@@ -50,6 +51,7 @@ end)
 story("The condition is tested at every sample, between the ticks of L3", function()
   switch({}, nil, { sample_ms = 20, period_ms = 200 })
   expect("SELECT condition_ms, trigger_ms FROM handovers", "960|1000")
+  explains(0.98, "the trace does not hold L1-RSRP")
 end)
 
 story("Choosing the kind is enough to prepare ahead", { { "conditional", -3 }, { "ltm", -10 } }, function(case)

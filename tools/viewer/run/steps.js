@@ -1,6 +1,6 @@
 // The steps of an incident, for its sequence chart and its waterfall.
 
-const OF_LINK = /^(t31[012]_|reestablishment_|setup_|idle|candidate_selected|report_lost)/;
+const OF_LINK = /^(beam_failure|beam_recovery|t31[012]_|reestablishment_|setup_|idle|candidate_selected|report_lost)/;
 const OF_PREPARATION = /^(decision|handover_(request|acknowledge|reject|command)|message_lost)$/;
 
 /**
@@ -55,7 +55,10 @@ function incidentSteps(panel, incident) {
   if (!hasEvents(panel, incident)) return stepsFromRows(incident);
   if (attempt) return eventsOfAttempt(events, attempt, loss);
 
-  const start_ms = events.filter(({ t_ms, kind }) => kind === 't310_start' && t_ms <= incident.t_ms).at(-1)?.t_ms ?? incident.t_ms;
+  const since = events.filter(({ t_ms }) => t_ms <= incident.t_ms);
+  const latest = (/** @type {RegExp} */ kinds) => since.filter(({ kind }) => kinds.test(kind)).at(-1);
+  const beam = latest(/^beam_(failure|recovery)|_complete$/), timer = latest(/^t310_start|_complete$/);
+  const start_ms = Math.min(incident.t_ms, beam?.kind === 'beam_failure' ? beam.t_ms : Infinity, timer?.kind === 't310_start' ? timer.t_ms : Infinity);
   return events.filter(({ t_ms, kind }) => t_ms >= start_ms && t_ms <= (loss?.recovered_ms ?? Infinity)
     && (OF_LINK.test(kind) || OF_PREPARATION.test(kind) || kind === 'measurement_report' || kind === 'handover_complete'));
 }

@@ -23,6 +23,8 @@ WITH wording (kind, rank, text) AS (VALUES
   ('handover_request', 4, 'request reaches the target'),
   ('handover_acknowledge', 5, 'acknowledgement reaches the source'),
   ('handover_reject', 5, 'rejection reaches the source'),
+  ('beam_failure', 7, 'serving beam fails'),
+  ('beam_recovery', 7, 'beam is recovered'),
   ('t310_expiry', 7, 'T310 expires'),
   ('t312_expiry', 7, 'T312 expires'),
   ('cell_switch_command', 9, 'cell switch command reaches the UE'),
@@ -62,11 +64,13 @@ UNION ALL
 SELECT condition_ms, 7, 'execution condition holds' FROM attempt
 UNION ALL
 SELECT trigger_ms, 8, CASE WHEN event = 'recovery' THEN 'UE selects the candidate to recover on'
-                           WHEN kind = 'ltm' THEN 'L1 report is sent' ELSE 'candidate is chosen' END FROM attempt
+                           WHEN kind = 'ltm' AND (SELECT value FROM settings WHERE name = 'handover.conditional_ltm') IS NOT 'true'
+                           THEN 'L1 report is sent' ELSE 'candidate is chosen' END FROM attempt
 UNION ALL
 SELECT execute_ms, iif(kind = 'daps', 13, 10), iif(event = 'recovery', 'UE starts its access', 'UE leaves the source; data stops') FROM attempt
 UNION ALL
-SELECT t_ms, rank, text FROM during JOIN wording USING (kind)
+SELECT t_ms, iif(t_ms <= (SELECT trigger_ms FROM attempt WHERE event = 'recovery'), min(rank, 7), rank), text
+FROM during JOIN wording USING (kind)
 UNION ALL
 SELECT min(t_ms), 12, printf('preamble %d ', transmission)
   || CASE a.outcome WHEN 'collided' THEN 'collides with another UE''s' WHEN 'unheard' THEN printf('is not heard, at %s dBm', num(power_dbm))

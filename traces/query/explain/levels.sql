@@ -65,12 +65,16 @@ WHERE m.t_ms = seen.t_ms OR p.carrier <> seen.carrier
   AND (m.t_ms > (SELECT start_ms FROM gaps) OR m.cell IN (SELECT peer FROM marks WHERE kind IN ('ttt_start', 'ttt_expiry')))
   AND m.t_ms = (SELECT max(t_ms) FROM measured JOIN places USING (cell) WHERE carrier = p.carrier);
 
--- Without a filter, the L1 level is the L3 level.
+-- The trace has LTM's L1-RSRP only where that is one sample, taken at each tick. Without a filter it is the L3 level.
 INSERT OR IGNORE INTO readings
 SELECT cell, quantity, 1, raw_dbm, t_ms, '' FROM readings JOIN measured USING (cell, t_ms) WHERE quantity = 'rsrp'
 UNION ALL
 SELECT cell, quantity, 1, value, t_ms, '' FROM readings
 WHERE (SELECT value FROM settings WHERE name = 'measurement.filter_k') = 0;
+
+DELETE FROM readings WHERE unfiltered AND (
+  (SELECT count(DISTINCT value) FROM settings WHERE name IN ('measurement.sample_ms', 'measurement.period_ms')) > 1
+  OR (SELECT value FROM settings WHERE name = 'beam_management.l1_window_ms') > 0);
 
 UPDATE readings SET age = coalesce(' (measured at ' || s(t_ms) || ', ' || ms(:t - t_ms) || ' ago)',
                                    ' (measured in gaps, so perhaps earlier)')

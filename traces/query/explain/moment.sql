@@ -27,6 +27,17 @@ SELECT printf('%s has run for %s of its %s, since %s at %s', upper(timer), ms(:t
                     WHERE n > latest.n AND kind IN (timer || '_stop', timer || '_expiry') ORDER BY n), '') || '.'
 FROM latest JOIN settings ON name = printf('link_failure.%s_ms', timer) WHERE kind = timer || '_start' ORDER BY n;
 
+SELECT printf('Beam %d has served since %s, by the choice of the policy or the script.', to_beam, s(t_ms))
+FROM (SELECT max(b.t_ms) AS t_ms, to_beam, cause FROM stay CROSS JOIN beam_switches b
+      WHERE b.run = :run AND b.ue = :ue AND b.t_ms BETWEEN stay.t_ms AND :t)
+WHERE cause = 'policy';
+
+SELECT printf('Its beam failed at %s', s(t_ms))
+       || iif(EXISTS (SELECT * FROM log WHERE kind = 'beam_recovery' AND n > failed.n AND t_ms <= :t),
+              ', and was recovered.', ', and it is trying random access on the best one.')
+FROM (SELECT max(log.n) AS n, log.t_ms FROM log, stay WHERE log.kind = 'beam_failure' AND log.t_ms BETWEEN max(stay.t_ms, :t - 1000) AND :t) failed
+WHERE n NOTNULL;
+
 SELECT 'The policy has set no trigger, so the UE sends no report and only the script can move it.'
 FROM stay WHERE NOT EXISTS (SELECT * FROM rules WHERE configuration);
 

@@ -57,6 +57,8 @@ WITH sides AS MATERIALIZED (
                                       measure, base_name, num(base), num(hysteresis),
                                       iif(offsets_db, ', cell and carrier offsets ' || num(offsets_db), ''))
     || CASE WHEN NOT known AND quantity <> 'rsrp' THEN printf('the trace does not hold that %s', upper(quantity))
+            WHEN NOT known AND unfiltered AND complete AND NOT EXISTS (SELECT * FROM readings r WHERE r.unfiltered)
+              THEN 'the trace does not hold L1-RSRP'
             WHEN NOT known THEN iif(complete, 'it was not measured in this period', 'that level needs --trace full')
             WHEN silent THEN 'the serving cell has no signal' || iif(event = 'a1', '', ', which is enough')
             WHEN actual ISNULL THEN 'there is no level to compare'
