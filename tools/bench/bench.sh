@@ -84,6 +84,17 @@ bench_tcp() {
     printf '%-22s %12.0f %8s\n' '50 in 21 cells' "$(calculate "100 / $many")" 50
 }
 
+bench_beams() {
+    local run=("$scenarios/../fr2_mobility.lua" cars=200 simulation.duration_s=300) sectors variant ours
+    sectors=$(least_of 3 hosim_cpu "${run[@]}" arrays=false)
+    printf '\nCPU seconds for 300 s of 21 cells and 200 UEs\n'
+    printf '%-22s %12s %12s %9s %8s\n' with sectors '64 beams' ratio 'at most'
+    for variant in ue.panels=0 ue.panels=2; do
+        ours=$(least_of 3 hosim_cpu "${run[@]}" $variant)
+        printf '%-22s %12.2f %12.2f %9.2f %8s\n' $variant "$sectors" "$ours" "$(calculate "$ours / $sectors")" 3
+    done
+}
+
 ns3_schedulers() {
     for scheduler in PriorityQueue Heap Map; do "$build/bench/ns3_hold" $scheduler "$1" 2000000; done
     "$build/bench/ns3_hold" PriorityQueue "$1" 2000000
@@ -168,5 +179,5 @@ bench_slider() { PATH="$(realpath "$build"):$PATH" node "$(dirname "$0")/slider.
 # shellcheck source=tools/bench/scale.sh
 source "$(dirname "$0")/scale.sh"
 
-[ $# -gt 0 ] || set -- ns3 queue budget slot tcp trees network sweep python channel packets trace lessons growth threads city
+[ $# -gt 0 ] || set -- ns3 queue budget slot tcp beams trees network sweep python channel packets trace lessons growth threads city
 for part; do "bench_$part"; done
