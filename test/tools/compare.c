@@ -238,7 +238,7 @@ TEST(a_file_that_the_seed_picks_splits_a_setting_only_once_it_changes)
     ck_assert_str_eq(compared("--baseline a3", "policy seeds pairs"), "a3|6|0; strongest|6|6");
     write_file("2.lua", script);
     sweep("--policy a3 --seeds 6");
-    ck_assert_str_eq(compared("", "policy inputs seeds"), "a3|1|6; a3|2|2; strongest|0|6");
+    ck_assert_str_eq(compared("", "policy inputs seeds"), "a3|1|2; a3|2|6; strongest|0|6");
 }
 
 TEST(runs_that_read_other_files_are_never_paired)

@@ -42,10 +42,11 @@ static int by_labels_and_age(const void *left, const void *right)
     return result ? result : (a->labels > b->labels) - (a->labels < b->labels);
 }
 
+/* Settings go by their last run: threads number the runs of one sweep in no fixed order. */
 static void read_runs(const struct ho_trace_reading *reading, struct ho_settings *settings)
 {
     sqlite3_stmt *seeds = ho_read(reading, NULL,
-                                  "SELECT dense_rank() OVER (ORDER BY first), seed, run"
+                                  "SELECT dense_rank() OVER (ORDER BY last), seed, run"
                                   " FROM seeds JOIN settings USING (setting) ORDER BY 1, 2");
 
     while (ho_read_row(reading, seeds)) {
@@ -67,7 +68,7 @@ static void read_files(const struct ho_trace_reading *reading, struct ho_setting
     sqlite3_stmt *files =
         ho_read(reading, NULL,
                 "SELECT DISTINCT place, path, hash FROM inputs JOIN seeds USING (run) JOIN (SELECT"
-                " setting, rank() OVER (ORDER BY first) - 1 AS place FROM settings) USING (setting)"
+                " setting, rank() OVER (ORDER BY last) - 1 AS place FROM settings) USING (setting)"
                 " WHERE path NOT NULL AND hash NOT NULL ORDER BY 1, 2");
 
     while (settings->list.at && ho_read_row(reading, files))
@@ -80,7 +81,7 @@ static void read_labels(const struct ho_trace_reading *reading, struct ho_settin
 {
     sqlite3_stmt *rows = ho_read(reading, NULL,
                                  "SELECT name, value, given FROM labels JOIN settings"
-                                 " USING (setting) ORDER BY first, place, name");
+                                 " USING (setting) ORDER BY last, place, name");
     HO_LIST(struct ho_label) all = { 0 };
     int count = (int)ho_trace_integer(
         reading->trace, "SELECT (SELECT count(*) FROM labels) / count(*) FROM settings");
