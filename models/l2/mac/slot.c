@@ -6,6 +6,8 @@
 
 #define AVERAGE_NS 1e8F
 
+enum { CROWD = 64 };
+
 static void await_slot(struct ho_slot_clock *clock, ho_time t)
 {
     const struct ho_carrier *carrier = clock->cell->config->carrier;
@@ -288,6 +290,36 @@ HO_INLINE void charge(struct ho_slot_clock *clock, const struct ho_grant *grant,
     }
 }
 
+/* No scheduler weighs thousands of UEs in every slot. Where a crowd of them is passed over, they
+ * compete again in turns, or as soon as they have new data. Urgent ones do so only if they are a
+ * crowd themselves, and signalling and retransmissions never. */
+static void take_turns(struct ho_slot_clock *clock, int count)
+{
+    const struct ho_mac *mac = clock->cell->mac;
+    int64_t period = 1 + clock->links.count / (2 * CROWD), next = clock->slot + 1;
+    int passed_over = 0, urgent = 0;
+
+    for (int i = 0; i < count; i++) {
+        passed_over += !mac->grants.at[i].blocks;
+        urgent += !mac->grants.at[i].blocks && mac->requests.at[i].priority < HO_DATA_PRIORITY;
+    }
+    for (int i = 0; i < count; i++) {
+        const struct ho_request *request = &mac->requests.at[i];
+        struct ho_mac_way *way = &mac->grants.at[i].link->ways[clock->direction];
+        ho_time turn = (next + (period - (next + request->ue) % period) % period) *
+                       clock->cell->config->carrier->slot;
+
+        if (mac->grants.at[i].blocks || way->failed ||
+            request->priority <= HO_SIGNALLING_PRIORITY ||
+            (request->priority < HO_DATA_PRIORITY ? urgent : passed_over) <= CROWD)
+            continue;
+        for (const struct ho_logical_channel *channel = way->channels; channel;
+             channel = channel->next)
+            turn = ho_earlier(turn, channel->bytes ? HO_NEVER : channel->changes_at);
+        way->wake_at = turn;
+    }
+}
+
 HO_VECTOR void ho_run_slot(struct ho_timer *timer)
 {
     struct ho_slot_clock *clock = HO_OWNER(timer, struct ho_slot_clock, timer);
@@ -315,6 +347,8 @@ HO_VECTOR void ho_run_slot(struct ho_timer *timer)
             plan_next(grant->link, direction, start + carrier->slot);
         } else if (direction == HO_DOWNLINK && grant->link->claim)
             grant->link->claim->backlog_bits = 8 * (float)grant->most_bytes;
+    if (count > CROWD)
+        take_turns(clock, count);
     for (int i = clock->links.count - 1; i >= 0; i--) {
         ho_time wake_at = clock->links.at[i]->ways[direction].wake_at;
 

@@ -161,3 +161,16 @@ TEST(a_flow_that_stops_before_it_starts_is_refused)
     assert_contains(refusal(CELL "ue { traffic = traffic.cbr { start_s = 2, stop_s = 1 } }"),
                     "stop_s (1) is before start_s (2)");
 }
+
+/* So many that they compete in turns. */
+TEST(a_crowd_fills_every_slot_evenly_and_yields_to_an_urgent_flow)
+{
+    play_totals(
+        CELL
+        "for i = 1, 500 do ue { traffic = traffic.cbr { bytes = 1250, interval_ms = 100 } } end "
+        "ue { traffic = traffic.cbr { bytes = 1250, interval_ms = 100, priority = 20 } }"
+        "downlink { " NO_DELAYS " }" OBSERVE(40, 10));
+    ck_assert_double_eq_tol(number("SELECT sum(throughput_mbps) FROM flows"), 10, 0.02);
+    ck_assert_double_eq_tol(number("SELECT min(delivered) FROM flows"), 9900.0 / 500, 3);
+    ck_assert_double_le(number("SELECT mean_delay_ms FROM flows WHERE ue = 501"), 2);
+}
