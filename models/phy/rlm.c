@@ -101,3 +101,19 @@ void ho_rlm_stop(struct ho_rlm *rlm)
 {
     ho_timer_stop(&rlm->indication);
 }
+
+bool ho_link_carries_signalling(const struct ho_link *link)
+{
+    const struct ho_link_failure *p = link->phy->radio->link_failure;
+
+    return !p->enabled || !p->lose_signalling || link->sinr_db >= p->qout_db;
+}
+
+bool ho_access_succeeds(struct ho_phy *phy, const struct ho_cell *cell)
+{
+    const struct ho_link_failure *p = phy->radio->link_failure;
+
+    if (!p->enabled || cell->off)
+        return !cell->off;
+    return (p->lose_signalling ? ho_cell_sinr_db : ho_cell_snr_db)(phy, cell) >= p->qout_db;
+}

@@ -28,3 +28,8 @@ bool ho_rlm_try_sample(struct ho_rlm *rlm);
 
 /* Takes it in any case. */
 void ho_rlm_sample(struct ho_rlm *rlm);
+
+/* Whether a message with a fixed delay would get through now: over that link, and in random access
+ * to that cell. */
+bool ho_link_carries_signalling(const struct ho_link *link);
+bool ho_access_succeeds(struct ho_phy *phy, const struct ho_cell *cell);

@@ -459,16 +459,10 @@ void ho_rlf_report_triggered(struct ho_rrc *rrc)
 
 bool ho_reaches_source(const struct ho_rrc *rrc)
 {
-    const struct ho_link_failure *p = rrc->ran->link_failure;
-
-    return !p->enabled || !p->lose_signalling || ho_pcell_link(rrc)->sinr_db >= p->qout_db;
+    return ho_link_carries_signalling(ho_pcell_link(rrc));
 }
 
 bool ho_reaches_target(struct ho_rrc *rrc, const struct ho_cell *target)
 {
-    const struct ho_link_failure *p = rrc->ran->link_failure;
-
-    if (!p->enabled || target->off)
-        return !target->off;
-    return (p->lose_signalling ? ho_cell_sinr_db : ho_cell_snr_db)(rrc->phy, target) >= p->qout_db;
+    return ho_access_succeeds(rrc->phy, target);
 }

@@ -1,6 +1,7 @@
 #include "models/l2/mac/beam_manager.h"
 
 #include "models/l2/mac/slot.h"
+#include "models/phy/rlm.h"
 
 enum { BEAMS_A_REPORT = 4 };
 
@@ -83,9 +84,8 @@ static void order_switch(struct ho_beam_manager *manager, int beam)
 static void send_report(struct ho_timer *timer)
 {
     struct ho_beam_manager *manager = HO_OWNER(timer, struct ho_beam_manager, switching);
-    const struct ho_link_failure *p = radio_of(manager)->link_failure;
 
-    if (!p->enabled || !p->lose_signalling || manager->link->sinr_db >= p->qout_db)
+    if (ho_link_carries_signalling(manager->link))
         order_switch(manager, manager->next_beam);
 }
 
@@ -144,11 +144,9 @@ static void end_attempt(struct ho_timer *timer)
 {
     struct ho_beam_manager *manager = HO_OWNER(timer, struct ho_beam_manager, detection);
     struct ho_link *link = manager->link;
-    const struct ho_link_failure *p = radio_of(manager)->link_failure;
     const struct ho_mac *mac = mac_of(manager);
 
-    if ((p->lose_signalling ? ho_cell_sinr_db : ho_cell_snr_db)(link->phy, link->cell) >=
-        p->qout_db) {
+    if (ho_access_succeeds(link->phy, link->cell)) {
         manager->attempts = manager->instances = manager->chosen_beam = 0;
         manager->recovered = now_of(manager);
         mac->up->beam_event(link, "beam_recovery");
