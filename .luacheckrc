@@ -3,6 +3,7 @@ max_line_length = 120
 read_globals = {
   "at", "include", "metric", "now", "on", "param",
   "carrier", "cell", "downlink", "handover", "link_failure", "beam_management", "measurement", "replay", "simulation",
+  "carrier_aggregation", "dual_connectivity",
   "drx", "random_access", "rlc", "scheduler", "speed_scaling", "uplink", "trees", "trigger", "ue",
   "antenna", "area", "distribution", "fading", "layout", "mobility", "movement", "pathloss", "placement",
   "policy", "rate", "shadowing", "traffic",

@@ -50,4 +50,5 @@ struct ho_carrier {
     bool fr2;
     const struct ho_frame *frame;
     const struct ho_formats *formats[HO_DIRECTIONS]; /* only under `rate.mcs` */
+    bool scg_only;                                   /* it is one of dual_connectivity's */
 };

@@ -24,7 +24,9 @@
     X(NUMBER, start_s, 0, 0, HO_MAX_S, "When it joins the run") \
     X(NUMBER, stop_s, unset, 0, HO_MAX_S, "When it leaves; unset, never") \
     X(FLAG, files_route, false, "Whether the network knows where it will go, as from a flight plan or a timetable") \
-    X(TEXT, name, unset, "A label for the trace")
+    X(TEXT, name, unset, "A label for the trace") \
+    X(FLAG, multi_carrier, true, "Whether it can use carrier_aggregation and dual_connectivity") \
+    X(OBJECTS, secondary_cells, unset, cell, "Those that it starts with, a PSCell first")
 /* clang-format on */
 
 struct ho_ue {

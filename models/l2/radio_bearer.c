@@ -65,6 +65,7 @@ void ho_bearer_connect(struct ho_radio_bearer *bearer, struct ho_mac_link *link,
         rlc->up = &ho_pdcp_from_rlc;
         rlc->pdcp = &bearer->pdcp[d];
         rlc->reverse = &leg->rlc[!d];
+        rlc->group = link->group;
         ho_rlc_establish(rlc);
         ho_channel_attach(&rlc->channel, link);
         ho_pdcp_add_path(&bearer->pdcp[d], rlc, status_report);
@@ -89,9 +90,9 @@ void ho_bearer_disconnect(struct ho_radio_bearer *bearer, const struct ho_mac_li
     ho_bearer_suspend(bearer, link);
     leg->established = false;
     for (int d = 0; d < HO_DIRECTIONS; d++) {
+        ho_pdcp_remove_path(&bearer->pdcp[d], &leg->rlc[d], retention[d], fate);
         ho_timer_stop(&leg->rlc[d].reassembly);
         ho_timer_stop(&leg->rlc[d].poll_retransmit);
-        ho_pdcp_remove_path(&bearer->pdcp[d], &leg->rlc[d], retention[d], fate);
     }
 }
 

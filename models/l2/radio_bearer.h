@@ -15,7 +15,8 @@ struct ho_radio_bearer {
     struct ho_rlc_config rlc_config[HO_DIRECTIONS];
     struct ho_pdcp_config pdcp_config[HO_DIRECTIONS];
     int priority;
-    struct ho_rlc_bearer *legs[HO_PDCP_PATHS]; /* a second only in DAPS */
+    enum ho_bearer_type type;
+    struct ho_rlc_bearer *legs[HO_PDCP_PATHS]; /* a second in DAPS, or if it is split */
 };
 
 /* Readies a zeroed bearer. Its configurations may then be changed. */

@@ -2,6 +2,7 @@
 
 #include "core/lua/convert.h"
 #include "models/network/sampling.h"
+#include "models/rrc/secondary_change.h"
 
 /* An action is an event of its own at the current instant, so that a callback which acts never
  * finds a model half-way through a change. */
@@ -11,7 +12,7 @@ struct ho_script_action {
     void (*act)(const struct ho_script_action *);
     struct ho_ue *ue;
     struct ho_cell *cell;
-    bool on;        /* the cell, or the configuration */
+    bool on;        /* the cell, the configuration, or the secondary cell */
     int64_t number; /* of the configuration, or of the beam */
     struct ho_trigger trigger;
     struct ho_script_action *next_spare;
@@ -77,6 +78,12 @@ static void set_beam(const struct ho_script_action *action)
     ho_rrc_choose_beam(rrc_of(action), action->number, action->ue);
 }
 
+static void choose_secondary(const struct ho_script_action *action)
+{
+    ho_secondary_choose(rrc_of(action), action->cell, action->on,
+                        (struct ho_motive){ .event = "script" }, action->ue);
+}
+
 static void *self_of(lua_State *lua, const struct ho_module *module)
 {
     ho_script_impure(lua, "a method of a cell or UE");
@@ -133,6 +140,49 @@ static int ue_set_beam(lua_State *lua)
                         .act = set_beam, .ue = ue, .number = luaL_optinteger(lua, 2, 0) });
 }
 
+static int schedule_secondary(lua_State *lua, bool add)
+{
+    struct ho_ue *ue = self_of(lua, &ho_ue_module);
+
+    return schedule(lua, HO_PHASE_TIMER,
+                    (struct ho_script_action){
+                        .act = choose_secondary,
+                        .ue = ue,
+                        .on = add,
+                        .cell = ho_script_check_object(lua, 2, "cell", "the secondary cell") });
+}
+
+static int ue_add_secondary(lua_State *lua)
+{
+    return schedule_secondary(lua, true);
+}
+
+static int ue_release_secondary(lua_State *lua)
+{
+    return schedule_secondary(lua, false);
+}
+
+static int ue_pscell(lua_State *lua)
+{
+    ho_script_push_object(lua,
+                          ho_pscell(ho_rrc_of(ho_script_sim(lua), running_ue(lua)->object.id)));
+    return 1;
+}
+
+static int ue_scells(lua_State *lua)
+{
+    const struct ho_rrc *rrc = ho_rrc_of(ho_script_sim(lua), running_ue(lua)->object.id);
+    int count = 0;
+
+    lua_newtable(lua);
+    HO_EACH_SECONDARY (each, rrc)
+        if (each->carrier && each->serving.link.cell) {
+            ho_script_push_object(lua, each->serving.link.cell);
+            lua_rawseti(lua, -2, ++count);
+        }
+    return 1;
+}
+
 static int ue_position(lua_State *lua)
 {
     struct ho_ue *ue = running_ue(lua);
@@ -187,6 +237,14 @@ static int ue_configure(lua_State *lua)
 const luaL_Reg ho_cell_methods[] = { { "on", cell_on }, { "off", cell_off }, { 0 } };
 
 const luaL_Reg ho_ue_methods[] = {
-    { "handover", ue_handover },   { "serving", ue_serving },   { "position", ue_position },
-    { "configure", ue_configure }, { "set_beam", ue_set_beam }, { 0 },
+    { "handover", ue_handover },
+    { "serving", ue_serving },
+    { "position", ue_position },
+    { "configure", ue_configure },
+    { "set_beam", ue_set_beam },
+    { "add_secondary", ue_add_secondary },
+    { "release_secondary", ue_release_secondary },
+    { "pscell", ue_pscell },
+    { "scells", ue_scells },
+    { 0 },
 };

@@ -6,6 +6,7 @@
 #include "models/network/sampling.h"
 #include "models/network/ue.h"
 #include "models/rrc/admission.h"
+#include "models/rrc/secondary.h"
 
 enum { USUAL_DURATION_S = 60 };
 
@@ -90,11 +91,15 @@ void ho_network_connect(struct ho_network *network)
     ran->measurement = ho_script_section(sim, &ho_measurement_module);
     ran->handover = ho_script_section(sim, &ho_handover_module);
     ran->link_failure = ho_script_section(sim, &ho_link_failure_module);
+    ran->carrier_aggregation = ho_script_section(sim, &ho_carrier_aggregation_module);
+    ran->dual_connectivity = ho_script_section(sim, &ho_dual_connectivity_module);
+    ho_secondary_prepare(ran);
     network->core = (struct ho_core_network){ scenario,
                                               &network->mac,
                                               ho_script_section(sim, &ho_downlink_module),
                                               ho_script_section(sim, &ho_rlc_module),
                                               ran->link_failure,
+                                              ran->dual_connectivity,
                                               ho_outlet(&sim->bus, &ho_packet_topic),
                                               ran->handover->status_report };
     network->radio = (struct ho_radio){ .scenario = scenario,

@@ -29,7 +29,7 @@ struct ho_network {
     struct ho_ue_stack *stacks;            /* in order of id */
     HO_LIST(struct ho_ue_stack *) present; /* those that have arrived and not left */
     bool *unfinished;                      /* by index in `present`; see sampling.c */
-    HO_LIST(void *) spare_slabs;           /* of UEs that have left */
+    HO_LIST(void *) spare_slabs[2]; /* of UEs that have left: without secondary cells, and with */
     struct ho_script_action *spare_actions;
     struct ho_timer first_block, next_sample, next_tick, warmup_end;
 };

@@ -6,6 +6,7 @@
 #include "models/phy/beam_interference.h"
 #include "models/rrc/ltm.h"
 #include "models/rrc/measurement_trace.h"
+#include "models/rrc/secondary.h"
 #include "models/traffic/vicinity.h"
 
 enum { SAMPLE_NS = 100, UES_AHEAD = 2, UES_IN_CACHE = 256 };
@@ -71,16 +72,27 @@ static void begin_block(struct ho_network *network)
                             ho_seconds(network->present.at[i]->user_plane.ue->stop_s));
 }
 
+HO_INLINE void move_link_to_sample(struct ho_serving_cell *serving)
+{
+    struct ho_claim *claim = &serving->claim;
+
+    ho_link_sample(&serving->link);
+    if (claim->cell && !claim->cell->airtime.receivers)
+        claim->mbps = serving->link.alone_mbps;
+    else if (claim->cell && claim->cell->mac->share_samples > 1)
+        claim->mbps = claim->share * serving->link.alone_mbps;
+}
+
 HO_INLINE void move_to_sample(struct ho_ue_stack *stack)
 {
-    struct ho_claim *claim = &stack->pcell.claim;
-
     ho_user_plane_settle(&stack->user_plane);
-    ho_link_sample(&stack->pcell.link);
-    if (claim->cell && !claim->cell->airtime.receivers)
-        claim->mbps = stack->pcell.link.alone_mbps;
-    else if (claim->cell && claim->cell->mac->share_samples > 1)
-        claim->mbps = claim->share * stack->pcell.link.alone_mbps;
+    move_link_to_sample(&stack->pcell);
+}
+
+static void share_if_used(const struct ho_serving_cell *serving)
+{
+    if (serving->claim.cell && serving->claim.cell->airtime.receivers)
+        ho_share_soon(serving->claim.cell);
 }
 
 void ho_sampling_redo(struct ho_network *network)
@@ -88,17 +100,52 @@ void ho_sampling_redo(struct ho_network *network)
     ho_radio_begin_block(&network->radio, true);
     for_each_block(network, network->present.count, compute_block);
     HO_EACH (stack, network->present) {
-        struct ho_mac_cell *cell = (*stack)->pcell.claim.cell;
-
         move_to_sample(*stack);
-        if (cell && cell->airtime.receivers)
-            ho_share_soon(cell);
+        share_if_used(&(*stack)->pcell);
+        HO_EACH_SECONDARY (each, &(*stack)->rrc) {
+            move_link_to_sample(&each->serving);
+            share_if_used(&each->serving);
+        }
     }
 }
 
-HO_INLINE bool has_beams(const struct ho_ue_stack *stack)
+HO_INLINE bool has_beams(const struct ho_serving_cell *serving)
 {
-    return stack->phy.radio->has_beams && ho_layer_of(stack->pcell.link.cell->carrier)->has_beams;
+    return serving->link.phy->radio->has_beams &&
+           ho_layer_of(serving->link.cell->carrier)->has_beams;
+}
+
+HO_INLINE void compute_if_stale(struct ho_link *link, bool beams_renewed)
+{
+    if (link->cell && (beams_renewed || link->cell->carrier->interference == HO_INTERFERENCE_LOAD))
+        ho_link_compute(link);
+}
+
+/* Returns whether the UE has any. */
+static bool compute_secondaries(struct ho_rrc *rrc, bool beams_renewed)
+{
+    bool any = false;
+
+    HO_EACH_SECONDARY (each, rrc) {
+        compute_if_stale(&each->serving.link, beams_renewed);
+        any |= each->serving.link.cell != NULL;
+    }
+    return any;
+}
+
+static void sample_secondaries(struct ho_rrc *rrc)
+{
+    HO_EACH_SECONDARY (each, rrc) {
+        if (!each->serving.link.cell)
+            continue;
+        move_link_to_sample(&each->serving);
+        if (has_beams(&each->serving))
+            ho_beam_manager_sample(&each->serving.beams);
+        if (each->carrier)
+            ho_scell_sample(each);
+        else
+            ho_rlm_sample(&each->serving.rlm);
+    }
 }
 
 static void begin_sample(void *context, int index, int thread)
@@ -124,16 +171,16 @@ static void begin_sample(void *context, int index, int thread)
 
     if (renews) /* a new block has done so, but before the first no UE had a beam */
         ho_renew_beam_shares(&stack->phy);
-    if (cell && (renews || cell->carrier->interference == HO_INTERFERENCE_LOAD))
-        ho_link_compute(&stack->pcell.link);
+    compute_if_stale(&stack->pcell.link, renews);
     if (network->radio.has_ltm)
         ho_l1_rsrp_sample(&stack->phy);
 
-    bool quiet = cell
-                     ? !(network->radio.has_ltm && ho_ltm_has_candidates(&stack->rrc)) &&
-                           (!has_beams(stack) || ho_beam_manager_try_sample(&stack->pcell.beams)) &&
-                           ho_rlm_try_sample(&stack->pcell.rlm)
-                     : !ho_find_cell(&stack->rrc, thread);
+    bool secondaries = stack->user_plane.groups && compute_secondaries(&stack->rrc, renews);
+    bool quiet =
+        cell ? !secondaries && !(network->radio.has_ltm && ho_ltm_has_candidates(&stack->rrc)) &&
+                   (!has_beams(&stack->pcell) || ho_beam_manager_try_sample(&stack->pcell.beams)) &&
+                   ho_rlm_try_sample(&stack->pcell.rlm)
+             : !ho_find_cell(&stack->rrc, thread);
 
     if (quiet) {
         move_to_sample(stack);
@@ -144,13 +191,17 @@ static void begin_sample(void *context, int index, int thread)
 
 static void finish_sample(struct ho_ue_stack *stack)
 {
+    if (stack->user_plane.groups)
+        ho_groups_control_flow(&stack->user_plane);
     move_to_sample(stack);
+    if (stack->user_plane.groups)
+        sample_secondaries(&stack->rrc);
     ho_vicinity_sample(&stack->user_plane);
     if (!stack->pcell.link.cell) {
         ho_select_cell(&stack->rrc);
         return;
     }
-    if (has_beams(stack))
+    if (has_beams(&stack->pcell))
         ho_beam_manager_sample(&stack->pcell.beams);
     ho_rlm_sample(&stack->pcell.rlm);
     if (ho_ltm_has_candidates(&stack->rrc))

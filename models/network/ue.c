@@ -3,6 +3,7 @@
 #include "models/config/finite.h"
 #include "models/network/lua_methods.h"
 #include "models/network/topics.h"
+#include "models/rrc/secondary_change.h"
 #include "models/traffic/vicinity.h"
 
 #include <string.h>
@@ -32,12 +33,6 @@ void ho_ue_wire(struct ho_network *network, const struct ho_ue *ue)
                         .core = &network->core,
                         .claim = &pcell->claim,
                         .resumed = HO_NEVER },
-        .pcell = { .link.phy = &stack->phy,
-                   .rlm.link = &pcell->link,
-                   .beams = { .claim = &pcell->claim, .link = &pcell->link },
-                   .claim = { .link = &pcell->link,
-                              .has_traffic = ue->traffic.count > 0,
-                              .user = &stack->user_plane } },
         .phy = { .radio = &network->radio,
                  .ue = ue->object.id,
                  .antennas = ue->receive_antennas,
@@ -45,11 +40,13 @@ void ho_ue_wire(struct ho_network *network, const struct ho_ue *ue)
                  .user = &stack->rrc },
         .rrc = { .ran = &network->ran,
                  .phy = &stack->phy,
-                 .mcg.primary = pcell,
+                 .primary = pcell,
                  .ue = ue,
                  .user_plane = &stack->user_plane,
                  .leg = &stack->leg },
     };
+    ho_serving_cell_wire(pcell, &stack->rrc);
+    ho_secondary_wire(&stack->rrc);
     if (!network->ran.least_antennas || ue->receive_antennas < network->ran.least_antennas)
         network->ran.least_antennas = ue->receive_antennas;
     network->ran.ues[ue->object.id - 1] = &stack->rrc;
@@ -74,10 +71,12 @@ void ho_ue_open(struct ho_ue_stack *stack)
 {
     struct ho_network *network = stack->network;
     size_t size = ho_ue_bytes(stack);
+    int kind = stack->rrc.secondaries != NULL;
 
-    lay_out(stack, network->spare_slabs.count
-                       ? memset(network->spare_slabs.at[--network->spare_slabs.count], 0, size)
-                       : ho_alloc_aligned(&network->scenario.sim->scope, size));
+    lay_out(stack,
+            network->spare_slabs[kind].count
+                ? memset(network->spare_slabs[kind].at[--network->spare_slabs[kind].count], 0, size)
+                : ho_alloc_aligned(&network->scenario.sim->scope, size));
     ho_phy_open(&stack->phy, &stack->leg);
     for (int index = 0; index < network->radio.tracked_count; index++)
         ho_l3_forget(&stack->rrc, index);
@@ -134,6 +133,7 @@ void ho_ue_finish(struct ho_ue_stack *stack, bool departed)
     if (rrc->present) {
         ho_user_plane_settle(&stack->user_plane);
         ho_handover_tell(rrc, departed ? HO_ON_DEPARTURE : HO_ON_END);
+        ho_secondaries_suspend(rrc, departed ? "departure" : "end");
         ho_rlf_close(rrc);
         ho_user_plane_close(&stack->user_plane, departed);
         ho_rrc_leave(rrc);
@@ -153,7 +153,8 @@ static void depart(struct ho_timer *timer)
     ho_rrc_event(&stack->rrc, "departure", ho_pcell(&stack->rrc), NULL, NULL);
     ho_ue_finish(stack, true);
     ho_meas_close(&stack->rrc);
-    HO_PUSH(&network->scenario.sim->scope, network->spare_slabs, (void *)stack->rrc.l3.filtered[0]);
+    HO_PUSH(&network->scenario.sim->scope, network->spare_slabs[stack->rrc.secondaries != NULL],
+            (void *)stack->rrc.l3.filtered[0]);
     lay_out(stack, NULL);
 }
 
@@ -175,6 +176,7 @@ static void arrive(struct ho_timer *timer)
     ho_ue_restart_totals(stack);
     ho_meas_open(rrc);
     ho_rlf_open(rrc);
+    ho_secondaries_open(rrc);
     timer->fire = depart;
     ho_timer_at(ho_rrc_queue(rrc), timer, ho_seconds(rrc->ue->stop_s), HO_PHASE_LAST);
 }
@@ -201,7 +203,8 @@ static const char *ignores(const void *self, const char *name)
 HO_MODULE(ho_module, ue_module) = {
     HO_NAMED("ue", NULL),
     .doc = "A phone, car or drone. Methods: `handover(cell)`, `serving()`, `position()`, "
-           "`configure(number, trigger)`, `set_beam(number)`.",
+           "`configure(number, trigger)`, `set_beam(number)`, `add_secondary(cell)`, "
+           "`release_secondary(cell)`, `pscell()`, `scells()`.",
     .role = HO_ENTITY,
     .make = make,
     .ignores = ignores,

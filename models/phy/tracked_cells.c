@@ -28,6 +28,11 @@ static void lay_out_scans(struct ho_phy *phy, struct ho_slab *slab)
     }
 }
 
+static int most_pins(const struct ho_phy *phy)
+{
+    return phy->links->next ? 2 * HO_MOST_PINS : HO_MOST_PINS;
+}
+
 void ho_phy_lay_out(struct ho_phy *phy, struct ho_slab *slab)
 {
     const struct ho_radio *radio = phy->radio;
@@ -42,7 +47,7 @@ void ho_phy_lay_out(struct ho_phy *phy, struct ho_slab *slab)
     ho_l1_lay_out(phy, slab);
     tracked->rows = ho_carve(slab, radio->tracked_count, sizeof(int));
     tracked->cells = ho_carve(slab, radio->tracked_count, sizeof(struct ho_cell *));
-    tracked->pins = ho_carve(slab, 1, sizeof *tracked->pins);
+    tracked->pins = ho_carve(slab, 1 + most_pins(phy), sizeof(int));
     tracked->track = ho_carve(slab, 1, sizeof *tracked->track);
     tracked->legs = ho_carve(slab, 1, sizeof *tracked->legs);
     if (radio->scans)
@@ -120,7 +125,7 @@ void ho_pin_cell(struct ho_phy *phy, const struct ho_cell *cell)
 {
     struct ho_pins *pins = phy->tracked.pins;
 
-    assert(pins->count < HO_MOST_PINS);
+    assert(pins->count < most_pins(phy));
     pins->cells[pins->count++] = cell->object.id;
 }
 

@@ -6,6 +6,7 @@
 #include "core/base/slab.h"
 #include "models/phy/radio.h"
 
+/* For handovers; secondary cells may need as many again. */
 enum { HO_MOST_PINS = 14 };
 
 struct ho_tracked_cells {
@@ -26,7 +27,7 @@ struct ho_tracked_cells {
     struct ho_interference *logged; /* by carrier, in a replay; else NULL */
     const struct ho_cell *wanted;   /* it is about to be tracked */
     struct ho_pins {
-        int count, cells[HO_MOST_PINS];
+        int count, cells[];
     } * pins;
 };
 

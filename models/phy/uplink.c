@@ -9,9 +9,11 @@ struct ho_uplink_budget ho_uplink_budget(const struct ho_uplink *uplink, const s
                                          int index, float most_dbm)
 {
     const struct ho_cell *cell = phy->tracked.cells[index];
-    float loss_db = ho_minf(ho_coupling_loss_db(cell, ho_tracked_dbm(phy)[index]), 1000) +
-                    (phy->links->cell == cell ? phy->links->beam_loss_db : 0);
+    float loss_db = ho_minf(ho_coupling_loss_db(cell, ho_tracked_dbm(phy)[index]), 1000);
     float width_db = ho_to_db((float)cell->carrier->subcarrier_khz / 15);
+
+    for (const struct ho_link *link = phy->links; link; link = link->next)
+        loss_db += link->cell == cell ? link->beam_loss_db : 0;
 
     return (struct ho_uplink_budget){
         .loss_db = loss_db,

@@ -2,6 +2,7 @@
  * never the channel or the future. Cells and UEs are ids. */
 #pragma once
 
+#include "models/config/secondary.h"
 #include "models/geometry/position.h"
 #include "models/policy/outcomes.h"
 #include "models/policy/trained_model.h"
@@ -34,12 +35,21 @@ struct ho_report {
     struct ho_reading neighbours[HO_MAX_NEIGHBOURS];
 };
 
+enum { HO_MAX_SECONDARIES = 1 + HO_MOST_SCELLS };
+enum ho_secondary_role { HO_PSCELL, HO_MCG_SCELL, HO_SCG_SCELL };
+
+struct ho_secondary_reading {
+    enum ho_secondary_role role;
+    struct ho_reading reading;
+};
+
 struct ho_cell_facts {
     enum ho_rat rat;
     double freq_mhz, bandwidth_mhz, power_dbm, load;
     double noise_dbm; /* in the band that RSRP refers to */
     struct ho_vector position_m;
     int served;
+    bool scg_only; /* it is on a carrier of dual_connectivity, so it can be no PCell */
 };
 
 /* Below a wide area base station's power (TS 38.104, 6.2.1). */
@@ -87,6 +97,15 @@ struct ho_host {
     void (*set_beam)(struct ho_host *host, int ue, int beam);
 
     bool has_candidates; /* some UE's handovers are conditional or LTM */
+
+    /* The first makes that cell the UE's PSCell or an SCell, in place of any that it has there.
+     * After either, the customary rules of that cell's section leave the UE alone. */
+    void (*add_secondary)(struct ho_host *host, int ue, int cell);
+    void (*release_secondary)(struct ho_host *host, int ue, int cell);
+
+    /* Fills in the UE's secondary cells, a PSCell first, and returns how many it has. */
+    int (*secondaries)(struct ho_host *host, int ue,
+                       struct ho_secondary_reading cells[HO_MAX_SECONDARIES]);
 };
 
 struct ho_policy_model;
@@ -146,7 +165,7 @@ struct ho_policy_model {
     /* The UE has joined a cell, in whatever way. It keeps its triggers, which start afresh. */
     void (*connect)(void *self, struct ho_host *host, int ue, int cell);
 
-    /* Returns the target, or HO_STAY. */
+    /* Returns the target, or HO_STAY. One that is `scg_only` becomes the PSCell. */
     int (*decide)(void *self, struct ho_host *host, const struct ho_report *report);
 
     /* The same for all of an instant's reports at once. */
@@ -165,6 +184,9 @@ struct ho_policy_model {
 
     /* The parameters that may differ from those that a model was trained with, as "a|b|c". */
     const char *adjustable;
+
+    void (*secondary_change)(void *self, struct ho_host *host,
+                             const struct ho_secondary_change_record *change);
 };
 
 /* The commonest decision: the strongest neighbour of any report but a leaving one. */
@@ -177,4 +199,9 @@ static inline int ho_decide_strongest(void *self, struct ho_host *host,
 static inline const char *ho_reason_name(enum ho_reason reason)
 {
     return (const char *[]){ "enter", "repeat", "leave" }[reason];
+}
+
+static inline const char *ho_role_name(enum ho_secondary_role role)
+{
+    return (const char *[]){ "pscell", "mcg_scell", "scg_scell" }[role];
 }

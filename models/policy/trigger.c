@@ -4,13 +4,14 @@ HO_PARAMS_OF(struct ho_trigger, HO_TRIGGER_PARAMS);
 
 const char *ho_event_name(enum ho_event event)
 {
-    return (
-        const char *[]){ "periodic", "a1", "a2", "a3", "a4", "a5", "b1", "b2", "h1", "h2" }[event];
+    return (const char *[]){
+        "periodic", "a1", "a2", "a3", "a4", "a5", "b1", "b2", "h1", "h2", "a6"
+    }[event];
 }
 
 double ho_trigger_threshold(const struct ho_trigger *trigger)
 {
-    if (trigger->event == HO_PERIODIC || trigger->event == HO_A3)
+    if (trigger->event == HO_PERIODIC || ho_event_is_on_lead(trigger->event))
         return NAN;
     if (ho_event_is_on_height(trigger->event))
         return trigger->threshold_m;
@@ -28,10 +29,15 @@ bool ho_trigger_covers(const struct ho_trigger *trigger, const struct ho_carrier
                        const struct ho_carrier *carrier)
 {
     enum ho_event event = trigger->event;
+    bool inter_rat = event == HO_B1 || event == HO_B2;
 
     if (event != HO_PERIODIC && !ho_event_has_neighbours(event))
         return false;
-    if ((event == HO_B1 || event == HO_B2) && carrier->rat == home->rat)
+    if (inter_rat && carrier->rat == home->rat)
+        return false;
+    if (carrier->scg_only && carrier != home ? !(trigger->scg_carriers || trigger->carrier ||
+                                                 inter_rat || !ho_trigger_is_of_pcell(trigger))
+                                             : trigger->scg_carriers == HO_SCG_CARRIERS_ONLY)
         return false;
     if (trigger->carrier && trigger->carrier != carrier)
         return false;
@@ -54,7 +60,7 @@ static void make(struct ho_sim *sim, void *self)
 {
     const params *p = self;
     bool height = ho_event_is_on_height(p->event), power = p->quantity == HO_RSRP;
-    bool one = !height && p->event != HO_PERIODIC && p->event != HO_A3;
+    bool one = !height && p->event != HO_PERIODIC && !ho_event_is_on_lead(p->event);
     bool two = p->event == HO_A5 || p->event == HO_B2;
 
     check_threshold(sim, p, "threshold_m", p->threshold_m, height);
@@ -62,9 +68,12 @@ static void make(struct ho_sim *sim, void *self)
     check_threshold(sim, p, "threshold_db", p->threshold_db, one && !power);
     check_threshold(sim, p, "threshold2_dbm", p->threshold2_dbm, two && power);
     check_threshold(sim, p, "threshold2_db", p->threshold2_db, two && !power);
-    check_threshold(sim, p, "offset_db", p->offset_db && p->event != HO_A3 ? 0 : NAN, false);
+    check_threshold(sim, p, "offset_db", p->offset_db && !ho_event_is_on_lead(p->event) ? 0 : NAN,
+                    false);
     check_threshold(sim, p, height ? "hysteresis_db" : "hysteresis_m",
                     (height ? p->hysteresis_db : p->hysteresis_m) ? 0 : NAN, false);
+    if ((p->event == HO_A6 || p->serving == HO_OF_SCELL) && !p->carrier)
+        ho_refuse(sim, p, "a trigger about an SCell needs that SCell's `carrier`");
     if (p->report_interval_ms > 0 && p->report_interval_ms < 0.1)
         ho_refuse(sim, p, "trigger.report_interval_ms must be 0, or at least 0.1");
 }

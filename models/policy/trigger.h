@@ -4,9 +4,11 @@
 #include "models/config/carrier.h"
 #include "models/config/measurement.h"
 
-#define HO_EVENTS "periodic|a1|a2|a3|a4|a5|b1|b2|h1|h2"
-enum ho_event { HO_PERIODIC, HO_A1, HO_A2, HO_A3, HO_A4, HO_A5, HO_B1, HO_B2, HO_H1, HO_H2 };
+#define HO_EVENTS "periodic|a1|a2|a3|a4|a5|b1|b2|h1|h2|a6"
+enum ho_event { HO_PERIODIC, HO_A1, HO_A2, HO_A3, HO_A4, HO_A5, HO_B1, HO_B2, HO_H1, HO_H2, HO_A6 };
 enum { HO_CARRIERS_ALL, HO_CARRIERS_SERVING, HO_CARRIERS_OTHER, HO_CARRIERS_NEEDED };
+enum { HO_OF_PCELL, HO_OF_PSCELL, HO_OF_SCELL };
+enum { HO_SCG_CARRIERS_NO, HO_SCG_CARRIERS_ALSO, HO_SCG_CARRIERS_ONLY };
 enum { HO_MAX_TRIGGERS = 8 };
 
 /* clang-format off */
@@ -17,7 +19,7 @@ enum { HO_MAX_TRIGGERS = 8 };
 #define HO_TRIGGER_PARAMS(X) \
     X(CHOICE, event, required, HO_EVENTS, "The condition") \
     HO_QUANTITY_PARAM(X, rsrp) \
-    X(NUMBER, offset_db, 0, -100, 100, "A3: the lead that a neighbour must have") \
+    X(NUMBER, offset_db, 0, -100, 100, "A3 and A6: the lead that a neighbour must have") \
     X(NUMBER, threshold_dbm, unset, -300, 100, "On RSRP; for A5 and B2, the serving cell's") \
     X(NUMBER, threshold2_dbm, unset, -300, 100, "A5 and B2 on RSRP: the neighbour's") \
     X(NUMBER, threshold_db, unset, -300, 300, "On RSRQ or SINR; for A5 and B2, the serving cell's") \
@@ -32,7 +34,9 @@ enum { HO_MAX_TRIGGERS = 8 };
     X(INTEGER, triggering_cells, 0, 0, 8, "Report only when this many cells have entered; 0 to report each") \
     X(FLAG, each_carrier, false, "List each carrier's strongest cell, even if eight others are stronger") \
     HO_CARRIERS_PARAM(X, all) \
-    X(OBJECT, carrier, unset, carrier, "Measure only this carrier")
+    X(OBJECT, carrier, unset, carrier, "Measure only this carrier") \
+    X(CHOICE, serving, pcell, "pcell|pscell|scell", "The serving cell that it is about, and without which it rests; `scell` is the one on `carrier`, as A6's always is") \
+    X(CHOICE, scg_carriers, no, "no|also|only", "Whether it covers dual_connectivity's carriers; B1 and B2 always do, as does a trigger that names one or is about a cell on one")
 /* clang-format on */
 
 struct ho_trigger {
@@ -49,10 +53,21 @@ const char *ho_event_name(enum ho_event event);
 /* Whether the event is about neighbours, rather than the serving cell or the UE itself. */
 static inline bool ho_event_has_neighbours(enum ho_event event)
 {
-    return event == HO_A3 || event == HO_A4 || event == HO_A5 || event == HO_B1 || event == HO_B2;
+    return event == HO_A3 || event == HO_A6 || event == HO_A4 || event == HO_A5 || event == HO_B1 ||
+           event == HO_B2;
 }
 
 /* The library's own. */
+
+static inline bool ho_event_is_on_lead(enum ho_event event)
+{
+    return event == HO_A3 || event == HO_A6;
+}
+
+static inline bool ho_trigger_is_of_pcell(const struct ho_trigger *trigger)
+{
+    return trigger->serving == HO_OF_PCELL && trigger->event != HO_A6;
+}
 
 static inline bool ho_event_is_on_height(enum ho_event event)
 {
@@ -64,6 +79,6 @@ static inline bool ho_event_is_on_height(enum ho_event event)
 double ho_trigger_threshold(const struct ho_trigger *trigger);
 double ho_trigger_threshold2(const struct ho_trigger *trigger);
 
-/* Whether the trigger needs that carrier's cells measured, for a UE served on `home`. */
+/* Whether the trigger needs that carrier's cells measured, while its serving cell is on `home`. */
 bool ho_trigger_covers(const struct ho_trigger *trigger, const struct ho_carrier *home,
                        const struct ho_carrier *carrier);

@@ -1,6 +1,7 @@
 #include "models/rrc/attempt.h"
 
 #include "models/rrc/rrc.h"
+#include "models/rrc/standard_delays.h"
 
 /* Sets of events. */
 enum {
@@ -25,24 +26,21 @@ void ho_attempt_send(struct ho_attempt *a, enum ho_attempt_event message, ho_tim
     ho_timer_in(ho_rrc_queue(a->rrc), &a->transit.timer, delay);
 }
 
-/* Typical sizes: a command holds the target's whole configuration. */
 void ho_attempt_signal(struct ho_attempt *a, enum ho_attempt_event message)
 {
-    enum { LTE_COMMAND_BYTES = 150, NR_COMMAND_BYTES = 500, COMPLETE_BYTES = 2 };
-    int command_bytes = a->target->carrier->rat == HO_LTE ? LTE_COMMAND_BYTES : NR_COMMAND_BYTES;
+    bool command = message == HO_ON_COMMAND;
 
     a->message = message;
     a->on_srb = true;
-    ho_plane_l2(a->rrc->user_plane);
-    ho_srb_send(a->rrc->user_plane, message == HO_ON_COMMAND ? HO_DOWNLINK : HO_UPLINK,
-                message == HO_ON_COMMAND ? command_bytes : COMPLETE_BYTES, &a->transit);
+    ho_srb_send(a->rrc->user_plane, ho_signalling_group(a->rrc), command ? HO_DOWNLINK : HO_UPLINK,
+                command ? ho_command_bytes(a->target->carrier) : HO_COMPLETE_BYTES, &a->transit);
 }
 
 void ho_attempt_withdraw(struct ho_attempt *a)
 {
     ho_timer_stop(&a->transit.timer);
     if (a->on_srb)
-        ho_srb_forget(a->rrc->user_plane, &a->transit);
+        ho_srb_forget(&a->transit);
     a->on_srb = false;
 }
 

@@ -1,4 +1,4 @@
-/* The conditions of events A1 to A5, B1, B2, H1 and H2 (TS 38.331, 5.5.4). Each reduces to a
+/* The conditions of events A1 to A6, B1, B2, H1 and H2 (TS 38.331, 5.5.4). Each reduces to a
  * margin: a cell enters when that is above the hysteresis, and leaves when it is below its
  * negative. */
 #pragma once
@@ -16,7 +16,7 @@ struct ho_condition {
 static inline struct ho_condition ho_condition_of(const struct ho_trigger *trigger, double serving,
                                                   double serving_offset_db)
 {
-    if (trigger->event == HO_A3)
+    if (ho_event_is_on_lead(trigger->event))
         return (struct ho_condition){ serving + serving_offset_db + trigger->offset_db, 1,
                                       INFINITY };
 

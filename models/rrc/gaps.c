@@ -1,6 +1,6 @@
 #include "models/rrc/gaps.h"
 
-#include "models/rrc/rrc.h"
+#include "models/rrc/secondary_change.h"
 
 #include <string.h>
 
@@ -11,6 +11,16 @@ enum {
     FR2_GAPS_PER_RESULT = 40,
     SMTC_PERIOD_MS = 20
 };
+
+bool ho_receives_on(const struct ho_rrc *rrc, const struct ho_carrier *carrier)
+{
+    if (!rrc->secondaries || carrier == rrc->gaps.home)
+        return carrier == rrc->gaps.home;
+    for (const struct ho_change *c = rrc->secondaries->changes; c; c = c->next)
+        if (c->state >= HO_CHANGE_EXECUTING && c->target && c->target->carrier == carrier)
+            return true;
+    return ho_secondary_on(rrc, carrier);
+}
 
 /* UEs take turns, a millisecond apart. */
 static void await_gap(struct ho_rrc *rrc)
@@ -44,7 +54,7 @@ static struct ho_carrier_set carriers_wanted(struct ho_rrc *rrc)
     for (int i = 0; i < rrc->ran->scenario->layers.count; i++) {
         const struct ho_carrier *carrier = &rrc->ran->scenario->layers.at[i]->carrier;
 
-        if (carrier != rrc->gaps.home && ho_layer_of(carrier)->cells.count &&
+        if (!ho_receives_on(rrc, carrier) && ho_layer_of(carrier)->cells.count &&
             ho_meas_covers(rrc, carrier)) {
             wanted.bits[i / 8] |= 1U << (i % 8);
             wanted.count++;
@@ -82,7 +92,7 @@ ho_time ho_gaps_next_result(const struct ho_rrc *rrc, const struct ho_carrier *c
 static bool needs_gaps(const struct ho_rrc *rrc, const struct ho_trigger *trigger,
                        const struct ho_carrier *carrier)
 {
-    return carrier != rrc->gaps.home && ho_layer_of(carrier)->cells.count &&
+    return !ho_receives_on(rrc, carrier) && ho_layer_of(carrier)->cells.count &&
            ho_trigger_covers(trigger, rrc->gaps.home, carrier);
 }
 

@@ -21,6 +21,9 @@ struct ho_gaps {
     struct ho_timer timer, tracer;
 };
 
+/* Whether a serving cell is on that carrier, or about to be, so that it needs none. */
+bool ho_receives_on(const struct ho_rrc *rrc, const struct ho_carrier *carrier);
+
 /* Opens or closes them, after a change of cell, of triggers or of s-Measure. */
 void ho_gaps_review(struct ho_rrc *rrc);
 

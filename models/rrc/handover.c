@@ -2,7 +2,8 @@
 #include "models/rrc/handover.h"
 
 #include "models/rrc/attempt.h"
-#include "models/rrc/rrc.h"
+#include "models/rrc/report.h"
+#include "models/rrc/secondary_change.h"
 #include "models/traffic/vicinity.h"
 
 bool ho_any_ue_has(const struct ho_ran *ran, enum ho_kind kind)
@@ -115,7 +116,7 @@ static enum ho_kind kind_for(const struct ho_rrc *rrc, const struct ho_cell *tar
 
     if (rrc->ran->external)
         return HO_EXTERNAL;
-    if (by_script && ho_kind_has_candidates(kind))
+    if (rrc->rlf.state == HO_MCG_FAILED || (by_script && ho_kind_has_candidates(kind)))
         return HO_BASIC; /* an ordinary command, which takes priority */
     if (kind != HO_DAPS || !ho_pcell(rrc)->carrier->fr2 || !target->carrier->fr2)
         return kind;
@@ -126,23 +127,16 @@ static enum ho_kind kind_for(const struct ho_rrc *rrc, const struct ho_cell *tar
     return HO_BASIC;
 }
 
-static ho_time entered(const struct ho_report *report, const struct ho_cell *target)
-{
-    for (int i = 0; i < report->count; i++)
-        if (report->neighbours[i].cell == target->object.id &&
-            report->neighbours[i].entered != HO_NEVER)
-            return report->neighbours[i].entered;
-    return report->serving.entered;
-}
-
 static void begin(struct ho_rrc *rrc, struct ho_cell *target, enum ho_kind kind,
                   const struct ho_report *report)
 {
     struct ho_attempt *attempt = ho_attempt_new(rrc, target, kind);
 
     attempt->record.event = report ? ho_event_name(report->event) : "script";
+    if (rrc->rlf.state == HO_MCG_FAILED)
+        attempt->record.event = "recovery";
     if (report) {
-        attempt->record.entered_ms = ho_to_ms(entered(report, target));
+        attempt->record.entered_ms = ho_to_ms(ho_report_entered(report, target->object.id));
         attempt->record.report_ms = ho_to_ms(report->sent);
         if (ho_kind_has_candidates(kind))
             note_if_late(rrc, report);
@@ -173,6 +167,10 @@ void ho_handover_order(struct ho_rrc *rrc, struct ho_cell *target, const struct 
 {
     const struct ho_attempt *other = ho_handover_under_way(rrc);
 
+    if (target->carrier->scg_only && target->carrier != rrc->gaps.home) {
+        ho_secondary_add(rrc, target, (struct ho_motive){ "script", report });
+        return;
+    }
     if (target == (other ? other->target : ho_pcell(rrc)))
         return;
 

@@ -2,6 +2,7 @@
 #include "models/distribution/distribution.h"
 #include "models/rrc/attempt.h"
 #include "models/rrc/rrc.h"
+#include "models/rrc/standard_delays.h"
 
 #include <string.h>
 
@@ -12,35 +13,25 @@ struct budget {
     double ms[HO_PHASE_MESSAGES];
 };
 
-static const struct budget preparation = { { 20, 20, 10 } };
+static const struct budget preparation = { { HO_REQUEST_MS, HO_ACKNOWLEDGE_MS, HO_COMMAND_MS } };
 
 /* TR 36.881, table 5.2.2-1. Without random access its 8.5 ms give way to a wait for a grant. */
 #define LTE_PREAMBLE_MS 38.5
-#define RESPONSE_MS 5
-#define COMPLETE_MS 6
 #define RANDOM_ACCESS_MS 8.5
 #define GRANT_WAIT_MS 1
-#define OTHER_RANGE_MS 20
 #define DAPS_INTERRUPTION_MS 2
 
 /* TS 38.133, 6.3.1.2. */
 #define LTM_DECODING_MS 10
 #define LTM_APPLY_MS 20
-#define FINE_TIMING_MS 2
 #define LTM_GRANT_MS 5
-#define PRACH_WAIT_MS 20
-
-/* The UE's processing over the air. Each is fitted to the median execution time that Hassan and
- * others measured in real networks (SIGCOMM 2022). */
-#define LTE_PROCESSING_MS 15
-#define NR_PROCESSING_MS 54
 
 /* TS 38.133, 6.1, for a known target: RRC processing, then the interruption. */
 static double basic_execution_ms(const struct ho_carrier *from, const struct ho_carrier *to)
 {
     if (to->rat == HO_LTE)
-        return from->rat == HO_LTE ? LTE_PREAMBLE_MS + RESPONSE_MS + COMPLETE_MS : 50 + 50;
-    return (from->rat == HO_LTE ? 50 : 10) + 62 + (from->fr2 != to->fr2 ? OTHER_RANGE_MS : 0);
+        return from->rat == HO_LTE ? LTE_PREAMBLE_MS + HO_RESPONSE_MS + HO_COMPLETE_MS : 50 + 50;
+    return (from->rat == HO_LTE ? 50 : 10) + 62 + (from->fr2 != to->fr2 ? HO_OTHER_RANGE_MS : 0);
 }
 
 static struct budget execution(enum ho_kind kind, const struct ho_carrier *from,
@@ -50,14 +41,14 @@ static struct budget execution(enum ho_kind kind, const struct ho_carrier *from,
 
     switch (kind) {
     case HO_RACHLESS:
-        return (struct budget){ { total_ms - RANDOM_ACCESS_MS + GRANT_WAIT_MS - COMPLETE_MS, 0,
-                                  COMPLETE_MS } };
+        return (struct budget){ { total_ms - RANDOM_ACCESS_MS + GRANT_WAIT_MS - HO_COMPLETE_MS, 0,
+                                  HO_COMPLETE_MS } };
     case HO_DAPS:
-        return (struct budget){ { total_ms - RESPONSE_MS - DAPS_INTERRUPTION_MS, RESPONSE_MS,
+        return (struct budget){ { total_ms - HO_RESPONSE_MS - DAPS_INTERRUPTION_MS, HO_RESPONSE_MS,
                                   DAPS_INTERRUPTION_MS } };
     default:
-        return (
-            struct budget){ { total_ms - RESPONSE_MS - COMPLETE_MS, RESPONSE_MS, COMPLETE_MS } };
+        return (struct budget){ { total_ms - HO_RESPONSE_MS - HO_COMPLETE_MS, HO_RESPONSE_MS,
+                                  HO_COMPLETE_MS } };
     }
 }
 
@@ -70,13 +61,14 @@ static double ltm_processing_ms(const struct ho_attempt *attempt)
     bool other_range = attempt->source->carrier->fr2 != attempt->target->carrier->fr2;
     bool decoded =
         attempt->synchronised < HO_NEVER || attempt->rachless || ran->handover->conditional_ltm;
-    double ms = (decoded ? 0 : LTM_DECODING_MS) +
-                (isnan(ran->handover->apply_ms) ? LTM_APPLY_MS + (other_range ? OTHER_RANGE_MS : 0)
-                                                : ran->handover->apply_ms);
+    double ms =
+        (decoded ? 0 : LTM_DECODING_MS) +
+        (isnan(ran->handover->apply_ms) ? LTM_APPLY_MS + (other_range ? HO_OTHER_RANGE_MS : 0)
+                                        : ran->handover->apply_ms);
 
     if (attempt->synchronised <= now)
         return ms;
-    return ms + FINE_TIMING_MS +
+    return ms + HO_FINE_TIMING_MS +
            ho_to_ms(attempt->air_execution ? (period - (now + ho_ms(ms)) % period) % period
                                            : period);
 }
@@ -87,7 +79,7 @@ static struct budget ltm_execution(const struct ho_attempt *attempt)
 
     if (attempt->rachless || attempt->air_execution)
         return (struct budget){ { ms, 0, LTM_GRANT_MS } };
-    return (struct budget){ { ms + PRACH_WAIT_MS, RESPONSE_MS, COMPLETE_MS } };
+    return (struct budget){ { ms + HO_PRACH_WAIT_MS, HO_RESPONSE_MS, HO_COMPLETE_MS } };
 }
 
 /* Parts that are set keep their delay; the others share what is left of the total. */
@@ -138,8 +130,8 @@ static ho_time processing(struct ho_attempt *attempt, struct budget budget)
         return ho_ms(budget.ms[0]);
     if (ho_delay_is_set(&ran->handover->processing_ms))
         return ho_delay_draw(ran->sim, &ran->handover->processing_ms, &attempt->rrc->handovers.rng);
-    return ho_ms((to->rat == HO_LTE ? LTE_PROCESSING_MS : NR_PROCESSING_MS) +
-                 basic_execution_ms(from, to) - basic_execution_ms(to, to));
+    return ho_ms(ho_fitted_processing_ms(to) + basic_execution_ms(from, to) -
+                 basic_execution_ms(to, to));
 }
 
 void ho_plan_preparation(struct ho_attempt *attempt)
@@ -148,8 +140,11 @@ void ho_plan_preparation(struct ho_attempt *attempt)
     const struct ho_delay *total =
         either(&attempt->target->carrier->preparation_ms, &p->preparation_ms);
 
-    attempt->air_command = ho_signals_by_air(attempt->rrc->ran, attempt->source) &&
-                           !ho_delay_is_set(total) && !ho_delay_is_set(&p->command_ms);
+    attempt->air_command =
+        ho_signals_by_air(attempt->rrc->ran, ho_signalling_group(attempt->rrc) == HO_SCG
+                                                 ? ho_signalling_cell(attempt->rrc)
+                                                 : attempt->source) &&
+        !ho_delay_is_set(total) && !ho_delay_is_set(&p->command_ms);
     divide(attempt, total, (struct ho_delay[]){ p->request_ms, p->acknowledge_ms, p->command_ms },
            preparation);
     attempt->delays[1] +=
@@ -255,8 +250,10 @@ static void make(struct ho_sim *sim, void *self)
                 (struct ho_delay[]){ p->preamble_ms,
                                      no_response ? (struct ho_delay){ 0 } : p->response_ms,
                                      p->complete_ms });
-    if (p->condition && !ho_event_has_neighbours(p->condition->event))
-        ho_refuse(sim, p, "handover.condition must be about neighbours: a3, a4, a5, b1 or b2");
+    if (p->condition &&
+        (!ho_event_has_neighbours(p->condition->event) || !ho_trigger_is_of_pcell(p->condition)))
+        ho_refuse(sim, p,
+                  "handover.condition must be about the PCell's neighbours: a3, a4, a5, b1 or b2");
     p->execution = p->condition ? *p->condition
                                 : (struct ho_trigger){ .event = HO_A3,
                                                        .offset_db = p->execute_offset_db,

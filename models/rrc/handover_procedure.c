@@ -4,7 +4,7 @@
 #include "models/rrc/admission.h"
 #include "models/rrc/attempt.h"
 #include "models/rrc/policy_host.h"
-#include "models/rrc/rrc.h"
+#include "models/rrc/secondary_change.h"
 #include "models/rrc/speed_scaling.h"
 #include "models/traffic/vicinity.h"
 
@@ -192,7 +192,8 @@ static void leave_source(void *self)
 
     a->executed = now(a);
     a->record.execute_ms = ho_to_ms(a->executed);
-    ho_rlf_suspend(rrc);
+    ho_secondaries_suspend(rrc, "handover");
+    ho_rlf_suspend(rrc, a->target);
     if (!ho_pcell(rrc)) /* a recovery: the source is long gone */
         return;
 
@@ -244,6 +245,7 @@ static void access_beside_source(void *self)
     struct ho_attempt *a = self;
 
     receive_command(a);
+    ho_secondaries_suspend(a->rrc, "handover");
     ho_meas_clear(a->rrc);
     ho_rlf_stop_t312(a->rrc); /* T310 runs on: TS 38.331, 5.3.5.5.2 */
     start_access(a);

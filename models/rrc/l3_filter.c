@@ -42,6 +42,14 @@ HO_INLINE void measure(struct ho_rrc *rrc, const struct ho_freq_layer *layer, fl
         }
 }
 
+static bool serves(const struct ho_rrc *rrc, int index)
+{
+    for (const struct ho_link *link = rrc->phy->links; link; link = link->next)
+        if (link->cell && link->index == index)
+            return true;
+    return false;
+}
+
 static void apply_s_measure(struct ho_rrc *rrc)
 {
     int serving = ho_pcell_link(rrc)->index;
@@ -49,7 +57,7 @@ static void apply_s_measure(struct ho_rrc *rrc)
     rrc->l3.above_s_measure =
         ho_pcell(rrc) && rrc->l3.filtered[HO_RSRP][serving] >= rrc->ran->measurement->s_measure_dbm;
     for (int s = 0; rrc->l3.above_s_measure && s < rrc->ran->radio->tracked_count; s++)
-        if (s != serving)
+        if (!serves(rrc, s))
             ho_l3_forget(rrc, s);
 }
 
@@ -64,7 +72,8 @@ HO_VECTOR void ho_l3_tick(struct ho_rrc *rrc, int thread)
         const struct ho_carrier *carrier = &(*layer)->carrier;
         int first = (*layer)->first_tracked, end = first + (*layer)->tracked_count;
 
-        if (!measurement->gaps || carrier == gaps->home || !gaps->home)
+        if (!measurement->gaps || carrier == gaps->home || !gaps->home ||
+            (rrc->secondaries && ho_receives_on(rrc, carrier)))
             measure(rrc, *layer, measurement->filter_weight[carrier->fr2], thread);
         else if (ho_pcell(rrc) ? !(gaps->open && ho_meas_covers(rrc, carrier))
                                : ho_gaps_lapsed(rrc, carrier))

@@ -1,8 +1,9 @@
 #include "models/rrc/ltm.h"
 
 #include "models/rrc/attempt.h"
+#include "models/rrc/standard_delays.h"
 
-enum { ACTIVATION_MS = 4, FINE_TIMING_MS = 2 };
+enum { ACTIVATION_MS = 4 };
 
 /* The source activates a beam of the candidate, whose timing the UE takes from its next SSB. */
 static void synchronise(struct ho_attempt *a)
@@ -10,7 +11,7 @@ static void synchronise(struct ho_attempt *a)
     ho_time period = a->rrc->ran->radio->beam_management->ssb_period;
     ho_time activated = ho_rrc_now(a->rrc) + ho_ms(ACTIVATION_MS);
 
-    a->synchronised = (activated + period - 1) / period * period + ho_ms(FINE_TIMING_MS);
+    a->synchronised = (activated + period - 1) / period * period + ho_ms(HO_FINE_TIMING_MS);
     ho_attempt_note(a, "early_sync", NULL);
 }
 

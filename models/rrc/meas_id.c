@@ -4,7 +4,7 @@
 #include "models/rrc/measurement_trace.h"
 #include "models/rrc/policy_host.h"
 #include "models/rrc/report.h"
-#include "models/rrc/rrc.h"
+#include "models/rrc/secondary_change.h"
 #include "models/rrc/speed_scaling.h"
 
 static int tracked_count(const struct ho_meas_id *meas)
@@ -12,13 +12,64 @@ static int tracked_count(const struct ho_meas_id *meas)
     return meas->rrc->ran->radio->tracked_count;
 }
 
+static struct ho_meas_id **place_of(struct ho_rrc *rrc, int id)
+{
+    return id <= HO_MAX_TRIGGERS ? &rrc->meas_config.by_id[id]
+                                 : &rrc->meas_config.of_rules[id - HO_PSCELL_CONDITION_ID];
+}
+
+struct ho_meas_id *ho_meas_id(const struct ho_rrc *rrc, int id)
+{
+    return *place_of((struct ho_rrc *)rrc, id);
+}
+
+const struct ho_link *ho_meas_serving(const struct ho_meas_id *meas)
+{
+    const struct ho_rrc *rrc = meas->rrc;
+    const struct ho_secondary_cell *secondary = NULL;
+
+    if (ho_trigger_is_of_pcell(&meas->trigger))
+        return ho_pcell_link(rrc);
+    if (meas->trigger.serving != HO_OF_PSCELL)
+        secondary = ho_secondary_on(rrc, meas->trigger.carrier);
+    else if (ho_pscell(rrc))
+        secondary = rrc->secondaries->cells;
+    return secondary ? &secondary->serving.link : NULL;
+}
+
+bool ho_meas_is_condition(const struct ho_meas_id *meas)
+{
+    return !meas->id || meas->id == HO_PSCELL_CONDITION_ID;
+}
+
+static bool covers(const struct ho_meas_id *meas, const struct ho_carrier *carrier, bool poor)
+{
+    const struct ho_rrc *rrc = meas->rrc;
+    const struct ho_link *serving = ho_meas_serving(meas);
+    const struct ho_carrier *home =
+        serving && serving->cell ? serving->cell->carrier : rrc->gaps.home;
+
+    return serving && ho_trigger_covers(&meas->trigger, home, carrier) &&
+           (poor || carrier == home || !rrc->ran->measurement->gaps ||
+            meas->trigger.carriers != HO_CARRIERS_NEEDED);
+}
+
+/* A secondary cell's carrier is always measured, which must not wake a trigger that waits for the
+ * PCell to be poor. */
+bool ho_meas_id_covers(const struct ho_meas_id *meas, const struct ho_carrier *carrier)
+{
+    return covers(meas, carrier,
+                  meas->rrc->gaps.serving_poor || !ho_secondary_on(meas->rrc, carrier));
+}
+
 static void trace_entry(struct ho_meas_id *meas, const struct ho_cell_entry *entry,
                         const char *kind)
 {
     struct ho_rrc *rrc = meas->rrc;
+    const struct ho_cell *serving = ho_meas_serving(meas)->cell;
     const char *own = rrc->handovers.kind == HO_LTM ? "l1" : "execution";
 
-    ho_rrc_event(rrc, kind, ho_pcell(rrc), entry->cell == ho_pcell(rrc) ? NULL : entry->cell,
+    ho_rrc_event(rrc, kind, serving, entry->cell == serving ? NULL : entry->cell,
                  meas->id ? ho_event_name(meas->trigger.event) : own);
 }
 
@@ -130,9 +181,11 @@ static void hold_values(struct ho_meas_id *meas, bool at_tick)
             hold_value(meas, ho_track_cell(rrc->phy, a->target), at_tick);
 }
 
-HO_INLINE struct ho_condition condition_of(const struct ho_meas_id *meas, double serving)
+HO_INLINE struct ho_condition condition_of(const struct ho_meas_id *meas,
+                                           const struct ho_link *serving)
 {
-    return ho_condition_of(&meas->trigger, serving, ho_cell_offset_db(ho_pcell(meas->rrc)));
+    return ho_condition_of(&meas->trigger, ho_meas_values(meas)[serving->index],
+                           ho_cell_offset_db(serving->cell));
 }
 
 /* No cell of the carrier can enter with a value below this, even with the greatest offset. */
@@ -145,12 +198,25 @@ HO_INLINE float least_to_enter(const struct ho_meas_id *meas, struct ho_conditio
                    layer->most_offset_db);
 }
 
-static bool test_neighbours(struct ho_meas_id *meas, struct ho_condition condition)
+/* A condition counts only the candidates that are prepared. */
+static double level_as_candidate(const struct ho_meas_id *meas, const struct ho_cell *cell,
+                                 double level)
+{
+    if (meas->id)
+        return ho_prepared_pscell(meas->rrc, cell) ? level : NAN;
+
+    const struct ho_attempt *candidate = ho_handover_prepared(meas->rrc, cell);
+
+    return !candidate ? NAN : (candidate->unconditional ? INFINITY : level);
+}
+
+static bool test_neighbours(struct ho_meas_id *meas, const struct ho_link *serving)
 {
     struct ho_rrc *rrc = meas->rrc;
+    struct ho_condition condition = condition_of(meas, serving);
     const float *values = ho_meas_values(meas);
     double hysteresis_db = meas->trigger.hysteresis_db;
-    bool with_cio = ho_condition_counts_cio(meas->trigger.event, ho_pcell(rrc)->carrier->rat);
+    bool with_cio = ho_condition_counts_cio(meas->trigger.event, serving->cell->carrier->rat);
     unsigned resets = meas->resets;
     bool started = false;
 
@@ -158,21 +224,23 @@ static bool test_neighbours(struct ho_meas_id *meas, struct ho_condition conditi
         const struct ho_freq_layer *layer = *each;
         float least = least_to_enter(meas, condition, layer);
 
-        if (!ho_trigger_covers(&meas->trigger, ho_pcell(rrc)->carrier, &layer->carrier))
+        if (!ho_trigger_covers(&meas->trigger, serving->cell->carrier, &layer->carrier))
             continue;
+
+        bool withheld = rrc->secondaries && !ho_meas_id_covers(meas, &layer->carrier);
+
         for (int s = layer->first_tracked; s < layer->first_tracked + layer->tracked_count; s++) {
-            if (s == ho_pcell_link(rrc)->index ||
+            if (s == serving->index ||
                 (!meas->entries[s].cell && (meas->id ? !(values[s] > least) : isnan(values[s]))))
                 continue;
 
             const struct ho_cell *cell = rrc->phy->tracked.cells[s];
             double level = values[s] + (with_cio ? cell->cio_db : 0) + cell->carrier->offset_db;
 
-            if (!meas->id && isfinite(values[s])) {
-                const struct ho_attempt *candidate = ho_handover_prepared(rrc, cell);
-
-                level = !candidate ? NAN : (candidate->unconditional ? INFINITY : level);
-            }
+            if (withheld)
+                level = NAN;
+            else if (ho_meas_is_condition(meas) && isfinite(values[s]))
+                level = level_as_candidate(meas, cell, level);
 
             double margin = ho_condition_margin(condition, level);
 
@@ -190,19 +258,20 @@ static bool test(struct ho_meas_id *meas)
 {
     const struct ho_trigger *t = &meas->trigger;
     struct ho_rrc *rrc = meas->rrc;
-    int index = ho_pcell_link(rrc)->index;
-    double serving = ho_meas_values(meas)[index];
+    const struct ho_link *link = ho_meas_serving(meas);
+    double serving = ho_meas_values(meas)[link->index];
 
     if (isnan(serving))
         return false;
     if (ho_event_has_neighbours(t->event))
-        return test_neighbours(meas, condition_of(meas, serving));
+        return test_neighbours(meas, link);
 
     bool on_height = ho_event_is_on_height(t->event);
     struct ho_condition condition = ho_condition_of(t, serving, 0);
 
     return update_entry(
-        meas, index, ho_condition_margin(condition, on_height ? ho_rrc_position(rrc).z : serving),
+        meas, link->index,
+        ho_condition_margin(condition, on_height ? ho_rrc_position(rrc).z : serving),
         on_height ? t->hysteresis_m : t->hysteresis_db);
 }
 
@@ -283,7 +352,8 @@ static void expire(struct ho_timer *timer)
     }
     if (entered && (!needed || (before < needed && meas->listed >= needed))) {
         meas->reports_sent = 0;
-        if (meas->id && ho_event_has_neighbours(meas->trigger.event))
+        if (meas->id && ho_meas_is_for_handover(meas) &&
+            ho_event_has_neighbours(meas->trigger.event))
             ho_rlf_report_triggered(meas->rrc);
         report(meas, HO_ENTER);
     } else if (left && meas->trigger.report_on_leave)
@@ -296,7 +366,7 @@ HO_INLINE bool none_can_enter(const struct ho_meas_id *meas)
     const struct ho_rrc *rrc = meas->rrc;
     const float *values = ho_meas_values(meas);
     int serving = ho_pcell_link(rrc)->index;
-    struct ho_condition condition = condition_of(meas, values[serving]);
+    struct ho_condition condition = condition_of(meas, ho_pcell_link(rrc));
     _Alignas(64) ho_lanes near = { 0 };
 
     HO_EACH (each, rrc->ran->scenario->layers) {
@@ -320,10 +390,10 @@ static bool gaps_may_change(const struct ho_rrc *rrc)
 
 HO_VECTOR bool ho_meas_quiet(const struct ho_rrc *rrc)
 {
-    if (gaps_may_change(rrc))
+    if (gaps_may_change(rrc) || rrc->secondaries)
         return false;
     for (int id = 0; ho_pcell(rrc) && id < rrc->meas_config.end; id++) {
-        const struct ho_meas_id *meas = rrc->meas_config.by_id[id];
+        const struct ho_meas_id *meas = ho_meas_id(rrc, id);
 
         if (meas && meas->active &&
             !(id && !meas->entry_count && !meas->unsent &&
@@ -347,14 +417,14 @@ void ho_meas_prefetch(const struct ho_rrc *rrc)
 
 void ho_meas_evaluate(struct ho_rrc *rrc)
 {
-    if (!rrc->phy->l1.fresh)
+    if (!rrc->phy->l1.fresh || rrc->rlf.state == HO_MCG_FAILED)
         return;
     if (gaps_may_change(rrc))
         ho_gaps_review(rrc);
     for (int id = 0; ho_pcell(rrc) && id < rrc->meas_config.end; id++) {
-        struct ho_meas_id *meas = rrc->meas_config.by_id[id];
+        struct ho_meas_id *meas = ho_meas_id(rrc, id);
 
-        if (!meas || !meas->active)
+        if (!meas || !meas->active || !ho_meas_serving(meas))
             continue;
         if (!id)
             hold_values(meas, true);
@@ -372,7 +442,7 @@ const float *ho_meas_evaluate_candidates(struct ho_rrc *rrc)
 {
     struct ho_meas_id *meas = rrc->meas_config.by_id[0];
 
-    if (!meas->trigger.unfiltered)
+    if (!meas->trigger.unfiltered || rrc->rlf.state == HO_MCG_FAILED)
         return meas->held;
     hold_values(meas, false);
     if (test(meas))
@@ -385,8 +455,15 @@ const float *ho_meas_evaluate_candidates(struct ho_rrc *rrc)
 void ho_meas_clear(struct ho_rrc *rrc)
 {
     for (int id = 0; id < rrc->meas_config.end; id++)
-        if (rrc->meas_config.by_id[id])
-            clear(rrc->meas_config.by_id[id]);
+        if (ho_meas_id(rrc, id))
+            clear(ho_meas_id(rrc, id));
+}
+
+void ho_meas_clear_about(struct ho_rrc *rrc, const struct ho_link *serving)
+{
+    for (int id = 1; id < rrc->meas_config.end; id++)
+        if (ho_meas_id(rrc, id) && ho_meas_serving(ho_meas_id(rrc, id)) == serving)
+            clear(ho_meas_id(rrc, id));
 }
 
 void ho_meas_forget_candidate(struct ho_rrc *rrc, const struct ho_cell *cell)
@@ -406,14 +483,14 @@ void ho_meas_forget_candidate(struct ho_rrc *rrc, const struct ho_cell *cell)
 void ho_meas_configure(struct ho_rrc *rrc, int id, const struct ho_trigger *trigger)
 {
     struct ho_scope *scope = &rrc->ran->sim->scope;
-    struct ho_meas_id *meas = rrc->meas_config.by_id[id];
+    struct ho_meas_id *meas = ho_meas_id(rrc, id);
 
     ho_require_own_network(rrc->ran->scenario,
                            "changes a UE's triggers during the run, and they are fixed there");
     if (!rrc->present || (!meas && !trigger))
         return;
     if (!meas) {
-        meas = rrc->meas_config.by_id[id] = ho_alloc_aligned(scope, sizeof *meas);
+        meas = *place_of(rrc, id) = ho_alloc_aligned(scope, sizeof *meas);
         *meas =
             (struct ho_meas_id){ .rrc = rrc, .id = id, .ttt.fire = expire, .repeat.fire = repeat };
         meas->entries = ho_alloc(scope, tracked_count(meas) * sizeof *meas->entries);
@@ -448,22 +525,19 @@ void ho_meas_open(struct ho_rrc *rrc)
 void ho_meas_close(struct ho_rrc *rrc)
 {
     for (int id = 0; id < rrc->meas_config.end; id++)
-        if (rrc->meas_config.by_id[id]) {
-            ho_free(&rrc->ran->sim->scope, rrc->meas_config.by_id[id]->entries);
-            ho_free(&rrc->ran->sim->scope, rrc->meas_config.by_id[id]->held);
+        if (ho_meas_id(rrc, id)) {
+            ho_free(&rrc->ran->sim->scope, ho_meas_id(rrc, id)->entries);
+            ho_free(&rrc->ran->sim->scope, ho_meas_id(rrc, id)->held);
         }
     rrc->meas_config.end = 0;
 }
 
 bool ho_meas_could_cover(const struct ho_rrc *rrc, const struct ho_carrier *carrier, bool poor)
 {
-    bool needed = poor || carrier == rrc->gaps.home || !rrc->ran->measurement->gaps;
-
     for (int id = 1; id < rrc->meas_config.end; id++) {
-        const struct ho_meas_id *meas = rrc->meas_config.by_id[id];
+        const struct ho_meas_id *meas = ho_meas_id(rrc, id);
 
-        if (meas && meas->active && ho_trigger_covers(&meas->trigger, rrc->gaps.home, carrier) &&
-            (needed || meas->trigger.carriers != HO_CARRIERS_NEEDED))
+        if (meas && meas->active && ho_meas_is_for_handover(meas) && covers(meas, carrier, poor))
             return true;
     }
     for (const struct ho_attempt *attempt = rrc->handovers.first; attempt; attempt = attempt->next)
@@ -474,5 +548,11 @@ bool ho_meas_could_cover(const struct ho_rrc *rrc, const struct ho_carrier *carr
 
 bool ho_meas_covers(const struct ho_rrc *rrc, const struct ho_carrier *carrier)
 {
+    for (int id = 1; rrc->secondaries && id < rrc->meas_config.end; id++) {
+        const struct ho_meas_id *meas = ho_meas_id(rrc, id);
+
+        if (meas && meas->active && covers(meas, carrier, rrc->gaps.serving_poor))
+            return true;
+    }
     return ho_meas_could_cover(rrc, carrier, rrc->gaps.serving_poor);
 }

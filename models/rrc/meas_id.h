@@ -32,9 +32,27 @@ struct ho_meas_id {
 /* The policy's are numbered from 1. Number 0 is the UE's own, on its prepared candidates. */
 struct ho_meas_config {
     struct ho_meas_id *by_id[HO_MAX_TRIGGERS + 1];
-    int end;     /* past the last in use */
+    struct ho_meas_id **of_rules; /* those that follow, for secondary cells */
+    int end;                      /* past the last in use */
     bool opened; /* it has the triggers that all UEs share, so any more are its own */
 };
+
+/* NULL if it has never been set. */
+struct ho_meas_id *ho_meas_id(const struct ho_rrc *rrc, int id);
+
+/* The link to the serving cell that it is about; NULL while the UE has no such cell. */
+const struct ho_link *ho_meas_serving(const struct ho_meas_id *meas);
+
+/* Whether it is the UE that acts on it, so that it sends no report. */
+bool ho_meas_is_condition(const struct ho_meas_id *meas);
+
+static inline bool ho_meas_is_for_handover(const struct ho_meas_id *meas)
+{
+    return meas->id <= HO_MAX_TRIGGERS && ho_trigger_is_of_pcell(&meas->trigger);
+}
+
+/* Whether it covers that carrier now. */
+bool ho_meas_id_covers(const struct ho_meas_id *meas, const struct ho_carrier *carrier);
 
 /* Sets up the policy's triggers, for a UE that arrives. */
 void ho_meas_open(struct ho_rrc *rrc);
@@ -53,12 +71,13 @@ const float *ho_meas_evaluate_candidates(struct ho_rrc *rrc);
 
 /* Empties the lists and stops the timers, as leaving a cell does. */
 void ho_meas_clear(struct ho_rrc *rrc);
+void ho_meas_clear_about(struct ho_rrc *rrc, const struct ho_link *serving);
 
 /* So that the cell starts afresh if it is prepared again. */
 void ho_meas_forget_candidate(struct ho_rrc *rrc, const struct ho_cell *cell);
 
-/* Whether any trigger needs that carrier measured: now, and with a serving cell that is poor or
- * not. */
+/* Whether any trigger needs that carrier measured now. The second asks only about handovers, with a
+ * PCell that is poor or not. */
 bool ho_meas_covers(const struct ho_rrc *rrc, const struct ho_carrier *carrier);
 bool ho_meas_could_cover(const struct ho_rrc *rrc, const struct ho_carrier *carrier, bool poor);
 

@@ -1,7 +1,7 @@
 #include "models/rrc/measurement_trace.h"
 
 #include "models/rrc/event_conditions.h"
-#include "models/rrc/rrc.h"
+#include "models/rrc/secondary.h"
 
 static void add_bars(const struct ho_trigger *trigger, struct ho_trigger_record *record)
 {
@@ -9,7 +9,8 @@ static void add_bars(const struct ho_trigger *trigger, struct ho_trigger_record 
     double bar = condition.bar + condition.sign * trigger->hysteresis_db;
 
     if (ho_event_has_neighbours(trigger->event))
-        *(trigger->event == HO_A3 ? &record->lead_above : &record->neighbour_above) = bar;
+        *(ho_event_is_on_lead(trigger->event) ? &record->lead_above : &record->neighbour_above) =
+            bar;
     else if (!ho_event_is_on_height(trigger->event))
         *(condition.sign > 0 ? &record->serving_above : &record->serving_below) = bar;
     if (isfinite(condition.cap))
@@ -40,6 +41,9 @@ void ho_publish_trigger(struct ho_ran *ran, int ue, int number, const struct ho_
             (const char *[]){ "all", "serving", "other", "needed" }[trigger->carriers];
         record.carrier = trigger->carrier ? trigger->carrier->object.id : 0;
         record.triggering_cells = trigger->triggering_cells;
+        record.serving =
+            (const char *[]){ "pcell", "pscell",
+                              "scell" }[trigger->event == HO_A6 ? HO_OF_SCELL : trigger->serving];
         record.unfiltered = trigger->unfiltered;
         record.threshold = ho_trigger_threshold(trigger);
         record.threshold2 = ho_trigger_threshold2(trigger);
@@ -50,9 +54,12 @@ void ho_publish_trigger(struct ho_ran *ran, int ue, int number, const struct ho_
 
 static const struct ho_trigger *first_trigger(const struct ho_rrc *rrc)
 {
-    for (int id = 1; id < rrc->meas_config.end; id++)
-        if (rrc->meas_config.by_id[id] && rrc->meas_config.by_id[id]->active)
-            return &rrc->meas_config.by_id[id]->trigger;
+    for (int id = 1; id < rrc->meas_config.end; id++) {
+        const struct ho_meas_id *meas = ho_meas_id(rrc, id);
+
+        if (meas && meas->active && ho_meas_is_for_handover(meas))
+            return &meas->trigger;
+    }
     return NULL;
 }
 
@@ -71,7 +78,7 @@ static void publish_unmeasured(const struct ho_rrc *rrc, int index, double t_ms)
         t_ms, rrc->ue->object.id, cell->object.id, ho_tracked_dbm(rrc->phy)[index], "new", NAN,
     };
 
-    if (!ho_meas_covers(rrc, cell->carrier))
+    if (!ho_meas_could_cover(rrc, cell->carrier, rrc->gaps.serving_poor))
         record.reason = ho_meas_could_cover(rrc, cell->carrier, true) ? "gaps_closed" : "carrier";
     else if (rrc->l3.above_s_measure)
         record.reason = "s_measure";
@@ -114,8 +121,11 @@ static void add_levels(const struct ho_rrc *rrc, struct ho_sample_record *sample
 
     HO_EACH (each, rrc->ran->scenario->layers) {
         const struct ho_freq_layer *layer = *each;
-        bool covered = !trigger || ho_meas_covers(rrc, &layer->carrier);
+        bool covered =
+            !trigger || ho_meas_could_cover(rrc, &layer->carrier, rrc->gaps.serving_poor);
 
+        if (layer->carrier.scg_only && &layer->carrier != rrc->gaps.home)
+            continue;
         if (covered)
             best = best_of(rrc, layer, levels, best);
         if (covered && &layer->carrier == rrc->gaps.home && !rrc->l3.above_s_measure)
@@ -134,6 +144,20 @@ static void add_levels(const struct ho_rrc *rrc, struct ho_sample_record *sample
         publish_unmeasured(rrc, missed, sample->t_ms);
 }
 
+static void publish_secondary_sample(const struct ho_secondary_cell *secondary, double t_ms)
+{
+    const struct ho_rrc *rrc = secondary->rrc;
+    const struct ho_link *link = &secondary->serving.link;
+
+    ho_publish(ho_outlet(&rrc->ran->sim->bus, &ho_secondary_sample_topic),
+               &(struct ho_secondary_sample_record){
+                   t_ms, rrc->ue->object.id, link->cell->object.id,
+                   ho_role_name(ho_role_of(secondary)), secondary->link->mac.cell != NULL,
+                   link->beam ? link->beam : 1, ho_tracked_dbm(rrc->phy)[link->index],
+                   rrc->l3.filtered[HO_RSRP][link->index], link->sinr_db,
+                   secondary->serving.claim.mbps });
+}
+
 void ho_publish_sample(struct ho_rrc *rrc)
 {
     const struct ho_link *link = ho_pcell_link(rrc);
@@ -148,13 +172,15 @@ void ho_publish_sample(struct ho_rrc *rrc)
         .beam = link->cell && !link->beam ? 1 : link->beam,
         .rsrp_dbm = link->cell ? ho_tracked_dbm(rrc->phy)[link->index] : NAN,
         .sinr_db = link->cell ? link->sinr_db : NAN,
-        .rate_mbps = rrc->mcg.primary->claim.mbps,
-        .uplink_sinr_db =
-            link->cell && link->sinr > 0
-                ? ho_mac_uplink_sinr_db(rrc->mcg.primary->claim.cell, rrc->phy, rrc->ue)
-                : NAN,
+        .rate_mbps = ho_plane_rates(rrc->user_plane).mbps,
+        .uplink_sinr_db = link->cell && link->sinr > 0
+                              ? ho_mac_uplink_sinr_db(rrc->primary->claim.cell, rrc->phy, rrc->ue)
+                              : NAN,
     };
 
     add_levels(rrc, &sample);
     ho_publish(rrc->ran->outlets.sample, &sample);
+    HO_EACH_SECONDARY (each, rrc)
+        if (each->serving.link.cell)
+            publish_secondary_sample(each, sample.t_ms);
 }

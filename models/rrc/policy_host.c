@@ -4,10 +4,8 @@
 #include "models/rrc/admission.h"
 #include "models/rrc/measurement_trace.h"
 #include "models/rrc/report.h"
-#include "models/rrc/rrc.h"
-
-/* Typical sizes. */
-enum { LTE_REPORT_BYTES = 20, NR_REPORT_BYTES = 50 };
+#include "models/rrc/secondary_change.h"
+#include "models/rrc/standard_delays.h"
 
 struct report_in_transit {
     struct ho_message message;
@@ -66,7 +64,7 @@ static bool has_numbers(const struct ho_trigger *t)
 
     if (t->event != HO_PERIODIC)
         sum += (ho_event_is_on_height(t->event) ? t->hysteresis_m : t->hysteresis_db) +
-               (t->event == HO_A3 ? t->offset_db : ho_trigger_threshold(t));
+               (ho_event_is_on_lead(t->event) ? t->offset_db : ho_trigger_threshold(t));
     return !isnan(t->event == HO_A5 || t->event == HO_B2 ? sum + ho_trigger_threshold2(t) : sum);
 }
 
@@ -103,6 +101,7 @@ static struct ho_cell_facts cell_facts(struct ho_host *host, int id)
         .noise_dbm = ho_to_db(cell->carrier->noise_mw),
         .position_m = { cell->x_m, cell->y_m, cell->z_m },
         .served = ho_cell_context(ran_of(host), cell)->served,
+        .scg_only = cell->carrier->scg_only,
     };
 }
 
@@ -113,7 +112,7 @@ static enum ho_traffic_class traffic_class(struct ho_host *host, int ue)
 
 static bool is_greedy(struct ho_host *host, int ue)
 {
-    return isinf(ue_of(host, ue)->mcg.primary->claim.offered_mbps);
+    return ue_of(host, ue)->user_plane->greedy_count > 0;
 }
 
 static double rate_mbps(struct ho_host *host, int id, double sinr_db)
@@ -170,6 +169,32 @@ static void set_beam(struct ho_host *host, int ue, int beam)
     ho_rrc_choose_beam(ue_of(host, ue), beam, ran_of(host)->policy_host->policy);
 }
 
+static void add_secondary(struct ho_host *host, int ue, int cell)
+{
+    ho_secondary_choose(ue_of(host, ue), cell_of(host, cell), true,
+                        (struct ho_motive){ .event = "policy" }, ran_of(host)->policy_host->policy);
+}
+
+static void release_secondary(struct ho_host *host, int ue, int cell)
+{
+    ho_secondary_choose(ue_of(host, ue), cell_of(host, cell), false,
+                        (struct ho_motive){ .event = "policy" }, ran_of(host)->policy_host->policy);
+}
+
+static int secondaries(struct ho_host *host, int ue,
+                       struct ho_secondary_reading cells[HO_MAX_SECONDARIES])
+{
+    const struct ho_rrc *rrc = ue_of(host, ue);
+    int count = 0;
+
+    HO_EACH_SECONDARY (each, rrc)
+        if (each->serving.link.cell) {
+            cells[count].role = ho_role_of(each);
+            ho_read_cell(rrc, each->serving.link.index, &cells[count++].reading);
+        }
+    return count;
+}
+
 static void carry_out(struct ho_policy_host *policy_host, const struct ho_report *report,
                       int target)
 {
@@ -211,7 +236,7 @@ static void receive(struct ho_timer *timer)
 
     if (transit->by_air && !transit->message.dropped)
         ho_report_publish(ran, report);
-    if (in_time) {
+    if (in_time && report->trigger <= HO_MAX_TRIGGERS) {
         HO_PUSH(&ran->sim->scope, policy_host->inbox, *report);
         HO_PUSH(&ran->sim->scope, policy_host->targets, HO_STAY);
         if (!ho_timer_running(&policy_host->decider))
@@ -225,37 +250,36 @@ static void receive(struct ho_timer *timer)
                                      : (in_time ? "measurement_report" : "report_too_late"),
             ho_cell_by_id(ran->scenario, report->serving.cell),
             ho_cell_by_id(ran->scenario, report->neighbours[0].cell), ho_event_name(report->event));
+    if (in_time && report->trigger > HO_MAX_TRIGGERS)
+        ho_rules_decide(rrc, report);
 }
 
-bool ho_reports_by_air(const struct ho_rrc *rrc)
+bool ho_reports_by_air(const struct ho_rrc *rrc, enum ho_group group)
 {
-    return ho_signals_by_air(rrc->ran, ho_pcell(rrc)) &&
+    return ho_signals_by_air(rrc->ran, group == HO_SCG ? ho_pscell(rrc) : ho_pcell(rrc)) &&
            !ho_delay_is_set(&rrc->ran->handover->report_delay_ms) &&
            !rrc->ran->policy_host->host.reports_in_step;
 }
 
-void ho_policy_post_report(struct ho_rrc *rrc, const struct ho_report *report)
+void ho_policy_post_report(struct ho_rrc *rrc, enum ho_group group, const struct ho_report *report)
 {
     struct ho_ran *ran = rrc->ran;
     struct report_in_transit *transit = ran->policy_host->spare_transits;
-    const struct ho_delay *delay = &ran->handover->report_delay_ms;
 
     if (!transit)
         transit = ho_alloc(&ran->sim->scope, sizeof *transit);
     ran->policy_host->spare_transits = transit->next_spare;
     *transit = (struct report_in_transit){
-        { .timer.fire = receive }, ho_reports_by_air(rrc), rrc, rrc->epoch, *report, NULL
+        { .timer.fire = receive }, ho_reports_by_air(rrc, group), rrc, rrc->epoch, *report, NULL
     };
     if (transit->by_air) {
-        ho_plane_l2(rrc->user_plane);
-        ho_srb_send(rrc->user_plane, HO_UPLINK,
-                    ho_pcell(rrc)->carrier->rat == HO_LTE ? LTE_REPORT_BYTES : NR_REPORT_BYTES,
+        ho_srb_send(rrc->user_plane, group, HO_UPLINK,
+                    ho_report_bytes((group == HO_SCG ? ho_pscell(rrc) : ho_pcell(rrc))->carrier),
                     &transit->message);
         return;
     }
     ho_report_publish(ran, report);
-    ho_timer_in(ho_rrc_queue(rrc), &transit->message.timer,
-                ho_delay_is_set(delay) ? ho_delay_draw(ran->sim, delay, &rrc->handovers.rng) : 0);
+    ho_timer_in(ho_rrc_queue(rrc), &transit->message.timer, ho_report_delay(rrc));
 }
 
 void ho_policy_prepare(struct ho_ran *ran, struct ho_stand_in agent)
@@ -279,6 +303,9 @@ void ho_policy_prepare(struct ho_ran *ran, struct ho_stand_in agent)
         .memory = memory,
         .above_s_measure = above_s_measure,
         .set_beam = set_beam,
+        .add_secondary = add_secondary,
+        .release_secondary = release_secondary,
+        .secondaries = secondaries,
         .has_candidates = ho_any_ue_has(ran, HO_CONDITIONAL) || ho_any_ue_has(ran, HO_LTM),
     };
     c->ran = ran;
@@ -361,6 +388,15 @@ void ho_policy_tell_failure(struct ho_ran *ran, const struct ho_failure_record *
 
     if (c->model->failure)
         c->model->failure(c->policy, &c->host, failure);
+}
+
+void ho_policy_tell_secondary_change(struct ho_ran *ran,
+                                     const struct ho_secondary_change_record *change)
+{
+    struct ho_policy_host *c = ran->policy_host;
+
+    if (c->model->secondary_change)
+        c->model->secondary_change(c->policy, &c->host, change);
 }
 
 void ho_policy_finish(struct ho_ran *ran)

@@ -24,11 +24,14 @@ struct ho_host *ho_policy_interface(struct ho_ran *ran);
 void ho_policy_configure_ue(struct ho_rrc *rrc);
 
 /* Whether reports go on the signalling bearer, or have a fixed delay. */
-bool ho_reports_by_air(const struct ho_rrc *rrc);
+bool ho_reports_by_air(const struct ho_rrc *rrc, enum ho_group group);
 
-/* The report is published, and reaches the policy unless the UE has left its cell by then. */
-void ho_policy_post_report(struct ho_rrc *rrc, const struct ho_report *report);
+/* The report is published, and reaches the policy, or the customary rules, unless the UE has left
+ * its cell by then. */
+void ho_policy_post_report(struct ho_rrc *rrc, enum ho_group group, const struct ho_report *report);
 
 void ho_policy_tell_connection(struct ho_rrc *rrc);
 void ho_policy_tell_outcome(struct ho_ran *ran, const struct ho_handover_record *handover);
 void ho_policy_tell_failure(struct ho_ran *ran, const struct ho_failure_record *failure);
+void ho_policy_tell_secondary_change(struct ho_ran *ran,
+                                     const struct ho_secondary_change_record *change);

@@ -23,6 +23,9 @@ struct ho_ran {
     struct ho_measurement *measurement;
     struct ho_handover *handover;
     struct ho_link_failure *link_failure;
+    const struct ho_carrier_aggregation *carrier_aggregation;
+    const struct ho_dual_connectivity *dual_connectivity;
+    bool has_secondaries; /* either of those has a carrier */
 
     struct ho_rrc **ues;           /* in order of id */
     struct ho_cell_context *cells; /* likewise */
@@ -30,6 +33,7 @@ struct ho_ran {
     int least_antennas; /* of any UE */
     int64_t attempts;   /* so far */
     struct ho_attempt *spare_attempts;
+    struct ho_change *spare_changes;
     struct {
         struct ho_outlet *event, *report, *sample, *measurement, *handover, *failure;
     } outlets;

@@ -3,7 +3,7 @@
 #include "models/distribution/distribution.h"
 #include "models/rrc/admission.h"
 #include "models/rrc/policy_host.h"
-#include "models/rrc/rrc.h"
+#include "models/rrc/secondary_change.h"
 #include "models/traffic/vicinity.h"
 
 #include <string.h>
@@ -18,9 +18,12 @@ enum ho_link_event {
     HO_LINK_NO_CELL,
     HO_LINK_CELL_FOUND,
     HO_LINK_T311,
+    HO_LINK_MCG_FAILURE,
 };
 
 static void step(struct ho_rrc *rrc, enum ho_link_event event);
+static void expire_t316(struct ho_timer *timer);
+static void finish_access(struct ho_timer *timer);
 
 static const struct ho_link_failure *settings(const struct ho_rrc *rrc)
 {
@@ -70,7 +73,9 @@ static void stop_timers(void *self)
 
     stop_t310(rrc);
     stop(rrc, &rrc->rlf.t311, "t311_stop");
-    ho_rlm_stop(&rrc->mcg.primary->rlm);
+    if (rrc->rlf.access.fire == expire_t316)
+        stop(rrc, &rrc->rlf.access, "t316_stop");
+    ho_rlm_stop(&rrc->primary->rlm);
 }
 
 /* The strongest cell with room whose SINR is at least `floor_db`. */
@@ -86,7 +91,8 @@ static struct ho_cell *best_cell(struct ho_rrc *rrc, double floor_db, int thread
         bool better =
             dbm > best_dbm || (best && dbm == best_dbm && cell->object.id < best->object.id);
 
-        if (better && (ho_cell_has_room(rrc->ran, cell) || ho_handover_prepared(rrc, cell)) &&
+        if (better && !cell->carrier->scg_only &&
+            (ho_cell_has_room(rrc->ran, cell) || ho_handover_prepared(rrc, cell)) &&
             (floor_db == -INFINITY ||
              (most_db[s] >= floor_db && ho_cell_sinr_db(rrc->phy, cell) >= floor_db))) {
             best = cell;
@@ -135,6 +141,7 @@ static void start_search(void *self)
 {
     struct ho_rrc *rrc = self;
 
+    ho_secondaries_suspend(rrc, "link_failure");
     rrc->user_plane->lost = true;
     rrc->handovers.from = NULL;
     start(rrc, &rrc->rlf.t311, settings(rrc)->t311_ms, "t311_start");
@@ -162,15 +169,26 @@ static void open_failure(struct ho_rrc *rrc, const struct ho_cell *cell, const c
 static void fail_link(void *self)
 {
     struct ho_rrc *rrc = self;
-    const struct ho_handovers *history = &rrc->handovers;
-    bool recent = ho_rrc_now(rrc) - history->started <= ho_ms(settings(rrc)->recent_ms);
 
-    rrc->rlf.failure.blamed_source = recent ? ho_cell_id(history->from) : 0;
     stop_timers(rrc);
-    ho_plane_detach(rrc->user_plane, &(struct ho_departure){ rrc->ran->handover->forwarding,
-                                                             .fate = "link_failure" });
+    ho_secondaries_suspend(rrc, "link_failure");
+    ho_plane_detach(rrc->user_plane,
+                    &(struct ho_departure){ rrc->ran->handover->forwarding, .fate = "link_failure",
+                                            .failure_ms = rrc->rlf.failure.t_ms });
     ho_rrc_leave(rrc);
     start_search(rrc);
+}
+
+static void suspend_mcg(void *self)
+{
+    struct ho_rrc *rrc = self;
+
+    stop_timers(rrc);
+    ho_meas_clear(rrc);
+    rrc->epoch++;
+    rrc->rlf.access.fire = expire_t316;
+    start(rrc, &rrc->rlf.access, rrc->ran->dual_connectivity->t316_ms, "t316_start");
+    ho_mcg_start_recovery(rrc);
 }
 
 /* TS 38.300, 15.5.2, which has no class for coming back to the cell that failed. If that was a
@@ -206,7 +224,8 @@ static void begin_service(void *self)
 {
     struct ho_rrc *rrc = self;
 
-    ho_rlm_start(&rrc->mcg.primary->rlm);
+    ho_rlm_start(&rrc->primary->rlm);
+    ho_secondaries_resume(rrc);
     ho_policy_tell_connection(rrc);
     close_failure(rrc, ho_pcell(rrc), rrc->user_plane->no_data);
     ho_handover_tell(rrc, HO_ON_RECOVERED);
@@ -218,6 +237,7 @@ static void request_access(struct ho_rrc *rrc, const struct ho_delay *delay, con
     stop_timers(rrc);
     ho_handover_tell(rrc, HO_ON_REESTABLISH);
     note(rrc, kind);
+    rrc->rlf.access.fire = finish_access;
     ho_timer_in(ho_rrc_queue(rrc), &rrc->rlf.access,
                 ho_delay_draw(rrc->ran->sim, delay, &rrc->handovers.rng));
 }
@@ -260,14 +280,20 @@ static const struct ho_edge edges[] = {
     { 1, IN(IDLE),               HO_LINK_CELL_FOUND,   HO_CONNECTING,     connect },
     { 1, ACCESSING,              HO_LINK_JOIN,         HO_IN_SYNC,        begin_service },
     { 1, ACCESSING | IN(ABSENT), HO_LINK_NO_CELL,      HO_IDLE,           go_idle },
+
+    { 1, SERVED,                 HO_LINK_MCG_FAILURE,  HO_MCG_FAILED,     suspend_mcg },
+    { 1, IN(MCG_FAILED),         HO_LINK_LEAVE,        HO_HANDING_OVER,   stop_timers },
+    { 1, IN(MCG_FAILED),         HO_LINK_FAILURE,      HO_SEARCHING,      fail_link },
+    { 1, IN(MCG_FAILED),         HO_LINK_N310,         HO_IGNORED,        NULL },
+    { 1, IN(MCG_FAILED),         HO_LINK_N311,         HO_IGNORED,        NULL },
 };
 
 const struct ho_machine ho_link_machine = {
     "link", NULL,
     (const char *const[]){ "absent", "in_sync", "out_of_sync", "handing_over", "searching",
-                           "reestablishing", "idle", "connecting" },
+                           "reestablishing", "idle", "connecting", "mcg_failed" },
     (const char *const[]){ "n310", "n311", "link_failure", "leave", "join", "access_fails",
-                           "no_cell", "cell_found", "t311_expiry" },
+                           "no_cell", "cell_found", "t311_expiry", "mcg_failure" },
     edges, HO_COUNT(edges),
 };
 /* clang-format on */
@@ -294,7 +320,7 @@ static bool meets_reference_a3(const struct ho_rrc *rrc)
     for (int s = 0; s < rrc->ran->radio->tracked_count; s++) {
         const struct ho_cell *cell = rrc->phy->tracked.cells[s];
 
-        if (!cell || cell == serving)
+        if (!cell || cell == serving || cell->carrier->scg_only)
             continue;
 
         const float *dbm = cell->carrier == serving->carrier && !isnan(filtered[s])
@@ -310,6 +336,7 @@ static bool meets_reference_a3(const struct ho_rrc *rrc)
 static void lose_source(struct ho_rrc *rrc, const char *timer, const char *kind)
 {
     const struct ho_cell *cell = ho_pcell(rrc);
+    const struct ho_handovers *history = &rrc->handovers;
     int state = ho_handover_under_way(rrc) || meets_reference_a3(rrc) ? 2 : 1;
 
     note(rrc, kind);
@@ -318,12 +345,30 @@ static void lose_source(struct ho_rrc *rrc, const char *timer, const char *kind)
     if (!ho_pcell(rrc)) /* a DAPS handover goes on without its source */
         return;
     open_failure(rrc, cell, timer, ho_rrc_now(rrc), state);
+    if (ho_rrc_now(rrc) - history->started <= ho_ms(settings(rrc)->recent_ms))
+        rrc->rlf.failure.blamed_source = ho_cell_id(history->from);
+    step(rrc, ho_mcg_can_recover(rrc) ? HO_LINK_MCG_FAILURE : HO_LINK_FAILURE);
+}
+
+void ho_rlf_end_recovery(struct ho_rrc *rrc, const char *cause)
+{
+    rrc->rlf.expired = cause;
+    rrc->rlf.failure.lost_ms = ho_to_ms(ho_rrc_now(rrc));
+    ho_handover_tell(rrc, HO_ON_SOURCE_FAILS);
     step(rrc, HO_LINK_FAILURE);
+}
+
+static void expire_t316(struct ho_timer *timer)
+{
+    struct ho_rrc *rrc = HO_OWNER(timer, struct ho_rrc, rlf.access);
+
+    note(rrc, "t316_expiry");
+    ho_rlf_end_recovery(rrc, "t316");
 }
 
 void ho_rlf_declare(struct ho_rrc *rrc, const char *cause)
 {
-    if (settings(rrc)->enabled)
+    if (settings(rrc)->enabled && rrc->rlf.state != HO_MCG_FAILED)
         lose_source(rrc, cause, strcmp(cause, "rlc") ? "random_access_failure" : "rlc_failure");
 }
 
@@ -390,7 +435,6 @@ void ho_rlf_open(struct ho_rrc *rrc)
 
     rlf->t310.fire = expire_t310;
     rlf->t311.fire = expire_t311;
-    rlf->access.fire = finish_access;
     join(rrc, rrc->ue->cell ? rrc->ue->cell : best_cell(rrc, -INFINITY, 0), "attach");
 }
 
@@ -409,8 +453,12 @@ void ho_rlf_sync(struct ho_rrc *rrc, bool in_sync)
     step(rrc, in_sync ? HO_LINK_N311 : HO_LINK_N310);
 }
 
-void ho_rlf_suspend(struct ho_rrc *rrc)
+void ho_rlf_suspend(struct ho_rrc *rrc, const struct ho_cell *target)
 {
+    if (rrc->rlf.state == HO_MCG_FAILED) {
+        rrc->rlf.failure.tried_cell = target->object.id;
+        rrc->rlf.failure.lost_ms = ho_to_ms(ho_rrc_now(rrc));
+    }
     ho_user_plane_settle(rrc->user_plane);
     step(rrc, HO_LINK_LEAVE);
 }
@@ -443,6 +491,7 @@ void ho_rlf_fell_back(struct ho_rrc *rrc, const struct ho_cell *target)
 
     open_failure(rrc, target, "t304", ho_rrc_now(rrc), 3);
     failure->tried_cell = failure->blamed_source = ho_pcell(rrc)->object.id;
+    ho_secondaries_resume(rrc);
     close_failure(rrc, ho_pcell(rrc), 0);
 }
 
@@ -457,9 +506,18 @@ void ho_rlf_report_triggered(struct ho_rrc *rrc)
     start(rrc, &rlf->t312, t312_ms, "t312_start");
 }
 
+/* Even signalling that cannot be lost needs a PSCell above the noise, as access to it does. */
+bool ho_reaches_group(const struct ho_rrc *rrc, enum ho_group group)
+{
+    if (group == HO_MCG)
+        return ho_link_carries_signalling(ho_pcell_link(rrc));
+    return ho_link_carries_signalling(&rrc->secondaries->cells->serving.link) &&
+           ho_access_succeeds(rrc->phy, ho_pscell(rrc));
+}
+
 bool ho_reaches_source(const struct ho_rrc *rrc)
 {
-    return ho_link_carries_signalling(ho_pcell_link(rrc));
+    return ho_reaches_group(rrc, ho_signalling_group(rrc));
 }
 
 bool ho_reaches_target(struct ho_rrc *rrc, const struct ho_cell *target)

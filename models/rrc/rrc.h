@@ -19,15 +19,12 @@ struct ho_serving_cell {
     struct ho_link link;
 };
 
-struct ho_cell_group {
-    struct ho_serving_cell *primary;
-};
-
 /* What every measurement period reads comes first. */
 struct ho_rrc {
     struct ho_ran *ran;
     struct ho_phy *phy;
-    struct ho_cell_group mcg;
+    struct ho_serving_cell *primary;
+    struct ho_secondaries *secondaries; /* NULL unless it can have any */
     struct ho_l3 l3;
     struct ho_meas_config meas_config;
     struct ho_gaps gaps;
@@ -48,7 +45,7 @@ extern const struct ho_mac_indications ho_rrc_from_mac;
 
 static inline struct ho_link *ho_pcell_link(const struct ho_rrc *rrc)
 {
-    return &rrc->mcg.primary->link;
+    return &rrc->primary->link;
 }
 
 /* NULL during a handover's execution and after a failure. */
@@ -66,6 +63,19 @@ static inline ho_time ho_rrc_now(const struct ho_rrc *rrc)
 {
     return ho_rrc_queue(rrc)->now;
 }
+
+/* What carries RRC's messages: the MCG, unless that has failed while T316 runs. */
+static inline enum ho_group ho_signalling_group(const struct ho_rrc *rrc)
+{
+    return rrc->rlf.state == HO_MCG_FAILED ? HO_SCG : HO_MCG;
+}
+
+const struct ho_cell *ho_signalling_cell(const struct ho_rrc *rrc);
+
+/* For any serving cell: its PHY, its airtime and its place in the cell. */
+void ho_serving_cell_wire(struct ho_serving_cell *serving, struct ho_rrc *rrc);
+void ho_serving_cell_join(struct ho_serving_cell *serving, struct ho_cell *cell);
+void ho_serving_cell_leave(struct ho_serving_cell *serving);
 
 /* Makes that cell the PCell, in all layers; and gives it up. */
 void ho_rrc_join(struct ho_rrc *rrc, struct ho_cell *cell);

@@ -6,6 +6,8 @@ HO_TOPIC(report, HO_REPORT_FIELDS, "reports", HO_LEVEL_EVENTS,
          "Each measurement report that got through.");
 HO_TOPIC(sample, HO_SAMPLE_FIELDS, "samples", HO_LEVEL_EVENTS,
          "The serving link, each measurement period.");
+HO_TOPIC(secondary_sample, HO_SECONDARY_SAMPLE_FIELDS, "secondary_samples", HO_LEVEL_EVENTS,
+         "Each secondary cell's link, each measurement period.");
 HO_TOPIC(trigger, HO_TRIGGER_FIELDS, "triggers", HO_LEVEL_EVENTS,
          "Each measurement configuration, as it is set or removed.");
 HO_TOPIC(unmeasured, HO_UNMEASURED_FIELDS, "unmeasured", HO_LEVEL_EVENTS,

@@ -11,18 +11,18 @@
     X(T, ID, cell, cell, "The serving cell, or a handover's source") \
     X(T, ID, peer, cell, "The neighbour, or a handover's target") \
     X(T, TEXT, detail, "The measurement event or the reason, if there is one") \
-    X(T, INTEGER, attempt, "The attempt that it is a step of, as in `handovers`; a candidate that is never used has no row there")
+    X(T, INTEGER, attempt, "The attempt that it is a step of, as in `handovers` or `secondary_changes`; a candidate that is never used has no row there")
 HO_RECORD(event, HO_EVENT_FIELDS);
 
 #define HO_REPORT_FIELDS(X, T) \
     X(T, REAL, t_ms, "When the UE sent it") \
     X(T, ID, ue, ue, "The UE") \
-    X(T, TEXT, event, "`a1` to `a5`, `b1`, `b2`, `h1`, `h2` or `periodic`") \
-    X(T, ID, serving, cell, "The serving cell") \
+    X(T, TEXT, event, "`a1` to `a6`, `b1`, `b2`, `h1`, `h2` or `periodic`") \
+    X(T, ID, serving, cell, "The serving cell that the trigger is about") \
     X(T, REAL, serving_dbm, "Its filtered RSRP") \
     X(T, ID, neighbour, cell, "The strongest neighbour listed") \
     X(T, REAL, neighbour_dbm, "Its filtered RSRP") \
-    X(T, INTEGER, configuration, "Which of the UE's triggers sent it, from 1") \
+    X(T, INTEGER, configuration, "Which of the UE's triggers sent it, from 1; from 10 on they are the customary rules' for secondary cells") \
     X(T, TEXT, reason, "`enter`, `repeat` or `leave`") \
     X(T, INTEGER, serving_beam, "The serving cell's best beam, from 1") \
     X(T, INTEGER, neighbour_beam, "The neighbour's")
@@ -38,17 +38,30 @@ HO_RECORD(report, HO_REPORT_FIELDS);
     X(T, INTEGER, beam, "The beam that serves, from 1; 0 without a cell") \
     X(T, REAL, rsrp_dbm, "Its RSRP on the best beam, neither averaged nor filtered; NULL without a signal") \
     X(T, REAL, sinr_db, "Its SINR, with the gain of the receive antennas; NULL without a signal") \
-    X(T, REAL, rate_mbps, "The rate that the UE could get, outside measurement gaps") \
+    X(T, REAL, rate_mbps, "The rate that the UE could get, outside measurement gaps, with its secondary cells") \
     X(T, REAL, level, "The serving cell after the L3 filter, in the `quantity` of the UE's first trigger: RSRP in dBm, or else RSRQ or SINR in dB") \
     X(T, ID, neighbour, cell, "The best measured neighbour that a trigger covers, offsets counted; of all measured if there is no trigger") \
     X(T, REAL, neighbour_level, "Its level, as `level` is, without offsets") \
     X(T, REAL, uplink_sinr_db, "At the serving cell, on one resource block, with power control and the interference that the cell has had lately")
 HO_RECORD(sample, HO_SAMPLE_FIELDS);
 
+#define HO_SECONDARY_SAMPLE_FIELDS(X, T) \
+    X(T, REAL, t_ms, "When, as in `samples`") \
+    X(T, ID, ue, ue, "The UE") \
+    X(T, ID, cell, cell, "The secondary cell") \
+    X(T, TEXT, role, "`pscell`, `mcg_scell` or `scg_scell`") \
+    X(T, INTEGER, active, "0 for an SCell that is deactivated, and else 1") \
+    X(T, INTEGER, beam, "The beam that serves, from 1") \
+    X(T, REAL, rsrp_dbm, "Its RSRP on the best beam, neither averaged nor filtered; NULL without a signal") \
+    X(T, REAL, filtered_dbm, "Its RSRP after the L3 filter") \
+    X(T, REAL, sinr_db, "Its SINR, with the gain of the receive antennas") \
+    X(T, REAL, rate_mbps, "The rate that the UE could get from it")
+HO_RECORD(secondary_sample, HO_SECONDARY_SAMPLE_FIELDS);
+
 #define HO_TRIGGER_FIELDS(X, T) \
     X(T, REAL, t_ms, "When it was set or removed") \
     X(T, ID, ue, ue, "The UE; NULL for what every UE starts with") \
-    X(T, INTEGER, configuration, "Its number, from 1; 0 is the execution condition of candidates") \
+    X(T, INTEGER, configuration, "Its number, from 1; 0 is the execution condition of candidates, 9 that of candidates for the PSCell, and later ones are the customary rules' for secondary cells") \
     X(T, TEXT, event, "As in `reports`; NULL if it was removed") \
     X(T, TEXT, quantity, "`rsrp`, `rsrq` or `sinr`") \
     X(T, REAL, offset_db, "A3's offset") \
@@ -65,7 +78,8 @@ HO_RECORD(sample, HO_SAMPLE_FIELDS);
     X(T, REAL, serving_below, "A2, A5 and B2: the one that it must fall below") \
     X(T, REAL, neighbour_above, "A4, A5, B1 and B2: the one for a neighbour, with its offsets") \
     X(T, REAL, lead_above, "A3: the lead that a neighbour needs, with both cells' offsets") \
-    X(T, INTEGER, cio_from_lte, "1 if a neighbour's `cio_db` counts while an LTE cell serves")
+    X(T, INTEGER, cio_from_lte, "1 if a neighbour's `cio_db` counts while an LTE cell serves") \
+    X(T, TEXT, serving, "The serving cell that it is about: `pcell`, `pscell` or `scell`")
 HO_RECORD(trigger, HO_TRIGGER_FIELDS);
 
 #define HO_UNMEASURED_FIELDS(X, T) \

@@ -47,7 +47,7 @@ static void deliver_reverse(void *user, const struct ho_packet *packet,
     struct ho_flow *flow = user;
 
     ho_application_deliver(flow, !flow->direction, packet,
-                           ho_plane_arrival(flow->plane, !flow->direction));
+                           ho_plane_arrival(flow->plane, !flow->direction, delays));
 }
 
 static void drop_reverse(void *user, const struct ho_packet *packet, const char *fate)

@@ -34,7 +34,7 @@ static void publish(const struct ho_flow *flow, const struct ho_packet *packet, 
                                     packet->bytes,
                                     ho_to_ms(packet->sent),
                                     ho_to_ms(delivered),
-                                    ho_cell_id(plane->cell),
+                                    delays ? delays->cell : ho_cell_id(plane->cell),
                                     fate,
                                     NAN,
                                     NAN,
@@ -46,10 +46,13 @@ static void publish(const struct ho_flow *flow, const struct ho_packet *packet, 
                                     NAN };
 
     if (delays) {
-        const ho_time parts[] = {
-            plane->core->downlink->core,        delays->reordering,   delays->harq, delays->rlc,
-            plane->processing[flow->direction], delays->interruption, delays->grant
-        };
+        const ho_time parts[] = { plane->core->downlink->core,
+                                  delays->reordering,
+                                  delays->harq,
+                                  delays->rlc,
+                                  plane->processing[flow->direction] + delays->detour,
+                                  delays->interruption,
+                                  delays->grant };
         double *const columns[] = { &row.core_ms, &row.reordering_ms, &row.harq_ms,
                                     &row.rlc_ms,  &row.processing_ms, &row.interruption_ms,
                                     &row.grant_ms };
@@ -131,7 +134,7 @@ static void deliver(void *user, const struct ho_packet *packet,
     struct ho_user_plane *plane = flow->plane;
     struct ho_flow_totals *totals = &flow->totals;
     ho_time at = flow->latest_packet =
-        ho_later(ho_plane_arrival(plane, flow->direction), flow->latest_packet);
+        ho_later(ho_plane_arrival(plane, flow->direction, delays), flow->latest_packet);
 
     if (flow->model->application)
         ho_application_deliver(flow, flow->direction, packet, at);

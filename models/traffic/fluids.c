@@ -1,5 +1,7 @@
 #include "models/traffic/fluids.h"
 
+#include "models/traffic/cell_groups.h"
+
 /* With more flows than this, a fluid's start or stop need not settle all the others. */
 enum { MANY_FLOWS = 64 };
 
@@ -74,6 +76,8 @@ void ho_fluids_serve(struct ho_user_plane *plane, ho_time from, double mbps)
         waiting_bits += flow->waiting_bits;
     }
     plane->claim->fluid_bits = (float)waiting_bits;
+    if (plane->groups)
+        ho_groups_spread_fluids(plane);
 }
 
 static void count_offer(struct ho_user_plane *plane, double mbps, int sign)
@@ -98,7 +102,9 @@ static void offer(struct ho_flow *flow, double mbps)
         return;
     count_offer(plane, flow->offered_mbps, -1);
     count_offer(plane, flow->offered_mbps = mbps, 1);
-    claim->offered_mbps = plane->greedy_count ? INFINITY : (float)plane->steady_mbps;
+    claim->offered_mbps = ho_fluids_offered_mbps(plane);
+    if (plane->groups)
+        ho_groups_share_again(plane);
     if (more && link->cell) { /* others may hold that airtime */
         float taken_mbps =
             ho_minf(claim->offered_mbps, claim->mbps) - ho_minf(before_mbps, claim->mbps);

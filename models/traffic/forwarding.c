@@ -1,12 +1,8 @@
 #include "models/traffic/forwarding.h"
 
+#include "models/traffic/cell_groups.h"
 #include "models/traffic/fluids.h"
 #include "models/traffic/signalling_bearer.h"
-
-#define EACH_WITH_BEARER(flow, plane)                                       \
-    for (struct ho_flow * (flow) = (plane)->flows;                          \
-         (flow) && (flow) < (plane)->flows + (plane)->flow_count; (flow)++) \
-        if ((flow)->bearer)
 
 static const enum ho_retention nothing[] = { HO_KEEP_NOTHING, HO_KEEP_NOTHING };
 static const enum ho_retention everything[] = { HO_KEEP_UNACKNOWLEDGED, HO_KEEP_UNACKNOWLEDGED };
@@ -17,8 +13,8 @@ static void drop_all(struct ho_radio_bearer *bearer, const char *fate)
         ho_pdcp_drop_all(&bearer->pdcp[direction], fate);
 }
 
-static ho_time processing(const struct ho_core_network *core, const struct ho_carrier *carrier,
-                          enum ho_direction direction)
+ho_time ho_processing_time(const struct ho_core_network *core, const struct ho_carrier *carrier,
+                           enum ho_direction direction)
 {
     double ms = core->downlink->processing_ms;
 
@@ -33,7 +29,7 @@ static void connect(struct ho_user_plane *plane, struct ho_radio_bearer *bearer,
     const struct ho_carrier *carrier = link->cell->config->carrier;
 
     for (int direction = 0; direction < HO_DIRECTIONS; direction++)
-        plane->processing[direction] = processing(plane->core, carrier, direction);
+        plane->processing[direction] = ho_processing_time(plane->core, carrier, direction);
     bearer->rlc_config[HO_DOWNLINK].processing =
         plane->processing[HO_DOWNLINK] -
         (plane->core->downlink->slot_alignment ? 0 : carrier->slot - 1);
@@ -43,8 +39,9 @@ static void connect(struct ho_user_plane *plane, struct ho_radio_bearer *bearer,
 static void connect_all(struct ho_user_plane *plane, bool carry_over)
 {
     connect(plane, &plane->l2->srb, plane->l2->serving, carry_over);
-    EACH_WITH_BEARER(flow, plane)
-    connect(plane, flow->bearer, plane->l2->serving, carry_over);
+    HO_EACH_WITH_BEARER (flow, plane)
+        if (flow->bearer->type != HO_SCG_BEARER || !plane->groups || !plane->groups->has_scg)
+            connect(plane, flow->bearer, plane->l2->serving, carry_over);
 }
 
 /* With NULL for the link, of RLC entities that are suspended. */
@@ -54,8 +51,8 @@ static void disconnect_all(struct ho_user_plane *plane, struct ho_mac_link *link
     if (link && !link->cell)
         return;
     ho_bearer_disconnect(&plane->l2->srb, link, nothing, fate);
-    EACH_WITH_BEARER(flow, plane)
-    ho_bearer_disconnect(flow->bearer, link, retention, fate);
+    HO_EACH_WITH_BEARER (flow, plane)
+        ho_bearer_disconnect(flow->bearer, link, retention, fate);
     if (link)
         ho_mac_link_close(link);
 }
@@ -67,8 +64,9 @@ static void report_buffers(struct ho_user_plane *plane)
     ho_time end = ho_plane_now(plane) - plane->processing[HO_UPLINK];
     int64_t bytes = 0;
 
-    EACH_WITH_BEARER(flow, plane)
-    bytes += ho_pdcp_data_volume(&flow->bearer->pdcp[HO_UPLINK], end - plane->cell->carrier->slot);
+    HO_EACH_WITH_BEARER (flow, plane)
+        bytes +=
+            ho_pdcp_data_volume(&flow->bearer->pdcp[HO_UPLINK], end - plane->cell->carrier->slot);
     if (bytes)
         ho_mac_link_report(plane->l2->serving, end, bytes);
 }
@@ -105,11 +103,11 @@ struct ho_l2 *ho_plane_l2(struct ho_user_plane *plane)
     for (int i = 0; i < HO_COUNT(l2->links); i++)
         l2->links[i] =
             (struct ho_mac_link){ .phy = plane->claim->link->phy,
-                                  .ue = plane->ue,
+                                  .most_dbm = (float)plane->ue->power_dbm,
                                   .rng = ho_run_rng(sim, "mac", plane->ue->object.id, i) };
     l2->serving = &l2->links[0];
     l2->other = &l2->links[1];
-    ho_srb_init(plane);
+    ho_srb_init(plane, &l2->srb);
     if (plane->claim->link->cell && plane->resumed < HO_NEVER)
         open_serving(plane);
     return l2;
@@ -119,8 +117,7 @@ void ho_plane_attach(struct ho_user_plane *plane)
 {
     plane->cell = plane->claim->link->cell;
     plane->resumed = ho_plane_now(plane);
-    EACH_WITH_BEARER(flow, plane)
-    {
+    HO_EACH_WITH_BEARER (flow, plane) {
         flow->bearer->pdcp[HO_UPLINK].refusal = NULL;
         if (plane->late_forwarding)
             flow->bearer->pdcp[HO_DOWNLINK].held_until = plane->resumed + 2 * plane->trip;
@@ -133,8 +130,7 @@ static void publish_totals(struct ho_user_plane *plane)
 {
     bool has_packets = false;
 
-    EACH_WITH_BEARER(flow, plane)
-    {
+    HO_EACH_WITH_BEARER (flow, plane) {
         has_packets |= flow->direction == HO_DOWNLINK && !flow->model->fluid;
         ho_stall_close(flow);
     }
@@ -143,16 +139,16 @@ static void publish_totals(struct ho_user_plane *plane)
                    &plane->transfer);
 }
 
-static void start_totals(struct ho_user_plane *plane, int64_t attempt)
+static void start_totals(struct ho_user_plane *plane, const struct ho_departure *departure)
 {
     ho_time now = ho_plane_now(plane);
 
     plane->transfer = (struct ho_transfer_record){ .ue = plane->ue->object.id,
                                                    .left_ms = ho_to_ms(now),
                                                    .first_packet_ms = NAN };
-    EACH_WITH_BEARER(flow, plane)
-    if (!flow->model->fluid && now < flow->stop)
-        ho_stall_open(flow, attempt);
+    HO_EACH_WITH_BEARER (flow, plane)
+        if (!flow->model->fluid && now < flow->stop)
+            ho_stall_open(flow, departure->attempt, departure->failure_ms);
 }
 
 static void leave_link(struct ho_user_plane *plane, const struct ho_departure *departure,
@@ -170,13 +166,12 @@ static void leave_link(struct ho_user_plane *plane, const struct ho_departure *d
     l2->serving->claim = NULL;
     l2->suspended_for = departure->keeps_rlc_for;
     if (l2->suspended_for) {
-        EACH_WITH_BEARER(flow, plane)
-        ho_bearer_suspend(flow->bearer, l2->serving);
+        HO_EACH_WITH_BEARER (flow, plane)
+            ho_bearer_suspend(flow->bearer, l2->serving);
     }
     if (!departure->keeps_source)
         disconnect_all(plane, l2->serving, retention, departure->fate);
-    EACH_WITH_BEARER(flow, plane)
-    {
+    HO_EACH_WITH_BEARER (flow, plane) {
         struct ho_pdcp *down = &flow->bearer->pdcp[HO_DOWNLINK];
 
         if (!had_cell) {
@@ -196,7 +191,7 @@ void ho_plane_detach(struct ho_user_plane *plane, const struct ho_departure *dep
     ho_user_plane_settle(plane);
     if (had_cell) {
         publish_totals(plane);
-        start_totals(plane, departure->attempt);
+        start_totals(plane, departure);
     }
     plane->resumed = HO_NEVER;
     plane->detoured =
@@ -215,8 +210,7 @@ void ho_plane_detach(struct ho_user_plane *plane, const struct ho_departure *dep
 void ho_plane_switch_path(struct ho_user_plane *plane)
 {
     ho_user_plane_settle(plane);
-    EACH_WITH_BEARER(flow, plane)
-    {
+    HO_EACH_WITH_BEARER (flow, plane) {
         struct ho_pdcp *down = &flow->bearer->pdcp[HO_DOWNLINK];
 
         if (down->forwarding && !plane->unforwarded)
@@ -243,12 +237,12 @@ struct ho_mac_link *ho_plane_open_target(struct ho_user_plane *plane, const stru
 
 void ho_plane_move_uplink(struct ho_user_plane *plane)
 {
-    EACH_WITH_BEARER(flow, plane)
-    if (flow->direction == HO_UPLINK) {
-        /* In this order PDCP is not re-established, so UM keeps what is in flight. */
-        connect(plane, flow->bearer, plane->l2->other, false);
-        ho_bearer_disconnect(flow->bearer, plane->l2->serving, everything, "handover");
-    }
+    HO_EACH_WITH_BEARER (flow, plane)
+        if (flow->direction == HO_UPLINK) {
+            /* In this order PDCP is not re-established, so UM keeps what is in flight. */
+            connect(plane, flow->bearer, plane->l2->other, false);
+            ho_bearer_disconnect(flow->bearer, plane->l2->serving, everything, "handover");
+        }
 }
 
 void ho_plane_close_other(struct ho_user_plane *plane)
@@ -270,8 +264,8 @@ void ho_plane_release(struct ho_user_plane *plane, const char *fate)
 {
     if (fate) {
         ho_fluids_drop_all(plane);
-        EACH_WITH_BEARER(flow, plane)
-        drop_all(flow->bearer, fate);
+        HO_EACH_WITH_BEARER (flow, plane)
+            drop_all(flow->bearer, fate);
     }
     for (int i = 0; plane->l2 && i < 3; i++)
         disconnect_all(plane, i < 2 ? &plane->l2->links[i] : NULL, nothing, "departure");

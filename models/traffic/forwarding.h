@@ -12,10 +12,15 @@ struct ho_departure {
     const char *fate;                    /* of the packets that are lost by it */
     ho_time trip;                        /* from the source to the target */
     int64_t attempt;                     /* 0 for a link failure */
+    double failure_ms;                   /* when that was declared */
     bool late;                           /* the source forwards only once it hears of the success */
     bool keeps_source;                   /* DAPS: until ho_plane_close_other */
     const struct ho_cell *keeps_rlc_for; /* LTM within a site */
 };
+
+/* Of a packet on that carrier, in the cell and the UE together. */
+ho_time ho_processing_time(const struct ho_core_network *core, const struct ho_carrier *carrier,
+                           enum ho_direction direction);
 
 /* The UE's L2, which this makes if need be. */
 struct ho_l2 *ho_plane_l2(struct ho_user_plane *plane);

@@ -1,36 +1,40 @@
 #include "models/traffic/signalling_bearer.h"
 
+#include "models/traffic/cell_groups.h"
+#include "models/traffic/forwarding.h"
+
 #include <limits.h>
 
 /* Integrity protection, beside the headers of every packet. */
 enum { MAC_I_BYTES = 4 };
 
-static void arrive(struct ho_user_plane *plane, struct ho_message *message, bool dropped)
+static void arrive(struct ho_user_plane *plane, struct ho_message *message, bool dropped,
+                   ho_time detour)
 {
     if (!message)
         return;
     message->dropped = dropped;
     ho_timer_in(ho_plane_queue(plane), &message->timer,
-                !dropped && message->direction == HO_UPLINK ? plane->processing[HO_UPLINK] : 0);
+                !dropped && message->direction == HO_UPLINK ? plane->processing[HO_UPLINK] + detour
+                                                            : 0);
 }
 
 static void deliver(void *plane, const struct ho_packet *packet,
                     const struct ho_packet_delays *delays)
 {
-    arrive(plane, packet->message, false);
+    arrive(plane, packet->message, false, delays->detour);
 }
 
 static void drop(void *plane, const struct ho_packet *packet, const char *fate)
 {
-    arrive(plane, packet->message, true);
+    arrive(plane, packet->message, true, 0);
 }
 
 /* The default configuration of TS 38.331, 9.2.1, polls only when it has no more, and prohibits no
  * status. */
-void ho_srb_init(struct ho_user_plane *plane)
+void ho_srb_init(struct ho_user_plane *plane, struct ho_radio_bearer *srb)
 {
     static const struct ho_pdcp_indications indications = { deliver, drop };
-    struct ho_radio_bearer *srb = &plane->l2->srb;
 
     ho_bearer_init(srb, ho_plane_queue(plane), plane->core->rlc, true, &indications, plane);
     srb->priority = HO_SIGNALLING_PRIORITY;
@@ -40,19 +44,21 @@ void ho_srb_init(struct ho_user_plane *plane)
     }
 }
 
-void ho_srb_send(struct ho_user_plane *plane, enum ho_direction direction, int bytes,
-                 struct ho_message *message)
+void ho_srb_send(struct ho_user_plane *plane, enum ho_group group, enum ho_direction direction,
+                 int bytes, struct ho_message *message)
 {
+    struct ho_radio_bearer *srb = group == HO_MCG ? &ho_plane_l2(plane)->srb : &plane->groups->srb3;
     ho_time now = ho_plane_now(plane);
 
+    message->pdcp = &srb->pdcp[direction];
     message->direction = direction;
-    ho_pdcp_submit(&plane->l2->srb.pdcp[direction],
+    ho_pdcp_submit(message->pdcp,
                    (struct ho_packet){ now, { .message = message }, bytes + MAC_I_BYTES }, now);
 }
 
-void ho_srb_forget(struct ho_user_plane *plane, const struct ho_message *message)
+void ho_srb_forget(const struct ho_message *message)
 {
-    const struct ho_pdcp *pdcp = &plane->l2->srb.pdcp[message->direction];
+    const struct ho_pdcp *pdcp = message->pdcp;
 
     for (int64_t count = pdcp->sdus.first; count < pdcp->sdus.end; count++)
         if (HO_RING_AT(pdcp->sdus, count)->packet.message == message)

@@ -1,4 +1,5 @@
-/* SRB1, which carries RRC's messages in acknowledged mode, ahead of all data. */
+/* Signalling radio bearers, which carry RRC's messages in acknowledged mode, ahead of all data:
+ * SRB1 in the MCG, and SRB3 in the SCG. */
 #pragma once
 
 #include "models/traffic/user_plane.h"
@@ -6,15 +7,15 @@
 /* Its timer fires when it has arrived, or has been dropped with its bearer's RLC. */
 struct ho_message {
     struct ho_timer timer;
+    struct ho_pdcp *pdcp;
     enum ho_direction direction;
     bool dropped;
 };
 
-void ho_srb_init(struct ho_user_plane *plane);
+void ho_srb_init(struct ho_user_plane *plane, struct ho_radio_bearer *srb);
 
-/* The UE must have its L2. */
-void ho_srb_send(struct ho_user_plane *plane, enum ho_direction direction, int bytes,
-                 struct ho_message *message);
+void ho_srb_send(struct ho_user_plane *plane, enum ho_group group, enum ho_direction direction,
+                 int bytes, struct ho_message *message);
 
 /* Its bytes still go, but nothing comes of them. */
-void ho_srb_forget(struct ho_user_plane *plane, const struct ho_message *message);
+void ho_srb_forget(const struct ho_message *message);

@@ -83,19 +83,35 @@ static void top_up(struct ho_timer *timer)
 {
     struct ho_flow *flow = HO_OWNER(timer, struct ho_flow, timer);
     const struct ho_pdcp *pdcp = &flow->bearer->pdcp[flow->direction];
-    const struct ho_rlc *rlc = pdcp->paths[0];
-    double mbps = fmaxf(flow->plane->claim->link->alone_mbps,
-                        flow->plane->l2->serving->ways[flow->direction].average_mbps);
-    double wanted_bytes = fmax(mbps, 1) * FULL_BUFFER_MS * 125;
+    double served_mbps = 0;
+    int64_t waiting = 0;
+
+    for (int i = 0; i < HO_PDCP_PATHS && pdcp->paths[i]; i++) {
+        const struct ho_rlc *rlc = pdcp->paths[i];
+
+        waiting += rlc->sdus.end - rlc->begun;
+        served_mbps +=
+            rlc->channel.link ? rlc->channel.link->ways[flow->direction].average_mbps : 0;
+    }
+
+    double wanted_bytes =
+        fmax(fmax(ho_plane_rates(flow->plane).alone_mbps, served_mbps), 1) * FULL_BUFFER_MS * 125;
     int bytes = (int)fmin(fmax(FLUID_PACKET_BYTES, wanted_bytes / FULL_BUFFER_PACKETS), 1e8);
 
-    for (int64_t missing = rlc && !pdcp->refusal
-                               ? (int64_t)(wanted_bytes / bytes) + 1 - (rlc->sdus.end - rlc->begun)
-                               : 0;
+    for (int64_t missing =
+             pdcp->paths[0] && !pdcp->refusal ? (int64_t)(wanted_bytes / bytes) + 1 - waiting : 0;
          missing > 0 && pdcp->sdus.end - pdcp->next_delivery < pdcp->config->most_packets;
          missing--)
         ho_flow_send(flow, flow->direction, bytes);
     await(flow, ho_plane_now(flow->plane) + ho_ms(TOP_UP_MS));
+}
+
+static enum ho_bearer_type bearer_type(const struct ho_flow *flow)
+{
+    const struct ho_dual_connectivity *usual = flow->plane->core->dual_connectivity;
+
+    return flow->traffic->bearer < 0 || !usual->carriers.count ? usual->bearer
+                                                               : flow->traffic->bearer;
 }
 
 static void make_bearer(struct ho_flow *flow, int priority)
@@ -114,6 +130,7 @@ static void make_bearer(struct ho_flow *flow, int priority)
     ho_bearer_init(bearer, ho_plane_queue(flow->plane), core->rlc,
                    (p->rlc < 0 ? flow->model->rlc : p->rlc) == HO_RLC_AM, &ho_flow_from_pdcp, flow);
     bearer->priority = priority;
+    bearer->type = bearer_type(flow);
     rlc->discard = ho_ms(isnan(discard_ms) && flow->model->discard_ms > 0 ? flow->model->discard_ms
                                                                           : discard_ms);
     rlc->budget = flow->budget < HO_NEVER ? flow->budget : rlc->budget;
@@ -129,7 +146,8 @@ static void open_fluid(struct ho_flow *flow, int priority, ho_time start)
     flow->fluid = flow->model->fluid(flow->traffic);
     check_number(flow, "a rate", flow->fluid.mbps);
     check_number(flow, "a buffer", flow->fluid.buffer_ms);
-    if (flow->direction == HO_DOWNLINK && priority == HO_DATA_PRIORITY) {
+    if (flow->direction == HO_DOWNLINK && priority == HO_DATA_PRIORITY &&
+        (int)bearer_type(flow) == flow->plane->core->dual_connectivity->bearer) {
         ho_fluid_open(flow, start);
         return;
     }

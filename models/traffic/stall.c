@@ -1,19 +1,46 @@
-#include "models/traffic/user_plane.h"
+#include "models/traffic/cell_groups.h"
 
 /* How long after service resumes a wait may begin, and still be blamed on the interruption. */
 enum { AFTERMATH_MS = 200 };
 
-void ho_stall_open(struct ho_flow *flow, int64_t attempt)
+void ho_stall_open(struct ho_flow *flow, int64_t attempt, double failure_ms)
 {
-    double now_ms = ho_to_ms(ho_plane_now(flow->plane));
-
     flow->stall.record = (struct ho_stall_record){ .ue = flow->plane->ue->object.id,
                                                    .flow = flow->id,
                                                    .attempt = attempt ? attempt : HO_NO_INTEGER,
-                                                   .failure = attempt ? NAN : now_ms,
+                                                   .failure = attempt ? NAN : failure_ms,
                                                    .from_ms = ho_to_ms(flow->stall.since),
                                                    .to_ms = NAN,
                                                    .stall_ms = NAN };
+}
+
+static bool is_blamed(const struct ho_stall_record *record)
+{
+    return record->ue && (record->attempt != HO_NO_INTEGER || !isnan(record->failure));
+}
+
+void ho_stall_watch(struct ho_flow *flow)
+{
+    if (!flow->stall.record.ue)
+        ho_stall_open(flow, 0, NAN);
+}
+
+void ho_stall_blame(struct ho_flow *flow, int64_t attempt)
+{
+    if (is_blamed(&flow->stall.record))
+        ho_stall_close(flow);
+    ho_stall_watch(flow);
+    flow->stall.record.attempt = attempt;
+}
+
+/* When the last of the groups that carry the flow came back into service, or was given up. */
+static ho_time resumed(const struct ho_flow *flow)
+{
+    const struct ho_user_plane *plane = flow->plane;
+
+    return plane->groups && flow->bearer->type != HO_MCG_BEARER
+               ? ho_later(plane->resumed, plane->groups->resumed)
+               : plane->resumed;
 }
 
 static void keep_longest(struct ho_stall_record *record, ho_time from, ho_time to)
@@ -39,7 +66,7 @@ static ho_time silent_from(const struct ho_flow *flow)
     if (stall->awaited_bytes || flow->source.pace == HO_STEADY)
         return HO_NEVER;
     if (flow->source.pace == HO_IRREGULAR && ended_in_loss(stall))
-        return ho_later(stall->settled, flow->plane->resumed);
+        return ho_later(stall->settled, resumed(flow));
     return stall->settled;
 }
 
@@ -61,7 +88,7 @@ static void end_silence(struct ho_flow *flow)
 
 static void publish(struct ho_flow *flow)
 {
-    if (flow->stall.record.ue)
+    if (is_blamed(&flow->stall.record))
         ho_publish(ho_outlet(&flow->plane->core->scenario->sim->bus, &ho_stall_topic),
                    &flow->stall.record);
     flow->stall.record.ue = 0;
@@ -78,7 +105,7 @@ static void close_after_aftermath(struct ho_flow *flow)
     const struct ho_stall *stall = &flow->stall;
 
     if (stall->record.ue && !isnan(stall->record.stall_ms) &&
-        stall->since - ho_ms(AFTERMATH_MS) > flow->plane->resumed)
+        stall->since - ho_ms(AFTERMATH_MS) > resumed(flow))
         publish(flow);
 }
 

@@ -14,8 +14,13 @@ struct ho_stall {
     int64_t awaited_bytes;
 };
 
-/* The UE leaves its cell, in that handover, or with 0 by a link failure. */
-void ho_stall_open(struct ho_flow *flow, int64_t attempt);
+/* The UE leaves a cell, in that attempt, or with 0 by the link failure of that time. */
+void ho_stall_open(struct ho_flow *flow, int64_t attempt, double failure_ms);
+
+/* An SCG stops carrying data some time before it is given up. The first watches for a stall from
+ * then on, which is published only if the second names its attempt. */
+void ho_stall_watch(struct ho_flow *flow);
+void ho_stall_blame(struct ho_flow *flow, int64_t attempt);
 
 /* Publishes the stall that is open, if one is. */
 void ho_stall_close(struct ho_flow *flow);

@@ -55,8 +55,8 @@ HO_RECORD(transfer, HO_TRANSFER_FIELDS);
 #define HO_STALL_FIELDS(X, T) \
     X(T, ID, ue, ue, "The UE") \
     X(T, INTEGER, flow, "Its flow") \
-    X(T, INTEGER, attempt, "The handover, as in `handovers`; NULL for a link failure") \
-    X(T, REAL, failure, "The link failure, by its `t_ms` in `failures`; NULL for a handover") \
+    X(T, INTEGER, attempt, "As in `handovers` or `secondary_changes`; NULL for a link failure") \
+    X(T, REAL, failure, "The link failure, by its `t_ms` in `failures`; NULL for an attempt") \
     X(T, REAL, from_ms, "The delivery before the wait, or the end of the source's silence") \
     X(T, REAL, to_ms, "The delivery that ended it, or the loss before a silence; NULL if the UE left again first, or its run ended") \
     X(T, REAL, stall_ms, "The time between the two; 0 if the source was silent throughout") \
@@ -81,9 +81,9 @@ HO_RECORD(video_frame, HO_VIDEO_FRAME_FIELDS);
     X(T, REAL, sent_ms, "When the application sent it") \
     X(T, REAL, delivered_ms, "When the application at the other end had it") \
     X(T, ID, cell, cell, "The cell that delivered it, or that last served the UE") \
-    X(T, TEXT, fate, "`delivered`, `pending`, or why it was dropped: `overflow`, `discard`, `radio` if HARQ gave up in UM, `handover`, `link_failure`, `idle` or `departure`") \
+    X(T, TEXT, fate, "`delivered`, `pending`, or why it was dropped: `overflow`, `discard`, `radio` if HARQ gave up in UM, `handover`, `scg_change`, `link_failure`, `idle` or `departure`") \
     X(T, REAL, core_ms, "The parts of its delay, which add up to it. First, the core network") \
-    X(T, REAL, processing_ms, "Processing in the cell and the UE") \
+    X(T, REAL, processing_ms, "Processing in the cell and the UE, and the trip between the nodes if it went through an SCG") \
     X(T, REAL, interruption_ms, "Without a cell, being forwarded, or behind the end marker") \
     X(T, REAL, grant_ms, "Uplink: until the cell knew of it, by a scheduling request or a buffer status report, and could grant") \
     X(T, REAL, queue_ms, "Waiting for slots, and in them, until its last byte had been sent once") \

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/module/sim.h"
-#include "models/config/limits.h"
+#include "models/config/secondary.h"
 
 /* clang-format off */
 #define HO_TRAFFIC_PARAMS(X) HO_TRAFFIC_PARAMS_IN(X, downlink)
@@ -12,7 +12,8 @@
     X(CHOICE, direction, usual_direction, "downlink|uplink", "To the UE, or from it") \
     X(CHOICE, rlc, unset, "am|um", "RLC's mode: acknowledged, or not; unset, `am`, or `um` for voice and video") \
     X(INTEGER, priority, unset, 1, 127, "A lower number goes first; unset, that of 5QI 9, which is 90, or 20 for voice, 30 for drone control and 68 for video") \
-    X(NUMBER, discard_ms, unset, 0, HO_MAX_DELAY_MS, "PDCP's discard timer; unset, `downlink.discard_ms` in the downlink, or else none, or 100 for voice")
+    X(NUMBER, discard_ms, unset, 0, HO_MAX_DELAY_MS, "PDCP's discard timer; unset, `downlink.discard_ms` in the downlink, or else none, or 100 for voice") \
+    X(CHOICE, bearer, unset, HO_BEARER_TYPES, "The cell groups that carry it; unset, as `dual_connectivity.bearer`")
 #define HO_PACKET_PARAMS(X, size, budget) \
     HO_TRAFFIC_PARAMS(X) \
     X(NUMBER, budget_ms, budget, 0, HO_MAX_DELAY_MS, "A packet that takes longer counts as late") \

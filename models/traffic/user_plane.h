@@ -13,6 +13,7 @@ struct ho_core_network {
     const struct ho_downlink *downlink;
     const struct ho_rlc_settings *rlc;
     const struct ho_link_failure *link_failure;
+    const struct ho_dual_connectivity *dual_connectivity;
     struct ho_outlet *packets;
     bool status_reports; /* PDCP's, at a change of cell */
 };
@@ -51,16 +52,40 @@ struct ho_user_plane {
     int flow_count, fluid_count; /* the latter of those whose share is computed */
     struct ho_vicinity *vicinity;
     const struct ho_core_network *core;
-    struct ho_claim *claim; /* on the PCell */
-    bool detoured;          /* the core network still sends to the cell that the UE left */
-    bool unforwarded;       /* and that drops what it gets */
-    bool paused;            /* by a measurement gap */
+    struct ho_claim *claim;        /* on the PCell */
+    struct ho_cell_groups *groups; /* NULL unless it can have secondary cells */
+    bool detoured;                 /* the core network still sends to the cell that the UE left */
+    bool unforwarded;              /* and that drops what it gets */
+    bool paused;                   /* by a measurement gap */
     bool lost;    /* without a cell through a failure, not a handover; RRC sets this and the next */
     bool in_sync; /* it has a cell, and T310 is not running */
     ho_time settled;
     ho_time no_data; /* since data last could pass while in sync, or the UE joined its cell */
     struct ho_link_totals totals;
 };
+
+#define HO_EACH_WITH_BEARER(flow, plane)                                    \
+    for (struct ho_flow * (flow) = (plane)->flows;                          \
+         (flow) && (flow) < (plane)->flows + (plane)->flow_count; (flow)++) \
+        if ((flow)->bearer)
+
+/* Downlink rates, now. */
+struct ho_downlink_rates {
+    float alone_mbps; /* with its cells to itself */
+    float mbps;       /* that it could get */
+    float fluid_mbps; /* that its packets leave for its fluids */
+};
+
+static inline struct ho_downlink_rates ho_claim_rates(const struct ho_claim *claim)
+{
+    float alone_mbps = claim->link->alone_mbps;
+
+    return (struct ho_downlink_rates){ alone_mbps, claim->mbps,
+                                       ho_maxf(claim->mbps - claim->slots * alone_mbps, 0) };
+}
+
+/* Of all the cells that carry the UE's usual bearer. */
+struct ho_downlink_rates ho_plane_rates(const struct ho_user_plane *plane);
 
 static inline ho_time ho_plane_now(const struct ho_user_plane *plane)
 {
@@ -74,11 +99,13 @@ static inline struct ho_queue *ho_plane_queue(const struct ho_user_plane *plane)
 
 /* When a packet that PDCP delivers now reaches its application. */
 static inline ho_time ho_plane_arrival(const struct ho_user_plane *plane,
-                                       enum ho_direction direction)
+                                       enum ho_direction direction,
+                                       const struct ho_packet_delays *delays)
 {
-    return ho_plane_now(plane) + (direction == HO_UPLINK
-                                      ? plane->processing[HO_UPLINK] + plane->core->downlink->core
-                                      : 0);
+    return ho_plane_now(plane) +
+           (direction == HO_UPLINK
+                ? plane->processing[HO_UPLINK] + delays->detour + plane->core->downlink->core
+                : 0);
 }
 
 /* Starts and ends the UE's flows. */

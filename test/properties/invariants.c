@@ -2,6 +2,7 @@
  * FIRST_SEED=N where they start. */
 #include "models/network/topics.h"
 #include "models/rrc/admission.h"
+#include "models/rrc/secondary_change.h"
 #include "test/harness.h"
 
 #include <stdio.h>
@@ -12,7 +13,7 @@ enum {
     MOST_UES = 4,
     MOST_CELLS = 1400,
     MOST_FLOWS = 2,
-    UPLINK_MS = 5, /* the most from reception to the server */
+    UPLINK_MS = 7, /* the most from reception to the server */
     MOST_PACKETS = 4096
 };
 
@@ -31,6 +32,7 @@ struct ue_ledger {
     int decisions, closed; /* by an outcome or a release */
     int arrivals;          /* on a cell, other than by handover */
     double first_served_ms, unserved_ms;
+    int secondaries; /* by the changes that have ended */
     struct flow_ledger flows[MOST_FLOWS];
 };
 
@@ -143,9 +145,31 @@ static void hear_failure(void *context, const void *record)
     const struct ho_failure_record *failure = record;
     struct ue_ledger *ue = &ledger->ues[failure->ue - 1];
 
-    HOLDS(failure->lost_ms <= failure->t_ms && !(failure->recovered_ms < failure->t_ms));
+    HOLDS(failure->lost_ms <=
+              failure->t_ms + ledger->network->ran.dual_connectivity->t316_ms + 1e-6 &&
+          !(failure->recovered_ms < failure->t_ms));
     HOLDS(!failure->recovered_cell == !!isnan(failure->recovered_ms));
-    ue->unserved_ms += counted_ms(ledger, failure->lost_ms, failure->recovered_ms);
+    if (!ho_pcell(ledger->network->ran.ues[failure->ue - 1]) || failure->recovered_cell)
+        ue->unserved_ms += counted_ms(ledger, failure->lost_ms, failure->recovered_ms);
+}
+
+static void hear_secondary_change(void *context, const void *record)
+{
+    struct ledger *ledger = context;
+    const struct ho_secondary_change_record *c = record;
+    const double steps_ms[] = { c->entered_ms, c->report_ms,  c->decision_ms, c->command_ms,
+                                c->trigger_ms, c->execute_ms, c->complete_ms, now_ms(ledger) };
+    bool success = is(c->outcome, "success"), failure = is(c->kind, "scg_failure");
+    double last_ms = 0;
+
+    for (int i = 0; !failure && i < HO_COUNT(steps_ms); i++) {
+        HOLDS(!(steps_ms[i] < last_ms));
+        last_ms = fmax(last_ms, steps_ms[i]);
+    }
+    HOLDS(c->pcell && success == !c->cause && (failure || success == !isnan(c->complete_ms)));
+    if (!is(c->kind, "mcg_recovery") && !(failure && is(c->cause, "t304")))
+        ledger->ues[c->ue - 1].secondaries +=
+            (success && c->target) - (c->source && !isnan(c->execute_ms));
 }
 
 static void hear_packet(void *context, const void *record)
@@ -159,7 +183,8 @@ static void hear_packet(void *context, const void *record)
 
     HOLDS(packet->seq < MOST_PACKETS && !flow->seen[packet->seq]);
     flow->seen[packet->seq] = true;
-    HOLDS(!is(packet->fate, "radio") || !own->bearer->rlc_config->acknowledged);
+    HOLDS(!(is(packet->fate, "radio") || is(packet->fate, "scg_change")) ||
+          !own->bearer->rlc_config->acknowledged);
     if (is(packet->fate, "handover") && own->bearer->rlc_config->acknowledged) /* AM is lossless */
         HOLDS(own->direction == HO_DOWNLINK &&
               ledger->network->ran.handover->forwarding != HO_FORWARD_TRUE);
@@ -242,8 +267,8 @@ static void count_outlasting(const struct ho_rrc *ue, int *counts)
     counts[1] = ho_timer_running(&ue->rlf.t310);
     counts[2] = ho_timer_running(&ue->rlf.t311);
     counts[3] = ho_timer_running(&ue->rlf.t312);
-    for (int id = 0; id <= HO_MAX_TRIGGERS; id++) {
-        const struct ho_meas_id *meas = ue->meas_config.by_id[id];
+    for (int id = 0; id < ue->meas_config.end; id++) {
+        const struct ho_meas_id *meas = ho_meas_id(ue, id);
 
         for (int s = 0, seen = 0; meas && seen < meas->entry_count; s++) {
             const struct ho_cell_entry *entry = &meas->entries[s];
@@ -267,23 +292,24 @@ static void check_link(const struct ledger *ledger, const struct ho_rrc *ue)
     bool accessing = state == HO_REESTABLISHING || state == HO_CONNECTING;
 
     HOLDS(ue->present == (state != HO_ABSENT));
-    HOLDS(!ho_pcell(ue) == (state != HO_IN_SYNC && state != HO_OUT_OF_SYNC));
+    HOLDS(!ho_pcell(ue) ==
+          (state != HO_IN_SYNC && state != HO_OUT_OF_SYNC && state != HO_MCG_FAILED));
     HOLDS(ho_timer_running(&rlf->t310) == (state == HO_OUT_OF_SYNC));
     HOLDS(ho_timer_running(&rlf->t311) == (state == HO_SEARCHING));
     HOLDS(!ho_timer_running(&rlf->t312) || state == HO_OUT_OF_SYNC);
-    HOLDS(ho_timer_running(&rlf->access) == accessing && !rlf->selected == !accessing);
+    HOLDS(ho_timer_running(&rlf->access) == (accessing || state == HO_MCG_FAILED) &&
+          !rlf->selected == !accessing);
     if (ho_pcell(ue)) {
-        HOLDS(ue->mcg.primary->claim.cell->airtime.served.at[ue->mcg.primary->claim.position] ==
-              &ue->mcg.primary->claim);
+        HOLDS(ue->primary->claim.cell->airtime.served.at[ue->primary->claim.position] ==
+              &ue->primary->claim);
         HOLDS(ue->phy->tracked.cells[ho_pcell_link(ue)->index] == ho_pcell(ue));
         return;
     }
-    HOLDS(!ho_timer_running(&ue->mcg.primary->rlm.indication) &&
-          !ho_timer_running(&ue->gaps.timer));
+    HOLDS(!ho_timer_running(&ue->primary->rlm.indication) && !ho_timer_running(&ue->gaps.timer));
     HOLDS(!ue->gaps.traced_open);
     HOLDS(!ue->user_plane->l2 || !ue->user_plane->l2->serving->cell);
-    for (int id = 0; id <= HO_MAX_TRIGGERS; id++) {
-        const struct ho_meas_id *meas = ue->meas_config.by_id[id];
+    for (int id = 0; id < ue->meas_config.end; id++) {
+        const struct ho_meas_id *meas = ho_meas_id(ue, id);
 
         HOLDS(!meas || !(ho_timer_running(&meas->ttt) || ho_timer_running(&meas->repeat)));
     }
@@ -315,6 +341,37 @@ static void check_attempts(const struct ledger *ledger, const struct ho_rrc *ue,
     HOLDS(!ue->present || heard->decisions == heard->closed + open);
 }
 
+/* A UE has one cell on a carrier at most, and no secondary cell without a PCell. Also counts the
+ * cells that serve it, and the places that its changes hold. */
+static void check_secondaries(const struct ledger *ledger, const struct ho_rrc *ue, int *served,
+                              int *places)
+{
+    int count = 0;
+
+    HOLDS(ue->rlf.state != HO_MCG_FAILED || ho_pscell(ue));
+    HO_EACH_SECONDARY (each, ue) {
+        const struct ho_cell *cell = each->serving.link.cell;
+
+        HOLDS(ho_pcell(ue) || !each->link->mac.cell);
+        if (!cell)
+            continue;
+        HOLDS(ho_pcell(ue) && cell->carrier != ho_pcell(ue)->carrier);
+        HOLDS(ho_secondary_on(ue, cell->carrier) == each);
+        HOLDS(ho_role_of(each) != HO_SCG_SCELL || ho_pscell(ue));
+        HOLDS(ue->phy->tracked.cells[each->serving.link.index] == cell);
+        served[cell->object.id]++;
+        count++;
+    }
+    for (const struct ho_change *c = ue->secondaries ? ue->secondaries->changes : NULL; c;
+         c = c->next) {
+        HOLDS(ho_pcell(ue) || (c->variant == HO_SCG_KEEP && ue->rlf.state == HO_HANDING_OVER));
+        places[ho_cell_id(c->target)] += c->reserved;
+        count += c->source && !isnan(c->record.execute_ms) &&
+                 !(c->record.cause && is(c->record.cause, "t304"));
+    }
+    HOLDS(!ue->present || count == ledger->ues[ue->ue->object.id - 1].secondaries);
+}
+
 static void check_network(const struct ledger *ledger)
 {
     const struct ho_network *network = ledger->network;
@@ -325,6 +382,7 @@ static void check_network(const struct ledger *ledger)
          ue++) {
         check_link(ledger, *ue);
         check_attempts(ledger, *ue, places);
+        check_secondaries(ledger, *ue, served, places);
         served[ho_cell_id(ho_pcell(*ue))]++;
         places[ho_cell_id((*ue)->rlf.selected)]++;
         placed_by_script[ho_cell_id((*ue)->ue->cell)]++;
@@ -347,13 +405,12 @@ static void try_scenario(int seed, const char *manual)
     static const struct {
         const struct ho_topic *topic;
         ho_listener *listener;
-    } ears[] = { { &ho_event_topic, hear_event },
-                 { &ho_handover_topic, hear_handover },
-                 { &ho_failure_topic, hear_failure },
-                 { &ho_packet_topic, hear_packet },
-                 { &ho_flow_topic, hear_flow },
-                 { &ho_ue_topic, hear_ue },
-                 { &ho_transmission_topic, hear_transmission } };
+    } ears[] = {
+        { &ho_event_topic, hear_event },     { &ho_handover_topic, hear_handover },
+        { &ho_failure_topic, hear_failure }, { &ho_secondary_change_topic, hear_secondary_change },
+        { &ho_packet_topic, hear_packet },   { &ho_flow_topic, hear_flow },
+        { &ho_ue_topic, hear_ue },           { &ho_transmission_topic, hear_transmission }
+    };
     const char *script = format("include [[%s/test/properties/scenario.lua]] random_scenario(%d)",
                                 getenv("SOURCE"), seed);
     struct ho_error error = { 0 };
@@ -394,8 +451,9 @@ enum { BATCHES = 20 };
 TEST_EACH(random_scenarios_keep_the_invariants, BATCHES)
 {
     int first = from_environment("FIRST_SEED", 1);
-    const char *manual =
-        shell("sed '1,/^## Events/d' \"$SOURCE/doc/handover.md\" | cut -d'|' -f2").out;
+    const char *manual = shell("sed '1,/^## Events/d' -s \"$SOURCE\"/doc/handover.md "
+                               "\"$SOURCE\"/doc/secondary_cells.md | cut -d'|' -f2")
+                             .out;
 
     for (int n = _i; n < from_environment("SCENARIOS", USUAL_SCENARIOS); n += BATCHES)
         try_scenario(first + n, manual);

@@ -35,9 +35,9 @@ local function make_city(band)
 end
 
 local function make_cells()
-  local cells, scripted = {}, pick(0, 0.5, 1)
+  local cells, bands, scripted = {}, {}, pick(0, 0.5, 1)
   local is_city = chance(0.05)
-  for _ = 1, pick(1, 1, 2, 3) do
+  for _ = 1, pick(1, 1, 2, 3, 4) do
     local rat = pick("lte", "nr", "mmwave")
     local band = carrier {
       rat = rat, freq_mhz = rat == "mmwave" and 28000 or between(700, 3500),
@@ -48,7 +48,8 @@ local function make_cells()
       scheduler = pick("proportional_fair", "round_robin", "deadline"), layers = pick(1, 2, 4),
       fading = maybe(0.1, pick("rayleigh", "blockage")),
     }
-    if is_city and chance(0.7) then
+    bands[#bands + 1] = { carrier = band, is_lte = rat == "lte" }
+    if is_city and #bands < 4 and chance(0.7) then
       local city = make_city(band)
       table.move(city, 1, #city, #cells + 1, cells)
     end
@@ -60,14 +61,49 @@ local function make_cells()
       }
     end
   end
-  return cells
+  return cells, bands
+end
+
+local function any_rules(carriers)
+  local add_dbm = pick(-105, -130, -85)
+  return { carriers = carriers, rules = chance(0.9), add_dbm = add_dbm, release_dbm = add_dbm - pick(0, 10, 50),
+    change_offset_db = pick(0, 3), ttt_ms = pick(0, 160) }
+end
+
+-- Returns whether a carrier's cells can be secondary ones. The first is never the SCG's.
+local function set_secondaries(bands)
+  local aggregated, dual, listed, of_rat = {}, {}, {}, { [true] = 0, [false] = 0 }
+  for _, band in ipairs(bands) do
+    of_rat[band.is_lte] = of_rat[band.is_lte] + 1
+  end
+  for i, band in ipairs(bands) do
+    if of_rat[band.is_lte] > 1 and chance(0.6) then
+      aggregated[#aggregated + 1], listed[band.carrier.id] = band.carrier, true
+    end
+    if i > 1 and not band.is_lte and chance(0.7) then
+      dual[#dual + 1], listed[band.carrier.id] = band.carrier, true
+    end
+  end
+
+  local ca, dc = any_rules(aggregated), any_rules(dual)
+  ca.same_site, ca.processing_ms, ca.deactivation_ms = chance(0.1), delay(50), pick(0, 20, 320)
+  dc.bearer, dc.uplink_path = pick("mcg", "scg", "split", "split"), pick("mcg", "scg")
+  dc.uplink_split_bytes, dc.xn_ms, dc.t316_ms = pick(0, 51200), pick(0, 2), pick(0, 50, 500)
+  dc.preparation_ms, dc.execution_ms = maybe(0.3, delay(100)), maybe(0.3, delay(100))
+  for _, flag in ipairs { "outage_report", "keep_on_handover", "srb3", "mcg_recovery" } do
+    dc[flag] = chance(0.7)
+  end
+  dc.conditional = chance(0.3)
+  carrier_aggregation(ca)
+  dual_connectivity(dc)
+  return listed
 end
 
 local function flow()
   local model = pick("cbr", "poisson", "fluid", "full_buffer")
   local settings = { start_s = maybe(0.3, between(0, 1)), stop_s = maybe(0.3, between(1, DURATION_S)),
     direction = pick("downlink", "uplink"), rlc = pick("am", "um"), priority = maybe(0.3, pick(20, 100)),
-    discard_ms = maybe(0.2, 50) }
+    discard_ms = maybe(0.2, 50), bearer = maybe(0.3, pick("mcg", "scg", "split")) }
   if model == "fluid" then
     settings.rate_mbps = between(0.1, 30)
   elseif model ~= "full_buffer" then
@@ -84,7 +120,7 @@ local function make_ues(cells)
       cell = maybe(0.2, one_of(cells)), traffic = pick(nil, { flow() }, { flow(), flow() }),
       panels = maybe(0.2, math.random(1, 3)), turn_deg_per_s = maybe(0.2, 90),
       handover_kind = maybe(0.15, pick("basic", "rachless", "conditional", "daps", "ltm")),
-      power_dbm = pick(23, 23, -20), receive_antennas = pick(1, 2, 4),
+      power_dbm = pick(23, 23, -20), receive_antennas = pick(1, 2, 4), multi_carrier = chance(0.9),
       start_s = start_s, stop_s = maybe(0.4, math.max(start_s or 0, moment())),
       mobility = mobility.random_direction {
         area = area.rectangle { x_max_m = 400, y_max_m = 400 }, speed_mps = pick(1, 40, 200),
@@ -97,6 +133,7 @@ end
 local function any_trigger()
   local settings = pick({ event = "periodic" }, { event = "a3", offset_db = between(-10, 5) },
     { event = pick("a1", "a2", "a4", "b1"), threshold_dbm = between(-110, -70) },
+    { event = "a3", serving = "pscell" }, { event = "a2", serving = "pscell", threshold_dbm = -80 },
     { event = pick("a5", "b2"), threshold_dbm = -80, threshold2_dbm = -100 })
   if settings.event ~= "periodic" then
     settings.ttt_ms, settings.report_on_leave = pick(0, 40, 160), chance(0.3)
@@ -145,11 +182,14 @@ end
 
 function random_scenario(seed)
   simulation { seed = seed }
-  local cells = make_cells()
+  local cells, bands = make_cells()
+  local can_be_secondary = chance(0.7) and set_secondaries(bands) or {}
   local ues = make_ues(cells)
   local function meddle()
     local phone, place = one_of(ues), one_of(cells)
     pick(function() place:off() end, function() place:on() end, function() phone:handover(place) end,
+      function() return can_be_secondary[place.carrier.id] and phone:add_secondary(place) end,
+      function() return can_be_secondary[place.carrier.id] and phone:release_secondary(place) end,
       function() phone:configure(math.random(3), maybe(0.8, any_trigger())) end)()
   end
 
@@ -168,6 +208,6 @@ function random_scenario(seed)
     at(moment(), meddle)
   end
   if chance(0.3) then
-    on(pick("event", "handover", "failure", "report"), function() return chance(0.2) and meddle() end)
+    on(pick("event", "handover", "failure", "report", "secondary_change"), function() return chance(0.2) and meddle() end)
   end
 end

@@ -1,6 +1,5 @@
 /* The catalogue's state machines, from the tables that run them. */
-#include "models/rrc/handover.h"
-#include "models/rrc/rlf.h"
+#include "models/rrc/secondary_change.h"
 #include "tools/cli/catalogue.h"
 
 #include <stdio.h>
@@ -47,17 +46,22 @@ static void explain(struct page *page, const struct entry *entry)
         puts("```");
 }
 
-void gather_machines(struct catalogue *catalogue)
+static void gather_variants(struct catalogue *catalogue, const struct ho_machine *machine,
+                            const char *what)
 {
-    struct entry entry = { "machine", .explain = explain, .subject = &ho_handover_machine };
+    struct entry entry = { "machine", .explain = explain, .subject = machine };
     struct ho_phrase kind;
 
-    for (; *(kind = ho_choice_name(ho_handover_machine.variants, entry.variant)).text;
-         entry.variant++) {
-        entry.doc =
-            ho_format(&catalogue->page.scope, "One attempt at a handover of kind `%s`.", kind.text);
+    for (; *(kind = ho_choice_name(machine->variants, entry.variant)).text; entry.variant++) {
+        entry.doc = ho_format(&catalogue->page.scope, "%s of kind `%s`.", what, kind.text);
         catalogue_add(catalogue, kind.text, entry);
     }
+}
+
+void gather_machines(struct catalogue *catalogue)
+{
+    gather_variants(catalogue, &ho_handover_machine, "One attempt at a handover");
+    gather_variants(catalogue, &ho_secondary_machine, "One procedure for secondary cells");
     catalogue_add(catalogue, ho_link_machine.name,
                   (struct entry){ "machine",
                                   .doc = "A UE's link: monitoring, failure and recovery.",

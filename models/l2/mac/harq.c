@@ -44,7 +44,7 @@ static int64_t fill(struct ho_harq_process *process, ho_time start)
     int room = process->bytes;
 
     process->pdus.count = 0;
-    for (struct ho_logical_channel **place = &process->link->ways[process->direction].channels,
+    for (struct ho_logical_channel **place = ho_link_channels(process->link, process->direction),
                                    *channel;
          (channel = *place); place = &channel->next) {
         for (struct ho_pdu pdu;
@@ -92,7 +92,7 @@ static struct ho_harq_process *new_process(const struct ho_grant *grant,
         process->reported = waiting ? link->granted + waiting : 0;
         process->granted = link->known.at;
     }
-    link->awake_until = ho_later(link->awake_until, now + mac->drx->inactivity);
+    link->primary->awake_until = ho_later(link->primary->awake_until, now + mac->drx->inactivity);
     return process;
 }
 
@@ -166,7 +166,8 @@ HO_VECTOR static void receive(struct ho_harq_process *process, float sinr_db)
         if (process->pdus.at[i].channel)
             process->pdus.at[i].channel->up->receive(
                 &process->pdus.at[i],
-                &(struct ho_reception){ now - process->first_end, process->granted });
+                &(struct ho_reception){ now - process->first_end, process->granted,
+                                        link->cell->config->object.id });
     if (decoded && process->reported)
         ho_uplink_report(link, process->due, process->reported);
     else if (direction == HO_UPLINK &&
@@ -296,11 +297,10 @@ void ho_transmit(const struct ho_grant *grant, enum ho_direction direction, int 
         return;
     }
     if (uplink) {
-        struct ho_uplink_budget budget = ho_uplink_budget(
-            mac->uplink, link->phy, ho_link_index(link), (float)link->ue->power_dbm);
+        struct ho_uplink_budget budget =
+            ho_uplink_budget(mac->uplink, link->phy, ho_link_index(link), link->most_dbm);
 
-        process->power_dbm =
-            ho_uplink_power_dbm(&budget, (float)link->ue->power_dbm, process->blocks);
+        process->power_dbm = ho_uplink_power_dbm(&budget, link->most_dbm, process->blocks);
     }
     HO_PUSH(ho_mac_queue(mac)->scope, mac->on_air, process);
     if (mac->on_air.count == 1)

@@ -20,8 +20,8 @@ static float uplink_sinr_db(const struct ho_mac_cell *cell, struct ho_phy *phy, 
 
 float ho_link_uplink_sinr_db(const struct ho_mac_link *link, int blocks, float interference_mw)
 {
-    return uplink_sinr_db(link->cell, link->phy, ho_link_index(link), (float)link->ue->power_dbm,
-                          blocks, interference_mw);
+    return uplink_sinr_db(link->cell, link->phy, ho_link_index(link), link->most_dbm, blocks,
+                          interference_mw);
 }
 
 float ho_mac_uplink_sinr_db(const struct ho_mac_cell *cell, struct ho_phy *phy,
@@ -73,7 +73,7 @@ HO_INLINE void set_format(struct ho_grant *grant, enum ho_direction direction, f
         grant->block_bytes = mbps / carrier->frame->share[HO_DOWNLINK] * (float)carrier->slot /
                              8e3F / (float)carrier->resource_blocks;
 
-        const struct ho_logical_channel *first = link->ways[direction].channels;
+        const struct ho_logical_channel *first = *ho_link_channels(link, direction);
 
         if (first && first->priority == HO_SIGNALLING_PRIORITY && first->bytes &&
             ho_control_error_rate(sinr_db) < 0.5F)
@@ -93,7 +93,7 @@ static void set_uplink_format(struct ho_grant *grant, int symbols)
         return;
     }
 
-    float most_dbm = (float)link->ue->power_dbm;
+    float most_dbm = link->most_dbm;
     struct ho_uplink_budget budget =
         ho_uplink_budget(uplink, link->phy, ho_link_index(link), most_dbm);
     float sinr_db = ho_uplink_sinr_db(&budget, budget.power_dbm, link->cell->mean_interference_mw);

@@ -18,6 +18,7 @@ struct ho_pdu {
 struct ho_reception {
     ho_time harq;    /* from the end of its first transmission to that of its last */
     ho_time granted; /* uplink: since when the cell had known of data to grant; else 0 */
+    int cell;
 };
 
 struct ho_channel_indications {

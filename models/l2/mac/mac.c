@@ -76,8 +76,10 @@ void ho_mac_link_open(struct ho_mac *mac, struct ho_mac_link *link, const struct
     *link = (struct ho_mac_link){
         .ways = { idle, idle },
         .cell = ho_mac_cell(mac, cell),
+        .primary = link,
         .phy = link->phy,
-        .ue = link->ue,
+        .group = link->group,
+        .most_dbm = link->most_dbm,
         .rng = link->rng,
         .awake_until =
             mac->drx->cycle < HO_NEVER ? ho_now(mac->scenario) + mac->drx->inactivity : HO_NEVER,
@@ -95,8 +97,28 @@ void ho_mac_link_close(struct ho_mac_link *link)
         ho_harq_flush(link, direction);
         ho_link_unlist(link, direction);
     }
+    for (struct ho_mac_link *before = link->primary; before; before = before->next_scell)
+        if (before->next_scell == link)
+            before->next_scell = link->next_scell;
     link->cell = NULL;
     link->claim = NULL;
+}
+
+void ho_mac_link_aggregate(struct ho_mac_link *link, struct ho_mac_link *primary)
+{
+    link->primary = primary;
+    link->next_scell = primary->next_scell;
+    primary->next_scell = link;
+    if (primary->ways[HO_DOWNLINK].channels)
+        ho_link_wake(link, HO_DOWNLINK, ho_now(link->cell->mac->scenario));
+}
+
+void ho_mac_link_suspend(struct ho_mac_link *link)
+{
+    ho_random_access_stop(link);
+    ho_timer_stop(&link->failure);
+    link->paused_from = ho_now(link->cell->mac->scenario);
+    link->paused_until = HO_NEVER;
 }
 
 void ho_channel_wake(struct ho_logical_channel *channel, ho_time t)
@@ -116,6 +138,8 @@ void ho_channel_wake(struct ho_logical_channel *channel, ho_time t)
         *place = channel;
     }
     ho_link_wake(link, channel->direction, t);
+    while (channel->direction == HO_DOWNLINK && (link = link->next_scell))
+        ho_link_wake(link, HO_DOWNLINK, t);
 }
 
 void ho_channel_fail(struct ho_logical_channel *channel)
@@ -141,8 +165,10 @@ void ho_channel_detach(struct ho_logical_channel *channel)
             channel->listed = false;
             break;
         }
-    for (struct ho_harq_process *process = way->failed; process; process = process->next)
-        HO_EACH (pdu, process->pdus)
-            pdu->channel = pdu->channel == channel ? NULL : pdu->channel;
+    for (const struct ho_mac_link *link = channel->link; link; link = link->next_scell)
+        for (struct ho_harq_process *process = link->ways[channel->direction].failed; process;
+             process = process->next)
+            HO_EACH (pdu, process->pdus)
+                pdu->channel = pdu->channel == channel ? NULL : pdu->channel;
     channel->link = NULL;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/base/ring.h"
+#include "models/config/secondary.h"
 #include "models/l2/mac/airtime.h"
 #include "models/l2/mac/drx.h"
 #include "models/l2/mac/logical_channel.h"
@@ -46,14 +47,18 @@ struct ho_buffer_report {
     int64_t total;
 };
 
-/* One UE's MAC entity, with the cell's side of it. */
+/* One UE's MAC on one cell, with the cell's side of it. A cell group has one MAC entity: its
+ * primary cell's link has the logical channels, DRX and gaps, and its SCells' links only their own
+ * HARQ. */
 struct ho_mac_link {
     struct ho_mac_way ways[HO_DIRECTIONS];
-    struct ho_mac_cell *cell; /* NULL while it is closed */
+    struct ho_mac_cell *cell;                 /* NULL while it is closed */
+    struct ho_mac_link *primary, *next_scell; /* the former may be itself */
     struct ho_phy *phy;
-    const struct ho_ue *ue;
-    struct ho_claim *claim;            /* if the cell is its PCell */
-    ho_time paused_from, paused_until; /* the latest measurement gap */
+    struct ho_claim *claim; /* if the cell serves the UE */
+    enum ho_group group;
+    float most_dbm;                    /* of the UE's power, for this cell group */
+    ho_time paused_from, paused_until; /* the latest measurement gap, or a suspension */
     ho_time awake_until;               /* under DRX */
     struct ho_rng rng;
     int offset; /* in slots, of its CQI reports, requests and DRX cycle: each cell assigns it anew
@@ -153,11 +158,23 @@ static inline struct ho_mac_cell *ho_mac_cell(const struct ho_mac *mac, const st
     return &mac->cells[cell->object.id - 1];
 }
 
-/* Starts a link, whose `phy`, `ue` and `rng` are set, on a cell. It is not yet synchronised. */
+/* Starts a link, whose `phy`, `group`, `most_dbm` and `rng` are set, on a cell. It is not yet
+ * synchronised. */
 void ho_mac_link_open(struct ho_mac *mac, struct ho_mac_link *link, const struct ho_cell *cell);
 
-/* MAC reset (5.12). Its channels must have been detached. */
+/* MAC reset (5.12). Its channels must have been detached, and its SCells' links closed. */
 void ho_mac_link_close(struct ho_mac_link *link);
+
+/* A link that has just been opened sends the downlink of that one's channels too. */
+void ho_mac_link_aggregate(struct ho_mac_link *link, struct ho_mac_link *primary);
+
+/* Nothing more goes either way, on its SCells too, until it is closed. */
+void ho_mac_link_suspend(struct ho_mac_link *link);
+
+static inline bool ho_mac_link_is_suspended(const struct ho_mac_link *link)
+{
+    return link->paused_until == HO_NEVER;
+}
 
 /* Lets it use the uplink, with a first grant for the first slot from `t` on, or none for HO_NEVER.
  */

@@ -109,7 +109,7 @@ static void await_response(struct ho_timer *timer)
 static bool is_heard(struct ho_mac_link *link)
 {
     const params *p = settings(link);
-    float most_dbm = (float)link->ue->power_dbm;
+    float most_dbm = link->most_dbm;
     struct ho_uplink_budget budget =
         ho_uplink_budget(link->cell->mac->uplink, link->phy, ho_link_index(link), most_dbm);
 

@@ -63,7 +63,8 @@ HO_INLINE void plan_next(struct ho_mac_link *link, enum ho_direction direction, 
     ho_time next = HO_NEVER;
     int64_t bytes = 0;
 
-    for (struct ho_logical_channel **place = &way->channels, *channel; (channel = *place);) {
+    for (struct ho_logical_channel **place = ho_link_channels(link, direction), *channel;
+         (channel = *place);) {
         next = ho_earlier(next, channel->changes_at);
         bytes += channel->bytes;
         channel->listed = channel->bytes || channel->changes_at < HO_NEVER;
@@ -129,13 +130,14 @@ HO_INLINE bool make_request(struct ho_slot_clock *clock, struct ho_grant *grant,
                             struct ho_request *request, int symbols)
 {
     struct ho_mac_link *link = grant->link;
+    const struct ho_mac_link *primary = link->primary;
     enum ho_direction direction = clock->direction;
     struct ho_mac_way *way = &link->ways[direction];
     const struct ho_carrier *carrier = clock->cell->config->carrier;
     ho_time start = clock->slot * carrier->slot, end = start + carrier->slot, retry = end;
 
-    if (start < link->paused_until && end > link->paused_from) {
-        way->wake_at = link->paused_until;
+    if (start < primary->paused_until && end > primary->paused_from) {
+        way->wake_at = primary->paused_until;
         return false;
     }
     *request = (struct ho_request){ .ue = link->phy->ue, .served = way->served };
@@ -148,18 +150,19 @@ HO_INLINE bool make_request(struct ho_slot_clock *clock, struct ho_grant *grant,
 
     bool yields = direction == HO_DOWNLINK && yields_to_fluids(link, start);
 
-    for (struct ho_logical_channel *channel = way->channels; channel; channel = channel->next) {
+    for (struct ho_logical_channel *channel = *ho_link_channels(link, direction); channel;
+         channel = channel->next) {
         if (channel->changes_at <= start)
             channel->up->refresh(channel, start);
         grant->most_bytes += yields && channel->priority >= HO_DATA_PRIORITY ? 0 : channel->bytes;
     }
     if (direction == HO_UPLINK)
         grant->most_bytes = ho_uplink_known_bytes(link, clock->slot, grant->most_bytes);
-    else if (grant->most_bytes && start >= link->awake_until &&
-             (retry = ho_later(ho_drx_next_awake(link, start), start)) > start)
+    else if (grant->most_bytes && start >= primary->awake_until &&
+             (retry = ho_later(ho_drx_next_awake(primary, start), start)) > start)
         grant->most_bytes = 0;
     if (grant->most_bytes && ho_choose_format(grant, direction, start, symbols)) {
-        grant->unserved = way->channels;
+        grant->unserved = *ho_link_channels(link, direction);
         request_next(grant, request, direction);
         return true;
     }
@@ -313,8 +316,9 @@ static void take_turns(struct ho_slot_clock *clock, int count)
             request->priority <= HO_SIGNALLING_PRIORITY ||
             (request->priority < HO_DATA_PRIORITY ? urgent : passed_over) <= CROWD)
             continue;
-        for (const struct ho_logical_channel *channel = way->channels; channel;
-             channel = channel->next)
+        for (const struct ho_logical_channel *channel =
+                 *ho_link_channels(mac->grants.at[i].link, clock->direction);
+             channel; channel = channel->next)
             turn = ho_earlier(turn, channel->bytes ? HO_NEVER : channel->changes_at);
         way->wake_at = turn;
     }

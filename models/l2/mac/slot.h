@@ -13,6 +13,12 @@ static inline const struct ho_carrier *ho_link_carrier(const struct ho_mac_link 
     return link->cell->config->carrier;
 }
 
+static inline struct ho_logical_channel **ho_link_channels(const struct ho_mac_link *link,
+                                                           enum ho_direction direction)
+{
+    return &link->primary->ways[direction].channels;
+}
+
 /* Above these SINRs fewer than one in a million fail, so nothing is drawn. */
 enum { HO_SURE_CONTROL_DB = 6, HO_SURE_MARGIN_DB = 4 };
 

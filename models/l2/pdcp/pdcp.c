@@ -26,10 +26,11 @@ static inline void deliver_in_order(struct ho_pdcp *pdcp)
         sdu->state = HO_PDCP_DELIVERED;
         pdcp->undelivered_bytes -= sdu->packet.bytes;
         pdcp->up->deliver(pdcp->user, &sdu->packet,
-                          &(struct ho_packet_delays){ (ho_time)sdu->interruption_ns,
-                                                      (ho_time)sdu->grant_ns, (ho_time)sdu->harq_ns,
-                                                      (ho_time)sdu->rlc_ns,
-                                                      pdcp->queue->now - sdu->received });
+                          &(struct ho_packet_delays){
+                              (ho_time)sdu->interruption_ns, (ho_time)sdu->grant_ns,
+                              (ho_time)sdu->harq_ns, (ho_time)sdu->rlc_ns,
+                              pdcp->queue->now - sdu->received,
+                              sdu->group == HO_SCG ? pdcp->split->scg_detour : 0, sdu->cell });
     }
     forget_finished(pdcp);
     if (pdcp->next_delivery >= pdcp->reordering_for)
@@ -83,6 +84,8 @@ static void receive(void *self, int64_t count, const struct ho_rlc_delays *delay
     sdu->state = HO_PDCP_RECEIVED;
     sdu->confirmed |= !pdcp->rlc_config->acknowledged;
     sdu->received = now;
+    sdu->cell = delays->reception.cell;
+    sdu->group = delays->group;
     sdu->harq_ns = (float)harq;
     sdu->rlc_ns = (float)(repeating - harq);
     if (delays->reception.granted < delays->sent)
@@ -134,6 +137,43 @@ static inline ho_time ready_time(const struct ho_pdcp *pdcp, ho_time since)
     return ho_later(since + pdcp->forwarding + pdcp->rlc_config->processing, pdcp->held_until);
 }
 
+static inline void pass_down(const struct ho_pdcp *pdcp, struct ho_rlc *rlc, int64_t count,
+                             ho_time ready)
+{
+    const struct ho_pdcp_sdu *sdu = sdu_at(pdcp, count);
+
+    if (rlc->group == HO_SCG && pdcp->split->direction == HO_DOWNLINK)
+        ready = ho_later(ready + pdcp->split->scg_detour, pdcp->queue->now);
+    ho_rlc_submit(rlc, count, sdu->packet.bytes, sdu->arrival, ready);
+}
+
+static inline bool is_split(const struct ho_pdcp *pdcp)
+{
+    return pdcp->paths[1] && pdcp->paths[0]->group != pdcp->paths[1]->group;
+}
+
+static struct ho_rlc *path_in(const struct ho_pdcp *pdcp, enum ho_group group)
+{
+    return pdcp->paths[pdcp->paths[0]->group != group];
+}
+
+/* The one that would have sent the packet first. So a backlog is split in proportion to the rates,
+ * and a lone packet takes the faster group. */
+static struct ho_rlc *choose_path(const struct ho_pdcp *pdcp, int bytes)
+{
+    const struct ho_flow_control *split = pdcp->split;
+    struct ho_rlc *usual = path_in(pdcp, split->primary), *other = path_in(pdcp, !split->primary);
+    int64_t usual_bytes = ho_rlc_queued_bytes(usual) + bytes,
+            other_bytes = ho_rlc_queued_bytes(other) + bytes;
+
+    if (usual_bytes + other_bytes - bytes < split->threshold_bytes)
+        return usual;
+    return (float)other_bytes * split->mbps[usual->group] <
+                   (float)usual_bytes * split->mbps[other->group]
+               ? other
+               : usual;
+}
+
 bool ho_pdcp_submit(struct ho_pdcp *pdcp, struct ho_packet packet, ho_time arrival)
 {
     if (!pdcp->paths[0] && is_full(pdcp, packet.bytes))
@@ -150,19 +190,23 @@ bool ho_pdcp_submit(struct ho_pdcp *pdcp, struct ho_packet packet, ho_time arriv
     *HO_RING_ADD(pdcp->queue->scope, pdcp->sdus) =
         (struct ho_pdcp_sdu){ packet, arrival, .interruption_ns = (float)held };
     pdcp->undelivered_bytes += packet.bytes;
-    for (int i = 0; i < HO_PDCP_PATHS && pdcp->paths[i]; i++)
-        ho_rlc_submit(pdcp->paths[i], count, packet.bytes, arrival, ready);
+    if (is_split(pdcp))
+        pass_down(pdcp, choose_path(pdcp, packet.bytes), count, ready);
+    else
+        for (int i = 0; i < HO_PDCP_PATHS && pdcp->paths[i]; i++)
+            pass_down(pdcp, pdcp->paths[i], count, ready);
     return true;
 }
 
-int64_t ho_pdcp_add_path(struct ho_pdcp *pdcp, struct ho_rlc *rlc, bool status_report)
+void ho_pdcp_add_path(struct ho_pdcp *pdcp, struct ho_rlc *rlc, bool status_report)
 {
     bool interrupted = !pdcp->paths[0];
-    int64_t given = 0;
 
     if (interrupted)
         discard_expired(pdcp, pdcp->sdus.first);
     pdcp->paths[!interrupted] = rlc;
+    if (is_split(pdcp))
+        return;
     for (int64_t count = pdcp->sdus.first; count < pdcp->sdus.end; count++) {
         struct ho_pdcp_sdu *sdu = sdu_at(pdcp, count);
         ho_time since = interrupted ? ho_later(sdu->arrival, pdcp->interrupted_at) : sdu->arrival;
@@ -174,16 +218,43 @@ int64_t ho_pdcp_add_path(struct ho_pdcp *pdcp, struct ho_rlc *rlc, bool status_r
         if (interrupted)
             sdu->interruption_ns +=
                 (float)(ready - ho_later(since, sdu->arrival + pdcp->rlc_config->processing));
-        ho_rlc_submit(rlc, count, sdu->packet.bytes, sdu->arrival, ready);
-        given++;
+        pass_down(pdcp, rlc, count, ready);
     }
     forget_finished(pdcp);
-    return given;
+}
+
+void ho_pdcp_recover(struct ho_pdcp *pdcp, enum ho_group from)
+{
+    if (!is_split(pdcp))
+        return;
+
+    struct ho_rlc *rlc = path_in(pdcp, from);
+
+    for (int64_t n = pdcp->rlc_config->acknowledged ? rlc->sdus.first : rlc->begun;
+         n < rlc->sdus.end; n++) {
+        int64_t count = HO_RING_AT(rlc->sdus, n)->count;
+        struct ho_pdcp_sdu *sdu = sdu_at(pdcp, count);
+
+        if (count < pdcp->sdus.first)
+            continue;
+        if (sdu->state != HO_PDCP_UNDER_WAY) { /* as a status report tells */
+            sdu->confirmed = true;
+            continue;
+        }
+
+        ho_time since = ho_later(sdu->arrival, pdcp->queue->now);
+
+        sdu->interruption_ns = (float)(since - sdu->arrival);
+        pass_down(pdcp, path_in(pdcp, !from), count, ready_time(pdcp, since));
+    }
+    ho_rlc_withdraw_unsent(rlc);
+    forget_finished(pdcp);
 }
 
 void ho_pdcp_remove_path(struct ho_pdcp *pdcp, const struct ho_rlc *rlc,
                          enum ho_retention retention, const char *fate)
 {
+    ho_pdcp_recover(pdcp, rlc->group);
     if (pdcp->paths[0] != rlc) {
         pdcp->paths[1] = pdcp->paths[1] == rlc ? NULL : pdcp->paths[1];
         return;

@@ -17,6 +17,8 @@ struct ho_packet {
  * its processing and its last slot. */
 struct ho_packet_delays {
     ho_time interruption, grant, harq, rlc, reordering;
+    ho_time detour; /* through the SCG; in the uplink it is still to come */
+    int cell;       /* that carried its last byte */
 };
 
 /* Each packet meets one of these. None may submit a packet to the same entity. */
@@ -44,8 +46,18 @@ struct ho_pdcp_sdu {
     struct ho_packet packet;
     ho_time arrival, received;
     float interruption_ns, grant_ns, harq_ns, rlc_ns;
-    uint8_t state;
+    int cell;
+    uint8_t state, group;
     bool confirmed;
+};
+
+/* What the senders of one UE and direction know of its two cell groups. */
+struct ho_flow_control {
+    float mbps[HO_GROUPS];
+    ho_time scg_detour;      /* the trip between the nodes, and the SCG's other processing time */
+    int64_t threshold_bytes; /* a smaller backlog keeps to the primary path */
+    enum ho_group primary;
+    enum ho_direction direction;
 };
 
 enum { HO_PDCP_PATHS = 2 };
@@ -59,7 +71,8 @@ struct ho_pdcp {
 
     HO_RING(struct ho_pdcp_sdu) sdus; /* from the first that is not both settled and confirmed */
     int64_t undelivered_bytes;
-    struct ho_rlc *paths[HO_PDCP_PATHS]; /* each gets a copy; a second only in DAPS */
+    struct ho_rlc *paths[HO_PDCP_PATHS]; /* two in one cell group, as in DAPS, each get a copy */
+    const struct ho_flow_control *split; /* once it has had a path in the SCG */
     ho_time interrupted_at;              /* when it lost its last path */
     ho_time forwarding;                  /* added to a packet that still goes through the source */
     ho_time held_until;                  /* no packet goes before this, as for the end marker */
@@ -78,12 +91,16 @@ extern const struct ho_rlc_indications ho_pdcp_from_rlc;
  * Returns false if it drops it at once. */
 bool ho_pdcp_submit(struct ho_pdcp *pdcp, struct ho_packet packet, ho_time arrival);
 
-/* Gives an RLC entity that has just been established all that is outstanding, and then what comes.
- * A status report spares it the packets that the receiver has. Returns how many it was given. */
-int64_t ho_pdcp_add_path(struct ho_pdcp *pdcp, struct ho_rlc *rlc, bool status_report);
+/* Gives an RLC entity that has just been established what comes, and unless the bearer is now
+ * split, all that is outstanding. A status report spares it the packets that the receiver has. */
+void ho_pdcp_add_path(struct ho_pdcp *pdcp, struct ho_rlc *rlc, bool status_report);
 
-/* With its last path the entity is re-established (5.1.2): what is not kept is dropped with `fate`.
- */
+/* Data recovery (5.5) on a split bearer: the other path takes over what has not arrived through the
+ * one in that group. In UM that is only what it has not begun. */
+void ho_pdcp_recover(struct ho_pdcp *pdcp, enum ho_group from);
+
+/* A split bearer recovers that path's data. With its last path the entity is re-established
+ * (5.1.2): what is not kept is dropped with `fate`. */
 void ho_pdcp_remove_path(struct ho_pdcp *pdcp, const struct ho_rlc *rlc,
                          enum ho_retention retention, const char *fate);
 

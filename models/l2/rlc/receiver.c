@@ -99,7 +99,7 @@ void ho_rlc_receive_data(struct ho_rlc *rlc, const struct ho_pdu *pdu,
         if (!sdu->settled && !ho_ranges_overlap(&rlc->gaps, start, sdu->end)) {
             sdu->settled = true;
             rlc->up->receive(rlc->pdcp, sdu->count,
-                             &(struct ho_rlc_delays){ sdu->sent, *reception });
+                             &(struct ho_rlc_delays){ sdu->sent, *reception, rlc->group });
         }
     }
     if (!in_order)

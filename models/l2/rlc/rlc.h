@@ -5,6 +5,7 @@
 
 #include "core/base/ring.h"
 #include "core/event/queue.h"
+#include "models/config/secondary.h"
 #include "models/l2/mac/logical_channel.h"
 #include "models/l2/rlc/ranges.h"
 
@@ -39,6 +40,7 @@ struct ho_rlc_config {
 struct ho_rlc_delays {
     ho_time sent;                  /* when the first transmission of its last byte ended */
     struct ho_reception reception; /* of the transport block that made it whole */
+    enum ho_group group;
 };
 
 /* An SDU is known by its PDCP COUNT. None of these may add an SDU to the same entity. */
@@ -66,12 +68,14 @@ struct ho_rlc {
     const struct ho_rlc_indications *up;
     void *pdcp;
     struct ho_rlc *reverse; /* AM: carries this one's status PDUs */
+    enum ho_group group;
 
     /* The sender. SDUs before `begun` have a place in the stream, and those before `ready` can go.
      */
     HO_RING(struct ho_rlc_sdu) sdus;
     int64_t begun, ready;
     int64_t sent_bytes, unsent_bytes; /* the stream so far, and what is ready beyond it */
+    int64_t taken_bytes;              /* what the stream will be once all has been sent */
     ho_time status_at; /* when the reverse entity's status PDU can go; HO_NEVER if none is due */
 
     /* The receiver. */
@@ -92,15 +96,23 @@ struct ho_rlc {
     struct ho_timer poll_retransmit;
 };
 
-/* Readies an entity whose `config`, `queue`, `up`, `pdcp`, `reverse`, priority and direction are
- * set. To call it again is RLC re-establishment: all that it holds is forgotten. */
+/* Readies an entity whose `config`, `queue`, `up`, `pdcp`, `reverse`, `group`, priority and
+ * direction are set. To call it again is RLC re-establishment: all that it holds is forgotten. */
 void ho_rlc_establish(struct ho_rlc *rlc);
 
 /* Takes an SDU, which can go on the air from `ready` on. That time must not go back. */
 void ho_rlc_submit(struct ho_rlc *rlc, int64_t count, int bytes, ho_time arrival, ho_time ready);
 
-/* The COUNT of the first SDU that it has not begun to send, or `otherwise`. */
+/* The least COUNT of the SDUs that it has not begun to send, or `otherwise`. */
 int64_t ho_rlc_first_unsent(const struct ho_rlc *rlc, int64_t otherwise);
+
+/* Forgets those SDUs. */
+void ho_rlc_withdraw_unsent(struct ho_rlc *rlc);
+
+static inline int64_t ho_rlc_queued_bytes(const struct ho_rlc *rlc)
+{
+    return rlc->taken_bytes - rlc->sent_bytes;
+}
 
 /* The entity goes on in another cell, as under LTM: it forgets only how often it has retransmitted.
  */

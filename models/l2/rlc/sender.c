@@ -44,6 +44,7 @@ static ho_time discard_expired(struct ho_rlc *rlc, ho_time t)
         if (sdu->arrival + rlc->config->discard > t)
             return sdu->arrival + rlc->config->discard;
         rlc->unsent_bytes -= sdu->bytes;
+        rlc->taken_bytes -= sdu->bytes;
         *sdu = (struct ho_rlc_sdu){ .count = sdu->count,
                                     .end = n > rlc->sdus.first ? sdu_at(rlc, n - 1)->end
                                                                : rlc->sent_bytes,
@@ -242,13 +243,28 @@ void ho_rlc_submit(struct ho_rlc *rlc, int64_t count, int bytes, ho_time arrival
                              .arrival = arrival,
                              .ready = ready,
                              .bytes = bytes + rlc->config->header_bytes };
+    rlc->taken_bytes += bytes + rlc->config->header_bytes;
     if (ready < rlc->channel.changes_at)
         ho_channel_wake(&rlc->channel, ready);
 }
 
 int64_t ho_rlc_first_unsent(const struct ho_rlc *rlc, int64_t otherwise)
 {
-    return rlc->begun < rlc->sdus.end ? sdu_at(rlc, rlc->begun)->count : otherwise;
+    for (int64_t n = rlc->begun; n < rlc->sdus.end; n++)
+        otherwise = ho_earlier(otherwise, sdu_at(rlc, n)->count);
+    return otherwise;
+}
+
+void ho_rlc_withdraw_unsent(struct ho_rlc *rlc)
+{
+    rlc->sdus.end = rlc->ready = rlc->begun;
+    rlc->taken_bytes = is_segmenting(rlc) ? sdu_at(rlc, rlc->begun - 1)->end : rlc->sent_bytes;
+    rlc->unsent_bytes = ho_rlc_queued_bytes(rlc);
+    /* The last that it sent may have had no poll. */
+    if (rlc->config->acknowledged && !ho_timer_running(&rlc->poll_retransmit))
+        ho_timer_in(rlc->queue, &rlc->poll_retransmit, rlc->config->poll_retransmit);
+    rlc->channel.bytes = 0;
+    ho_channel_wake(&rlc->channel, rlc->queue->now);
 }
 
 void ho_rlc_carry_over(struct ho_rlc *rlc)
@@ -271,6 +287,7 @@ void ho_rlc_establish(struct ho_rlc *rlc)
         .up = rlc->up,
         .pdcp = rlc->pdcp,
         .reverse = rlc->reverse,
+        .group = rlc->group,
         .sdus = { .at = rlc->sdus.at, .room = rlc->sdus.room },
         .gaps = { .at = rlc->gaps.at, .room = rlc->gaps.room },
         .retransmissions = { .at = rlc->retransmissions.at, .room = rlc->retransmissions.room },

@@ -80,6 +80,8 @@ static const char *lack(const struct ho_trigger *trigger)
 {
     if (trigger->event == HO_B1 || trigger->event == HO_B2 || ho_event_is_on_height(trigger->event))
         return ho_event_is_on_height(trigger->event) ? "events on height" : "other RATs";
+    if (!ho_trigger_is_of_pcell(trigger))
+        return "secondary cells";
     if (trigger->event != HO_PERIODIC && trigger->quantity == HO_SINR)
         return "events on SINR";
     if (trigger->carriers == HO_CARRIERS_OTHER)
@@ -228,7 +230,7 @@ static void deliver(void *argument)
     report.velocity_mps = rrc->leg->velocity_mps;
     for (int i = 0; i < report.count; i++)
         report.neighbours[i] = decode(scenario, &lte->cells[1 + i]);
-    ho_policy_post_report(rrc, &report);
+    ho_policy_post_report(rrc, HO_MCG, &report);
 }
 
 bool ho_ns3_report(struct ho_ns3 *bridge, int64_t now, const struct ho_lte_report *report)

@@ -44,7 +44,8 @@ static inline int64_t establish(struct bench *b, int cell, bool status_report)
         ho_rlc_establish(&b->cells[cell][d]);
     }
     b->rlc = &b->cells[cell][HO_DOWNLINK];
-    return ho_pdcp_add_path(b->pdcp, b->rlc, status_report);
+    ho_pdcp_add_path(b->pdcp, b->rlc, status_report);
+    return b->rlc->sdus.end;
 }
 
 /* It has the usual timers, polls every fourth packet, and takes no time to process. */
