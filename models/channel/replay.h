@@ -41,6 +41,7 @@ struct ho_journey {
     HO_LIST(struct ho_level_point) points;
     HO_LIST(struct ho_spell) spells;
     const struct ho_stay *changes, *changes_end;
+    const struct ho_stay *pscells, *pscells_end; /* from the one in force at its start, if any */
     struct ho_qualities qualities;
 };
 
@@ -63,6 +64,13 @@ static inline const struct ho_journey *ho_journey_of(const struct ho_replay *rep
     int index = ue - replay->first_ue;
 
     return index >= 0 && index < replay->journeys.count ? &replay->journeys.at[index] : NULL;
+}
+
+/* NULL for a time without a PSCell. */
+static inline struct ho_cell *ho_logged_cell(const struct ho_replay *replay,
+                                             const struct ho_stay *stay)
+{
+    return stay->cell < 0 ? NULL : replay->cells[stay->cell];
 }
 
 /* Readies a journey whose spells are all there. */

@@ -43,13 +43,19 @@ struct ho_qualities ho_qualities_choose(struct ho_scope *scope, const struct ho_
                                         const struct ho_log_ue *ue)
 {
     HO_LIST(struct ho_quality_point) points = { 0 };
-    const struct ho_cell *serving = NULL;
-    int stay = 0;
+    const struct ho_cell *pcell = NULL, *pscell = NULL;
+    int stay = 0, nr_stay = 0;
 
     HO_EACH (read, ue->qualities) {
         for (; stay < ue->stays.count && ue->stays.at[stay].from <= read->t; stay++)
-            serving = replay->cells[ue->stays.at[stay].cell];
+            pcell = replay->cells[ue->stays.at[stay].cell];
+        for (; nr_stay < ue->pscells.count && ue->pscells.at[nr_stay].from <= read->t; nr_stay++)
+            pscell = ho_logged_cell(replay, &ue->pscells.at[nr_stay]);
 
+        bool of_scg = read->cell < 0
+                          ? read->cell == HO_ITS_PSCELL
+                          : replay->log->non_standalone && replay->log->is_nr.at[read->cell];
+        const struct ho_cell *serving = of_scg ? pscell : pcell;
         const struct ho_cell *cell = read->cell < 0 ? serving : replay->cells[read->cell];
 
         /* On its own carrier only the serving cell counts. */

@@ -22,6 +22,8 @@ struct reader {
     char *file;
     const char *next;
     int lines_read;
+    const char *first_row;
+    int lines_above;     /* that row */
     const char *trailer; /* the first of the remarks that were cut off its end */
 
     /* The row's cells are written over one another in `text`, each with a NUL. */
@@ -266,12 +268,22 @@ static bool is_remark(const struct reader *r)
     return width < r->table.headings.count && (words || first[strlen(first) - !!*first] == ':');
 }
 
+void ho_table_rewind(struct ho_table *table)
+{
+    struct reader *r = reader_of(table);
+
+    rewind_with(r, (char)csv_get_delim(&r->parser));
+    r->next = r->first_row;
+    r->lines_read = r->lines_above;
+}
+
 /* Goes up from the last line, as far as there are only remarks and empty rows. */
 static void cut_trailer(struct reader *r)
 {
-    const char *first_row = r->next;
-    int line = r->table.line, lines_read = r->lines_read;
+    const char *first_row = r->first_row = r->next;
+    int line = r->table.line;
 
+    r->lines_above = r->lines_read;
     for (char *end = strchr(first_row, '\0'), *start = NULL; end > first_row; end = start) {
         int quotes = 0;
 
@@ -288,9 +300,7 @@ static void cut_trailer(struct reader *r)
         }
         *start = '\0';
     }
-    rewind_with(r, (char)csv_get_delim(&r->parser));
-    r->next = first_row;
-    r->lines_read = lines_read;
+    ho_table_rewind(&r->table);
     r->table.line = line;
 }
 
@@ -379,11 +389,13 @@ bool ho_table_next(struct ho_table *table)
         ho_note(table->sim,
                 ho_format(&table->sim->scope, "%s: skipped the closing remarks, from \"%s\" on",
                           table->path, r->trailer));
+    r->trailer = NULL;
+    if (table->keeps_text)
+        return false;
     ho_free(&table->sim->scope, r->file);
     ho_free(&table->sim->scope, r->text);
     r->file = r->text = NULL;
     r->next = "";
-    r->trailer = NULL;
     return false;
 }
 

@@ -15,6 +15,7 @@ struct ho_table {
     const char *path;
     int line; /* on which the current row starts */
     HO_LIST(struct ho_heading) headings;
+    bool keeps_text; /* after its last row, for ho_table_rewind */
 };
 
 /* The header is the first row that satisfies `is_header`. If none does it is the widest, for the
@@ -28,6 +29,9 @@ struct ho_table *ho_table_open(struct ho_sim *sim, const char *path,
 /* Moves to the next row that is not empty. The cells that a short row lacks are missing values, and
  * remarks below the last row are passed over with a note. After it the file's text is freed. */
 bool ho_table_next(struct ho_table *table);
+
+/* Goes back to before the first row of a table that keeps its text. */
+void ho_table_rewind(struct ho_table *table);
 
 /* The column with that heading, the first whose heading contains `part`, or HO_NO_COLUMN. */
 int ho_table_find(const struct ho_table *table, const char *heading);

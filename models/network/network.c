@@ -93,6 +93,7 @@ void ho_network_connect(struct ho_network *network)
     ran->link_failure = ho_script_section(sim, &ho_link_failure_module);
     ran->carrier_aggregation = ho_script_section(sim, &ho_carrier_aggregation_module);
     ran->dual_connectivity = ho_script_section(sim, &ho_dual_connectivity_module);
+    ho_replay_set_scg_carriers(scenario, ho_script_section(sim, &ho_dual_connectivity_module));
     ho_secondary_prepare(ran);
     network->core = (struct ho_core_network){ scenario,
                                               &network->mac,

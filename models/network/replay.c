@@ -15,6 +15,7 @@
     X(MAP, columns, unset, "Headings that are not the usual ones, as `{ rsrp_dbm = \"Signal\" }`") \
     X(CHOICE, shape, unset, HO_LOG_SHAPES, "A row for each cell, a column for each, or the serving cell and its neighbours; unset, as the table shows") \
     X(OBJECT, carrier, unset, carrier, "For all its cells, if the log has no column of carriers") \
+    X(OBJECT, nr_carrier, unset, carrier, "For the NR cells of a non-standalone log that `carriers` gives none; unset, each of its NR carriers gets a default one") \
     X(FLAG, co_channel, false, "Its cells interfere with each other even if neither the log nor `carrier` says that they share a carrier") \
     X(MAP, carriers, unset, "The carrier for each value in that column; unset, each gets a default one") \
     X(NUMBER, hold_s, unset, 0, HO_MAX_S, "Two levels of a cell at most this far apart are joined by a line; unset, three of the log's steps") \
@@ -31,18 +32,67 @@ struct builder {
     const params *p;
     const struct ho_log *log;
     struct ho_replay *replay;
+    struct ho_carrier *carrier; /* of cells for which the log names none; NULL for the only one */
     int gaps, changes_in_gaps, repeats;
     int qualities, estimates; /* logged SINRs in use, and those of them that are from an RSRQ */
     ho_time gap_time;
 };
+
+/* NaN if the log does not tell. An NR-ARFCN's is from TS 38.104, table 5.4.2.1-1. */
+static double nr_freq_mhz(const struct ho_log *log, double value)
+{
+    if (log->nr_carriers == HO_NR_ARFCN)
+        value = value < 600000    ? 0.005 * value
+                : value < 2016667 ? 3000 + 0.015 * (value - 600000)
+                                  : 24250.08 + 0.06 * (value - 2016667);
+    return log->nr_carriers != HO_NR_UNKNOWN && value >= 400 && value <= 1e5 ? value : NAN;
+}
+
+/* A log gives no bandwidth, so it is the usual one at that frequency. */
+static struct ho_carrier *default_nr_carrier(const struct builder *b, double value)
+{
+    struct ho_carrier *carrier = ho_script_blank(b->sim, &ho_carrier_module);
+    double freq_mhz = nr_freq_mhz(b->log, value);
+
+    carrier->rat = HO_NR;
+    carrier->freq_mhz = isnan(freq_mhz) ? 3500 : freq_mhz;
+    if (isnan(carrier->bandwidth_mhz) && carrier->freq_mhz >= 3000)
+        carrier->bandwidth_mhz = 100;
+    HO_PUSH(&b->sim->scope, b->sim->objects, &carrier->object);
+    return ho_object_add(b->sim, carrier);
+}
+
+/* A band's number may stand for one carrier of each RAT, so an LTE carrier is not meant here. */
+static struct ho_carrier *nr_carrier_for(const struct builder *b, int cell)
+{
+    const struct ho_tagged_name *labels = b->log->cells.labels.at;
+
+    HO_EACH (pair, b->p->carriers)
+        if (!pair->key.text && pair->key.number == labels[cell].tag && pair->object &&
+            pair->object->module == &ho_carrier_module &&
+            ((struct ho_carrier *)pair->object)->rat != HO_LTE)
+            return (struct ho_carrier *)pair->object;
+    if (b->p->nr_carrier)
+        return b->p->nr_carrier;
+    if (b->p->carriers.count && labels[cell].tag)
+        ho_refuse(b->sim, b->p,
+                  "carriers needs a carrier with rat = \"nr\" for %.15g, which %s has",
+                  labels[cell].tag, b->p->path);
+    for (int earlier = cell - 1; earlier >= 0; earlier--)
+        if (b->log->is_nr.at[earlier] && labels[earlier].tag == labels[cell].tag)
+            return b->replay->cells[earlier]->carrier;
+    return default_nr_carrier(b, labels[cell].tag);
+}
 
 static struct ho_carrier *carrier_for(const struct builder *b, int cell)
 {
     const struct ho_tagged_name *labels = b->log->cells.labels.at;
     double value = labels[cell].tag;
 
+    if (b->log->is_nr.at[cell])
+        return nr_carrier_for(b, cell);
     if (!b->log->has_carriers)
-        return b->p->carrier;
+        return b->carrier;
     HO_EACH (pair, b->p->carriers)
         if (!pair->key.text && pair->key.number == value && pair->object &&
             pair->object->module == &ho_carrier_module)
@@ -51,7 +101,7 @@ static struct ho_carrier *carrier_for(const struct builder *b, int cell)
         ho_refuse(b->sim, b->p, "carriers needs a carrier for %.15g, which %s has", value,
                   b->p->path);
     for (int earlier = cell - 1; earlier >= 0; earlier--)
-        if (labels[earlier].tag == value)
+        if (!b->log->is_nr.at[earlier] && labels[earlier].tag == value)
             return b->replay->cells[earlier]->carrier;
 
     struct ho_carrier *carrier = ho_script_default(b->sim, &ho_carrier_module);
@@ -60,6 +110,30 @@ static struct ho_carrier *carrier_for(const struct builder *b, int cell)
     if (b->log->carriers_in_mhz)
         carrier->freq_mhz = value;
     return carrier;
+}
+
+/* Beside a carrier of NR there is no "only one" for the LTE cells to take. */
+static struct ho_carrier *common_carrier(const struct builder *b)
+{
+    bool has_nr = false, has_other = false;
+
+    HO_EACH (is_nr, b->log->is_nr)
+        *(*is_nr ? &has_nr : &has_other) = true;
+    if (b->p->nr_carrier && (!has_nr || b->p->nr_carrier == b->p->carrier))
+        ho_refuse(b->sim, b->p, "%s has %s", b->p->path,
+                  has_nr ? "two RATs, so carrier and nr_carrier must differ"
+                         : "no NR cells beside LTE ones, so leave out nr_carrier");
+    if (b->p->nr_carrier && b->p->nr_carrier->rat == HO_LTE)
+        ho_refuse(b->sim, b->p, "nr_carrier needs rat = \"nr\"");
+    if (b->p->carrier || b->log->has_carriers || !has_nr || !has_other)
+        return b->p->carrier;
+    for (int id = 1; id <= b->sim->scenario->layers.count; id++) {
+        struct ho_carrier *carrier = ho_object_by_id(b->sim, &ho_carrier_module, id);
+
+        if (carrier->rat == HO_LTE && carrier != b->p->nr_carrier)
+            return carrier;
+    }
+    return ho_make_default(b->sim, "carrier", NULL);
 }
 
 static void add_cells(const struct builder *b)
@@ -83,8 +157,9 @@ static void add_cells(const struct builder *b)
             .downtilt_deg = NAN,
             .max_ues = -1,
             .levels = { silence, 1, 2 }, /* like a scripted cell, it has no place */
-            .name = b->log->has_carriers ? ho_format(scope, "%s@%.15g", label->name, label->tag)
-                                         : label->name,
+            .name = (b->log->is_nr.at[i] ? label->tag != 0 : b->log->has_carriers)
+                        ? ho_format(scope, "%s@%.15g", label->name, label->tag)
+                        : label->name,
             .logged = true,
         };
 
@@ -189,6 +264,17 @@ static void add_journey(struct builder *b, int index, ho_time start, ho_time sto
         journey.changes_end = stays + count_until(stays, source->stays.count, sizeof *stays, stop);
         b->replay->has_serving = true;
     }
+    if (source->pscells.count) {
+        const struct ho_stay *pscells = source->pscells.at;
+
+        begun = count_until(pscells, source->pscells.count, sizeof *pscells, start);
+        journey.pscells = pscells + begun - (begun > 0);
+        if (begun && ue->cell && ue->multi_carrier && journey.pscells->cell >= 0)
+            ue->secondary_cells =
+                (struct ho_objects){ (void **)&b->replay->cells[journey.pscells->cell], 1 };
+        journey.pscells_end =
+            pscells + count_until(pscells, source->pscells.count, sizeof *pscells, stop);
+    }
     ho_object_add(b->sim, ue);
     HO_PUSH(&b->sim->scope, b->replay->journeys, journey);
 }
@@ -218,17 +304,25 @@ static void add_journeys(struct builder *b, int index)
     }
 }
 
-/* From and until when the log says that the level's cell serves; its own time if it does not. */
-static ho_time served(const struct ho_log_ue *source, const struct ho_level_read *level, bool until)
+static bool is_of_scg(const struct ho_log *log, int cell)
 {
-    int next = count_until(source->stays.at, source->stays.count, sizeof(struct ho_stay), level->t);
+    return log->non_standalone && log->is_nr.at[cell];
+}
 
-    if (!next || source->stays.at[next - 1].cell != level->cell)
+/* From and until when the log says that the level's cell serves; its own time if it does not. */
+static ho_time served(const struct ho_log *log, const struct ho_level_read *level, bool until)
+{
+    const struct ho_log_ue *source = &log->ues.at[level->ue];
+    const struct ho_stay *stays =
+        is_of_scg(log, level->cell) ? source->pscells.at : source->stays.at;
+    int count = is_of_scg(log, level->cell) ? source->pscells.count : source->stays.count;
+    int next = count_until(stays, count, sizeof *stays, level->t);
+
+    if (!next || stays[next - 1].cell != level->cell)
         return level->t;
     if (!until)
-        return source->stays.at[next - 1].from;
-    return next < source->stays.count ? source->stays.at[next].from
-                                      : source->instants.at[source->instants.count - 1];
+        return stays[next - 1].from;
+    return next < count ? stays[next].from : source->instants.at[source->instants.count - 1];
 }
 
 /* The last level holds until the UE's next row, which is the first to lack the cell, or for as long
@@ -241,7 +335,7 @@ static void close_spell(const struct builder *b, struct ho_journey *journey,
     int next = count_until(source->instants.at, source->instants.count, sizeof(ho_time), last->t);
     ho_time missed = next < source->instants.count ? source->instants.at[next] : last->t + 1;
 
-    missed = ho_later(missed, served(source, last, true));
+    missed = ho_later(missed, served(b->log, last, true));
 
     ho_time gone = missed + ho_seconds(FADE_DB / b->p->fade_db_per_s);
 
@@ -265,6 +359,22 @@ static struct ho_journey *journey_at(const struct builder *b, int first, ho_time
     return &journeys[begun ? begun - 1 : 0];
 }
 
+/* A cell that serves before its first level has that level from then on. Many logs have an NR cell
+ * only while it serves, but the UE must have heard it throughout its access to it. */
+static ho_time spell_start(const struct builder *b, const struct ho_journey *journey,
+                           const struct ho_level_read *level, bool heard_before)
+{
+    enum { ACCESS_MS = 200 };
+    ho_time from = served(b->log, level, false), silent = 0;
+
+    if (!is_of_scg(b->log, level->cell))
+        return heard_before ? level->t : from;
+    if (heard_before && journey->spells.count &&
+        journey->spells.at[journey->spells.count - 1].cell == b->replay->cells[level->cell])
+        silent = journey->spells.at[journey->spells.count - 1].end;
+    return ho_later(from - ho_ms(ACCESS_MS), silent);
+}
+
 static void add_spells(struct builder *b, int first_journey, const struct ho_level_read *level,
                        const struct ho_level_read *end)
 {
@@ -282,16 +392,21 @@ static void add_spells(struct builder *b, int first_journey, const struct ho_lev
             journey = journey_at(b, first_journey, level->t);
             first = journey->points.count;
 
-            /* A cell that serves before its first level has that level from then on. */
-            ho_time from = served(&b->log->ues.at[level->ue], level, false);
+            ho_time from = spell_start(b, journey, level, previous && same_series(previous, level));
 
-            if (from < level->t && !(previous && same_series(previous, level)))
+            if (from < level->t)
                 HO_PUSH(&b->sim->scope, journey->points,
                         (struct ho_level_point){ from, level->dbm });
         }
         previous = level;
         HO_PUSH(&b->sim->scope, journey->points, (struct ho_level_point){ level->t, level->dbm });
-        if (next - level->t > ho_earlier(b->replay->hold, b->replay->gap)) {
+
+        /* NR levels may go on through a gap in those of LTE. */
+        const struct ho_replay *replay = b->replay;
+        bool leaves =
+            journey + 1 < replay->journeys.at + replay->journeys.count && next >= journey[1].start;
+
+        if (leaves || next - level->t > ho_earlier(replay->hold, replay->gap)) {
             close_spell(b, journey, level, next, first);
             journey = NULL;
         }
@@ -411,6 +526,7 @@ static void make(struct ho_sim *sim, void *self)
         isnan(p->gap_s) ? ho_later(ho_seconds(USUAL_GAP_S), b.replay->hold) : ho_seconds(p->gap_s);
     b.replay->co_channel =
         p->co_channel || p->carrier || (b.log->co_channel && !b.log->serving_only);
+    b.carrier = common_carrier(&b);
     add_cells(&b);
     add_ues(&b);
     b.replay->has_qualities = b.qualities > 0;
@@ -426,6 +542,26 @@ static void make(struct ho_sim *sim, void *self)
                                "across them; after each the UE returns as a new one",
                                p->path, b.gaps, ho_to_seconds(b.replay->gap),
                                ho_to_seconds(b.gap_time), b.changes_in_gaps));
+}
+
+void ho_replay_set_scg_carriers(const struct ho_scenario *scenario, struct ho_dual_connectivity *p)
+{
+    const struct ho_replay *replay = scenario->replay;
+    HO_LIST(void *) carriers = { 0 };
+
+    if (!replay || !replay->log->non_standalone)
+        return;
+    for (int i = 0; i < p->carriers.count; i++)
+        HO_PUSH(&scenario->sim->scope, carriers, p->carriers.at[i]);
+    for (int cell = 0; cell < replay->log->is_nr.count; cell++) {
+        bool wanted = replay->log->is_nr.at[cell];
+
+        HO_EACH (carrier, carriers)
+            wanted &= *carrier != replay->cells[cell]->carrier;
+        if (wanted)
+            HO_PUSH(&scenario->sim->scope, carriers, replay->cells[cell]->carrier);
+    }
+    p->carriers = (struct ho_objects){ carriers.at, carriers.count };
 }
 
 /* Real UEs keep their links for seconds at a logged SINR below the usual Qout. That SINR is of one

@@ -59,6 +59,29 @@ static const struct argp parser = {
            "  hosim replay drive.csv 'replay.columns={ t_ms = \"Tick\" }'",
 };
 
+/* Columns for the runs' PSCells, if they had any. One that a UE starts with is no addition. */
+static const char *scg_columns(struct ho_scope *scope, struct ho_trace_reading *reading,
+                               const char *ids)
+{
+    sqlite3_stmt *any =
+        ho_read(reading, "replay",
+                ho_sql(scope, "SELECT count(*) FROM secondary_changes WHERE run IN (%s)", ids));
+    bool has_any = sqlite3_step(any) == SQLITE_ROW && sqlite3_column_int(any, 0);
+    const char *count = "(SELECT count(*) FROM secondary_changes c JOIN runs r USING (run) "
+                        "WHERE run = s.run AND event IS NOT 'attach' AND "
+                        "coalesce(decision_ms, execute_ms) >= r.warmup_s * 1000 AND kind =";
+
+    sqlite3_reset(any);
+    if (!has_any)
+        return "";
+    return ho_sql(scope,
+                  "%s 'scg_add' AND outcome = 'success') AS scg_additions, "
+                  "%s 'scg_change' AND outcome = 'success') AS scg_changes, "
+                  "%s 'scg_release' AND outcome = 'success') AS scg_releases, "
+                  "iif(policy = 'logged', NULL, %s 'scg_failure')) AS scg_failures, ",
+                  count, count, count, count);
+}
+
 static void carry_out(void *argument)
 {
     struct request *request = argument;
@@ -80,10 +103,10 @@ static void carry_out(void *argument)
         ho_sql(scope,
                "SELECT policy, run, handovers + (SELECT count(*) FROM failures f "
                "WHERE f.run = s.run AND recovered_cell <> source) AS cell_changes, "
-               "handovers, ping_pongs, iif(policy = 'logged', NULL, failures) AS failures, "
+               "handovers, %sping_pongs, iif(policy = 'logged', NULL, failures) AS failures, "
                "outage_ratio, mean_rate_mbps FROM summary s WHERE run IN (%s) "
                "ORDER BY policy <> 'logged', run",
-               ids);
+               scg_columns(scope, &reading, ids), ids);
 
     if (!print_table(ho_read(&reading, "replay", sql), FORMAT_TEXT))
         ho_raise(scope, HO_FAILED, "%s: %s", output, sqlite3_errmsg(reading.trace->db));

@@ -19,6 +19,9 @@ struct ho_log_account {
     int rows;
     int own_rows; /* with a level of the serving cell, where a row is that cell's */
     double own_dbm_sum;
+    int nr_levels;        /* of the second group */
+    int lone_pscell_line; /* the first with a PSCell, in a log that has no LTE serving cell */
+    bool read_nr_rows_dbm;
     struct {
         int count, line;
     } skipped[HO_SKIPS];

@@ -1,8 +1,9 @@
 #include "models/input/log/fields.h"
 
 #include "models/input/degrees.h"
-#include "models/input/log/headings.h"
+#include "models/input/log/nr_headings.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -30,16 +31,55 @@ bool ho_log_is_2g_or_3g(const struct ho_table *table, int column)
 
 enum ho_log_role ho_log_role(const struct ho_table *table, int column)
 {
-    static const char *const serving[] = { "serving",        "serving cell",   "serving_cell",
-                                           "servingcell",    "pcell",          "m-pcell",
-                                           "lte pcell",      "nr pcell",       "primary",
-                                           "primaryserving", "primary_serving" };
+    static const char *const serving[] = { "serving",         "serving cell",
+                                           "serving_cell",    "servingcell",
+                                           "pcell",           "m-pcell",
+                                           "lte pcell",       "nr pcell",
+                                           "primary",         "primaryserving",
+                                           "primary_serving", "primary serving",
+                                           "mcg pcell",       "mcg",
+                                           "anchor",          "lte anchor",
+                                           "master",          "connection_primary_serving" };
     const char *text = ho_table_text(table, column);
 
     for (int i = 0; text && i < HO_COUNT(serving); i++)
         if (!strcasecmp(text, serving[i]))
             return HO_ROLE_SERVING;
     return text && starts_with(text, "neighb") ? HO_ROLE_NEIGHBOUR : HO_ROLE_UNMARKED;
+}
+
+static bool has(const char *text, const char *word)
+{
+    while (*text && !(tolower((unsigned char)*text) == *word && starts_with(text, word)))
+        text++;
+    return *text;
+}
+
+bool ho_log_is_pscell(const struct ho_table *table, int column, bool of_nr)
+{
+    const char *text = ho_table_text(table, column);
+
+    return text && !has(text, "neighb") &&
+           (has(text, "pscell") || (has(text, "scg") && !has(text, "scell")) ||
+            (of_nr && (has(text, "secondary") || has(text, "spcell"))));
+}
+
+enum ho_log_rat ho_log_rat(const struct ho_table *table, int column)
+{
+    const char *text = ho_table_text(table, column);
+
+    if (!text)
+        return HO_LOG_NO_RAT;
+    if (starts_with(text, "nr"))
+        return HO_LOG_NR;
+    if (!strcasecmp(text, "lte") || !strcasecmp(text, "4g"))
+        return HO_LOG_LTE;
+
+    bool lte = has(text, "lte") || has(text, "4g") || has(text, "utra"), nr = ho_log_says_nr(text);
+
+    if ((lte && nr) || has(text, "nsa") || has(text, "endc") || has(text, "en-dc"))
+        return HO_LOG_NSA;
+    return lte ? HO_LOG_LTE : nr ? HO_LOG_NR : HO_LOG_NO_RAT;
 }
 
 /* NULL also for a run of dashes, and for Android's mark for no value. */
@@ -138,6 +178,8 @@ bool ho_log_flag(const struct ho_table *table, int column)
 
     if (role != HO_ROLE_UNMARKED)
         return role == HO_ROLE_SERVING;
+    if (ho_log_is_pscell(table, column, true))
+        return false;
     if (!text || !strcmp(text, "0") || !strcasecmp(text, "false") || !strcasecmp(text, "no"))
         return false;
     if (strcmp(text, "1") != 0 && strcasecmp(text, "true") != 0 && strcasecmp(text, "yes") != 0)

@@ -7,6 +7,14 @@ enum ho_log_role { HO_ROLE_UNMARKED, HO_ROLE_SERVING, HO_ROLE_NEIGHBOUR };
 
 enum ho_log_role ho_log_role(const struct ho_table *table, int column);
 
+/* A role that says PSCell. A mere "secondary" one is an SCell, unless the cell is of NR. */
+bool ho_log_is_pscell(const struct ho_table *table, int column, bool of_nr);
+
+/* HO_LOG_NSA is a mode in which the phone has both. */
+enum ho_log_rat { HO_LOG_NO_RAT, HO_LOG_LTE, HO_LOG_NR, HO_LOG_NSA };
+
+enum ho_log_rat ho_log_rat(const struct ho_table *table, int column);
+
 /* Their levels are RxLev or RSCP, on other scales than RSRP. */
 bool ho_log_is_2g_or_3g(const struct ho_table *table, int column);
 

@@ -1,5 +1,6 @@
 #include "models/input/log/headings.h"
 
+#include "models/input/log/nr_headings.h"
 #include "models/input/units.h"
 
 #include <ctype.h>
@@ -49,7 +50,8 @@ static const struct ho_column_rule quantities[] = {
     { "band", .usual = "lte_band|nr_band|freq_band|frequency_band", .group = ANY_CARRIER },
     { "serving", .usual = "serving_cell|serving_cell_id|serving_pci", .group = ANY_SERVING },
     { "is_serving", .usual = "registered|is_registered", .group = ANY_SERVING },
-    { "role", .usual = "cell_role|type|cell_type|status", .group = ANY_SERVING },
+    { "role", .usual = "cell_role|connection_status|cell_connection_status|type|cell_type|status",
+      .group = ANY_SERVING },
     { "technology", .usual = "tech|network_tech|rat|radio|radio_type|network_type|network_mode|"
                              "system|type|cell_type" },
     { "lat_deg", .usual = "latitude|lat" },
@@ -60,6 +62,11 @@ static const struct ho_column_rule quantities[] = {
     { "x_m", .usual = "east_m" },
     { "y_m", .usual = "north_m" },
     { "z_m", .usual = "height_m|agl_m" },
+    { "nr_cell", .usual = "" },
+    { "nr_rsrp_dbm", .usual = "" },
+    { "nr_rsrq_db", .usual = "" },
+    { "nr_sinr_db", .usual = "" },
+    { "nr_carrier", .usual = "" },
     { "neighbour_cell", .usual = "" },
     { "neighbour_dbm", .usual = "" },
     { "neighbour_carrier", .usual = "" },
@@ -132,10 +139,11 @@ static int sibling(const struct ho_table *table, const char *key, const char *wo
     size_t size = 0;
     const char *word = word_in(key, LEVEL_WORDS, &size);
     int column = HO_NO_COLUMN;
+    bool ss = word - key >= 2 && !strncmp(word - 2, "ss", 2); /* "N1 PCI" for "N1 SS-RSRP" */
 
-    for (int i = 0; column == HO_NO_COLUMN && *ho_choice_name(words, i).text; i++) {
-        char *heading = ho_format(&table->sim->scope, "%.*s%s%s", (int)(word - key), key,
-                                  ho_choice_name(words, i).text, word + size);
+    for (int i = 0; column == HO_NO_COLUMN && *ho_choice_name(words, i >> ss).text; i++) {
+        char *heading = ho_format(&table->sim->scope, "%.*s%s%s", (int)(word - key) - 2 * (i & ss),
+                                  key, ho_choice_name(words, i >> ss).text, word + size);
 
         if (strstr(heading, "dbm"))
             memset(strstr(heading, "dbm"), ' ', strlen("dbm"));
@@ -170,6 +178,64 @@ static struct ho_level_columns columns_beside(const struct ho_log_headings *h, i
     return level;
 }
 
+static bool is_of_nr(const struct ho_log_headings *h, int column)
+{
+    return h->at[HO_LOG_NR_RSRP] != HO_NO_COLUMN &&
+           ho_log_says_nr(h->table->headings.at[column].text);
+}
+
+static void add_nr_serving(struct ho_log_headings *h)
+{
+    struct ho_level_columns level = columns_beside(h, h->at[HO_LOG_NR_RSRP]);
+
+    level.cell = h->at[HO_LOG_NR_CELL];
+    level.carrier = h->at[HO_LOG_NR_CARRIER];
+    level.rsrq = h->at[HO_LOG_NR_RSRQ];
+    level.sinr = h->at[HO_LOG_NR_SINR];
+    level.nr = true;
+    HO_PUSH(&h->table->sim->scope, h->levels, level);
+}
+
+/* The serving cell's columns, of the level's own RAT. */
+static struct ho_level_columns *serving_beside(const struct ho_log_headings *h, bool nr)
+{
+    return &h->levels.at[nr];
+}
+
+/* A band is of no use for the serving cell alone: it would give one cell two names. */
+static void drop_lone_band(struct ho_log_headings *h, bool nr)
+{
+    struct ho_level_columns *own = serving_beside(h, nr);
+
+    if (own->carrier == HO_NO_COLUMN ||
+        !(nr ? has_word(h->table->headings.at[own->carrier].key, "band")
+             : own->carrier == h->at[HO_LOG_BAND]))
+        return;
+    HO_EACH (level, h->levels)
+        if (level != own && level->nr == nr) {
+            own->carrier = level->carrier == HO_NO_COLUMN ? HO_NO_COLUMN : own->carrier;
+            return;
+        }
+}
+
+/* An NR cell's level beside an LTE one's, whose heading shows neither a PSCell nor a neighbour. */
+static void note_unclear_nr(const struct ho_log_headings *h, const struct ho_heading *heading)
+{
+    const struct ho_table *table = h->table;
+    const char *mark = strstr(heading->key, "5g");
+
+    if (h->one_group || h->at[HO_LOG_NR_RSRP] != HO_NO_COLUMN || !ho_log_says_nr(heading->text) ||
+        ho_log_says_nr(table->headings.at[h->at[HO_LOG_RSRP]].text) ||
+        has_word(heading->key, "neigh|nbr|ncell|detected") ||
+        strpbrk(mark ? mark + 1 : heading->key, "0123456789"))
+        return;
+    ho_note(table->sim,
+            ho_format(&table->sim->scope,
+                      "%s: %.60s is read as a neighbour's; if it is the PSCell's, name it with "
+                      "columns = { nr_rsrp_dbm = ..., nr_cell = ... }",
+                      table->path, heading->text));
+}
+
 static void find_usual_neighbours(struct ho_log_headings *h)
 {
     const struct ho_table *table = h->table;
@@ -181,13 +247,16 @@ static void find_usual_neighbours(struct ho_log_headings *h)
             continue;
 
         int cell = sibling(table, heading->key, IDENTITY_WORDS);
+        int own = serving_beside(h, is_of_nr(h, c))->carrier;
         int carrier = sibling(table, heading->key,
-                              h->levels.at->carrier != HO_NO_COLUMN &&
-                                      h->levels.at->carrier == h->at[HO_LOG_BAND]
+                              own != HO_NO_COLUMN && (own == h->at[HO_LOG_BAND] ||
+                                                      has_word(table->headings.at[own].key, "band"))
                                   ? "band"
                                   : CARRIER_WORDS);
 
         if (cell == HO_NO_COLUMN || is_taken(h, cell)) {
+            if (c == h->nr_rows_dbm) /* the rows will tell */
+                continue;
             ho_note(table->sim,
                     ho_format(&table->sim->scope,
                               "%s: skipped the column %.60s, since none says which cell it is of",
@@ -211,6 +280,9 @@ static void find_usual_neighbours(struct ho_log_headings *h)
 
         level.cell = cell;
         level.carrier = carrier;
+        level.nr = is_of_nr(h, c);
+        note_unclear_nr(h, heading);
+        level.second_cell = has_word(heading->key, "secondcell");
         HO_PUSH(&table->sim->scope, h->levels, level);
     }
 }
@@ -264,28 +336,33 @@ static void find_mapped_neighbours(struct ho_log_headings *h, const struct ho_ma
 
         if ((level.dbm == HO_NO_COLUMN) != (level.cell == HO_NO_COLUMN))
             ho_table_refuse(h->table, "columns needs both neighbour_cell and neighbour_dbm");
-        if (level.dbm != HO_NO_COLUMN)
-            HO_PUSH(&h->table->sim->scope, h->levels, level);
+        if (level.dbm == HO_NO_COLUMN)
+            continue;
+        level.nr = is_of_nr(h, level.dbm);
+        HO_PUSH(&h->table->sim->scope, h->levels, level);
     }
 }
 
 static void check_neighbours(const struct ho_log_headings *h, const struct ho_columns *columns)
 {
     const struct ho_heading *headings = h->table->headings.at;
-    const struct ho_level_columns *own = h->levels.at;
 
     HO_EACH (level, h->levels) {
+        const struct ho_level_columns *own = serving_beside(h, level->nr);
+
         if (level->carrier != HO_NO_COLUMN && own->carrier == HO_NO_COLUMN)
             ho_table_refuse(h->table,
                             "%s gives a neighbour's carrier, but no column gives the "
-                            "serving cell's; name it with columns = { carrier = ... }",
-                            headings[level->carrier].text);
+                            "serving cell's; name it with columns = { %scarrier = ... }",
+                            headings[level->carrier].text, level->nr ? "nr_" : "");
         if (has_word(headings[level->cell].key, "pci|phys") &&
-            !ho_log_is_physical(&headings[own->cell]) && !ho_columns_speak_of(columns, HO_LOG_CELL))
+            !ho_log_is_physical(&headings[own->cell]) &&
+            !ho_columns_speak_of(columns, level->nr ? HO_LOG_NR_CELL : HO_LOG_CELL))
             ho_table_refuse(h->table,
                             "%s is a physical identity, and %s may not be; name the "
-                            "serving cell's with columns = { cell = ... }",
-                            headings[level->cell].text, headings[own->cell].text);
+                            "serving cell's with columns = { %scell = ... }",
+                            headings[level->cell].text, headings[own->cell].text,
+                            level->nr ? "nr_" : "");
     }
 }
 
@@ -369,14 +446,14 @@ static void find_levels(struct ho_log_headings *h, const struct ho_columns *colu
     for (int q = HO_LOG_BAND; q >= HO_LOG_CARRIER; q--)
         own.carrier = at[q] == HO_NO_COLUMN ? own.carrier : at[q];
     HO_PUSH(&h->table->sim->scope, h->levels, own);
+    if (at[HO_LOG_NR_RSRP] != HO_NO_COLUMN)
+        add_nr_serving(h);
     if (ho_columns_speak_of(columns, NEIGHBOUR_DBM) || ho_columns_speak_of(columns, NEIGHBOUR_CELL))
         find_mapped_neighbours(h, columns->map);
     else
         find_usual_neighbours(h);
-    /* A band is of no use for the serving cell alone: it would give one cell two names. */
-    if (own.carrier == at[HO_LOG_BAND] && h->levels.count > 1 &&
-        h->levels.at[1].carrier == HO_NO_COLUMN)
-        h->levels.at->carrier = HO_NO_COLUMN;
+    for (int nr = 0; nr <= (at[HO_LOG_NR_RSRP] != HO_NO_COLUMN); nr++)
+        drop_lone_band(h, nr);
     check_neighbours(h, columns);
     if (h->shape != HO_SHAPE_UNSAID)
         return;
@@ -417,7 +494,7 @@ static void find_quality(struct ho_log_headings *h, int quantity, const char *wo
         return;
     for (int c = table->headings.count - 1; c >= 0; c--) {
         const struct ho_heading *heading = &table->headings.at[c];
-        bool other = is_taken(h, c) || !has_word(heading->key, words) ||
+        bool other = is_taken(h, c) || !has_word(heading->key, words) || is_of_nr(h, c) ||
                      has_word(ho_words_of(heading->text).text, others);
 
         HO_EACH (level, h->levels)
@@ -448,8 +525,12 @@ struct ho_log_headings ho_log_open(struct ho_sim *sim, const char *path, const s
 
     ho_columns_check(sim, NULL, &columns);
 
-    struct ho_log_headings h = { ho_table_open(sim, path, is_header, &columns), columns,
-                                 .shape = shape };
+    struct ho_log_headings h = { ho_table_open(sim, path, is_header, &columns),
+                                 columns,
+                                 .shape = shape,
+                                 .nr_rows_dbm = HO_NO_COLUMN,
+                                 .nr_rows_sinr = HO_NO_COLUMN,
+                                 .nr_rows_carrier = HO_NO_COLUMN };
 
     for (int q = 0; q < HO_LOG_COLUMNS; q++)
         h.at[q] = ho_columns_find(&columns, h.table, q);
@@ -464,6 +545,7 @@ struct ho_log_headings ho_log_open(struct ho_sim *sim, const char *path, const s
     }
     require_both(&h, HO_LOG_LAT, HO_LOG_LON);
     require_both(&h, HO_LOG_X, HO_LOG_Y);
+    ho_log_find_nr(&h);
     find_levels(&h, &columns);
     if (!h.levels.count)
         ho_table_refuse(h.table, "there is no column of levels among %s",

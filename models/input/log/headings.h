@@ -30,6 +30,11 @@ enum ho_log_column {
     HO_LOG_X,
     HO_LOG_Y,
     HO_LOG_Z,
+    HO_LOG_NR_CELL,
+    HO_LOG_NR_RSRP,
+    HO_LOG_NR_RSRQ,
+    HO_LOG_NR_SINR,
+    HO_LOG_NR_CARRIER,
     HO_LOG_COLUMNS
 };
 
@@ -39,7 +44,9 @@ struct ho_level_columns {
     const char *name; /* in place of `cell`, if the heading says which cell it is */
     int technology;   /* of a neighbour that has such a column of its own */
     int rsrq, sinr;
-    bool doubtful; /* its heading does not show that it is a cell's, so its values must */
+    bool doubtful;    /* its heading does not show that it is a cell's, so its values must */
+    bool nr;          /* it is among the columns of NR, which are beside those of LTE */
+    bool second_cell; /* G-NetTrack's, which in a row of NR is the LTE anchor */
 };
 
 struct ho_log_headings {
@@ -47,7 +54,9 @@ struct ho_log_headings {
     struct ho_columns columns;
     int at[HO_LOG_COLUMNS];
     enum ho_log_shape shape;                 /* unsaid if only the rows can tell */
-    HO_LIST(struct ho_level_columns) levels; /* the row's own cell first */
+    HO_LIST(struct ho_level_columns) levels; /* the row's own cell first, then any of NR_RSRP */
+    bool one_group;                          /* the script says to read no PSCells */
+    int nr_rows_dbm, nr_rows_sinr, nr_rows_carrier; /* for rows of NR that leave the usual empty */
 };
 
 struct ho_log_headings ho_log_open(struct ho_sim *sim, const char *path, const struct ho_map *map,

@@ -14,9 +14,11 @@ struct ho_level_read {
     float dbm;
 };
 
+enum { HO_ITS_PCELL = -1, HO_ITS_PSCELL = -2 };
+
 struct ho_quality_read {
     ho_time t;
-    int cell; /* or -1 for the one that serves then */
+    int cell; /* or one of those, for the cell that serves then */
     float sinr_db;
     bool from_rsrq;
 };
@@ -32,8 +34,9 @@ struct ho_log_fix {
 };
 
 struct ho_log_ue {
-    HO_LIST(ho_time) instants; /* at which it has a level */
+    HO_LIST(ho_time) instants; /* at which it has a level; of LTE, if there are two groups */
     HO_LIST(struct ho_stay) stays;
+    HO_LIST(struct ho_stay) pscells; /* -1 from a release on */
     HO_LIST(struct ho_log_fix) fixes;
     HO_LIST(struct ho_quality_read) qualities;
 };
@@ -41,8 +44,11 @@ struct ho_log_ue {
 struct ho_log {
     enum ho_log_shape shape;
     bool has_carriers, carriers_in_mhz;
-    bool co_channel;   /* it gives each level's carrier, so says which cells share one */
-    bool serving_only; /* no neighbour has a level */
+    bool co_channel;     /* it gives each level's carrier, so says which cells share one */
+    bool serving_only;   /* no neighbour of the PCell has a level */
+    bool non_standalone; /* its NR cells serve beside its LTE cells, as PSCells */
+    enum { HO_NR_UNKNOWN, HO_NR_ARFCN, HO_NR_MHZ } nr_carriers; /* what their tags are */
+    HO_LIST(bool) is_nr; /* as `cells`; false for all if the log has one RAT's columns and group */
     struct ho_name_table cells, names; /* a cell's tag is its carrier, or 0 if the log names none */
     HO_LIST(struct ho_log_ue) ues;     /* as `names` */
     HO_LIST(struct ho_level_read) levels; /* each UE's in order of time */

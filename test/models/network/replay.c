@@ -101,7 +101,7 @@ static const char *const faults[][2] = {
     { "t_s,pci,rsrp,unit\n0,7,-110,dBW\n", "log.csv:2: unit is dBW" },
     { "t_s,cell 1,Cell1\n0,-80,-90\n", "two columns are for the cell \"1\"" },
     { "t_s,rig,a,b\n0,A,-80,-90\n0,B,-99,-70\n1,A,-80,-90\n1,B,-99,-70\n", "differ in \"rig\"" },
-    { "t_s,pci,rsrp,tech\n0,7,-80,LTE\n0,7,-90,NR\n1,7,-80,LTE\n1,7,-90,NR\n",
+    { "t_s,pci,rsrp,tech\n0,7,-80,FDD\n0,7,-90,TDD\n1,7,-80,FDD\n1,7,-90,TDD\n",
       "differ in \"tech\"" },
     { "t_s,Net,pci,rsrp,pci1,rsrp1\n0,A,7,-80,8,-90\n0,B,5,-80,6,-90\n1,A,7,-80,8,-90\n1,B,5,-80,6,"
       "-90\n",
