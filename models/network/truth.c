@@ -232,5 +232,7 @@ bool ho_truth_is_whole(const struct ho_truth *truth)
     return !network->radio.switches && !network->radio.scans && !network->radio.manages_beams &&
            !ho_kind_has_candidates(network->ran.handover->kind) &&
            !network->ran.handover->has_own_kinds &&
+           !network->ran.dual_connectivity->carriers.count &&
+           !network->ran.carrier_aggregation->carriers.count &&
            network->ran.handover->timing == HO_TIMING_BUDGET;
 }

@@ -49,7 +49,9 @@ struct ho_cell_facts {
     double noise_dbm; /* in the band that RSRP refers to */
     struct ho_vector position_m;
     int served;
-    bool scg_only; /* it is on a carrier of dual_connectivity, so it can be no PCell */
+    bool scg_only;   /* it is on a carrier of dual_connectivity, so it can be no PCell */
+    bool aggregated; /* it is on one of carrier_aggregation, so it can be an SCell */
+    int beams;
 };
 
 /* Below a wide area base station's power (TS 38.104, 6.2.1). */

@@ -102,6 +102,8 @@ static struct ho_cell_facts cell_facts(struct ho_host *host, int id)
         .position_m = { cell->x_m, cell->y_m, cell->z_m },
         .served = ho_cell_context(ran_of(host), cell)->served,
         .scg_only = cell->carrier->scg_only,
+        .aggregated = ho_is_aggregated(ran_of(host), cell->carrier),
+        .beams = ho_count_beams(cell),
     };
 }
 

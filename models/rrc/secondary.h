@@ -54,6 +54,8 @@ static inline struct ho_secondary_cell *ho_secondary_on(const struct ho_rrc *rrc
 void ho_secondary_prepare(struct ho_ran *ran);
 void ho_secondary_wire(struct ho_rrc *rrc);
 
+bool ho_is_aggregated(const struct ho_ran *ran, const struct ho_carrier *carrier);
+
 /* The group in which the UE could have an SCell on that carrier now, or HO_GROUPS. */
 enum ho_group ho_scell_group(const struct ho_rrc *rrc, const struct ho_carrier *carrier);
 

@@ -139,7 +139,7 @@ void ho_secondary_release(struct ho_rrc *rrc, const struct ho_cell *cell, struct
         refuse(rrc, cell, "busy");
 }
 
-static bool is_aggregated(const struct ho_ran *ran, const struct ho_carrier *carrier)
+bool ho_is_aggregated(const struct ho_ran *ran, const struct ho_carrier *carrier)
 {
     for (int i = 0; i < ran->carrier_aggregation->carriers.count; i++)
         if (ran->carrier_aggregation->carriers.at[i] == carrier)
@@ -149,7 +149,7 @@ static bool is_aggregated(const struct ho_ran *ran, const struct ho_carrier *car
 
 static void check_secondary(const struct ho_rrc *rrc, const struct ho_cell *cell, const void *who)
 {
-    if (!cell->carrier->scg_only && !is_aggregated(rrc->ran, cell->carrier))
+    if (!cell->carrier->scg_only && !ho_is_aggregated(rrc->ran, cell->carrier))
         ho_refuse(rrc->ran->sim, who,
                   "cell %d cannot be a secondary cell of UE %d: its carrier is in neither "
                   "carrier_aggregation.carriers nor dual_connectivity.carriers",
@@ -161,7 +161,7 @@ void ho_secondary_choose(struct ho_rrc *rrc, struct ho_cell *cell, bool add,
 {
     check_secondary(rrc, cell, who);
     if (rrc->secondaries) {
-        bool is_scell = !cell->carrier->scg_only || (is_aggregated(rrc->ran, cell->carrier) &&
+        bool is_scell = !cell->carrier->scg_only || (ho_is_aggregated(rrc->ran, cell->carrier) &&
                                                      ho_scell_group(rrc, cell->carrier) == HO_SCG);
 
         *(is_scell ? &rrc->secondaries->own_scells : &rrc->secondaries->own_scg) = true;

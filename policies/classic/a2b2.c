@@ -34,14 +34,20 @@ static void start(void *self, struct ho_host *host)
 {
     params *p = self;
     double freq_mhz[HO_LAYERS] = { 0 };
+    int top_rank = -1;
 
     for (int cell = 1; cell <= host->cell_count; cell++) {
         struct ho_cell_facts facts = host->cell(host, cell);
 
+        if (facts.scg_only)
+            continue;
+        if (ho_layer_rank(p, host, cell) > top_rank) {
+            top_rank = ho_layer_rank(p, host, cell);
+            p->top = facts.rat;
+        }
         p->several_bands[facts.rat] |= freq_mhz[facts.rat] && freq_mhz[facts.rat] != facts.freq_mhz;
         freq_mhz[facts.rat] = facts.freq_mhz;
     }
-    p->top = ho_layer_top(p, host);
 }
 
 /* A5 is to the other bands of the serving RAT what B2 is to other RATs. */
@@ -68,6 +74,9 @@ static void connect(void *self, struct ho_host *host, int ue, int cell)
 static bool will_do(const params *p, struct ho_host *host, const struct ho_report *report,
                     const struct ho_reading *neighbour)
 {
+    /* B1 and B2 list the SCG's cells too, which are for dual connectivity's rules to choose. */
+    if (report->trigger != HO_ON_NEIGHBOUR && host->cell(host, neighbour->cell).scg_only)
+        return false;
     if (report->trigger == HIGHER_LAYER)
         return ho_layer_rank(p, host, neighbour->cell) >
                ho_layer_rank(p, host, report->serving.cell);

@@ -101,8 +101,9 @@ static void finish(void *self, struct ho_host *host)
         exact
             ? "hindsight is a bound, not a policy: it reads the future"
             : "hindsight reads the future, and here it is only an estimate of the bound: its plan "
-              "leaves out shared cells, changing interference, failures, a warm-up and prepared "
-              "candidates");
+              "leaves out shared cells, changing interference, failures, a warm-up, secondary "
+              "cells "
+              "and prepared candidates");
 }
 
 HO_MODULE(ho_policy_model, policy_hindsight) = {

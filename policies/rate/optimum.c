@@ -148,6 +148,13 @@ static void add_ways(struct search *s, int from, int to)
     s->rows = (int)ho_later(s->rows, whole / interval + 4);
 }
 
+/* No handover leads onto a carrier of the SCG. */
+static bool has_way(const struct search *s, int from, int to)
+{
+    return s->layers.at[from].first >= 0 && s->layers.at[to].first >= 0 &&
+           (from == to || !s->host->cell(s->host, s->layers.at[to].first + 1).scg_only);
+}
+
 static void lay_out(struct search *s)
 {
     int cells = s->host->cell_count;
@@ -168,7 +175,7 @@ static void lay_out(struct search *s)
     }
     for (int from = 0; from < s->layers.count; from++)
         for (int to = 0; to < s->layers.count; to++)
-            if (s->layers.at[from].first >= 0 && s->layers.at[to].first >= 0)
+            if (has_way(s, from, to))
                 add_ways(s, from, to);
     qsort(s->ways.at, (size_t)s->ways.count, sizeof *s->ways.at, by_phase);
     s->totals = ho_alloc(&s->scope, (size_t)s->rows * cells * sizeof *s->totals);

@@ -14,7 +14,7 @@ struct ho_peak_rates ho_peak_rates(struct ho_host *host, int carriers)
     for (int id = 1; carriers == HO_CARRIERS_NEEDED && id <= host->cell_count; id++) {
         struct ho_cell_facts cell = host->cell(host, id);
 
-        if (same_carrier(&cell, &peaks.fastest))
+        if (cell.scg_only || same_carrier(&cell, &peaks.fastest))
             continue;
 
         double mbps = host->rate_mbps(host, id, TOP_SINR_DB);

@@ -53,11 +53,21 @@ static void guess_unlisted(struct ho_rates *rates, struct ho_host *host,
     }
 }
 
+static bool is_among(const struct ho_secondary_reading *secondaries, int count, int cell)
+{
+    for (int i = 0; i < count; i++)
+        if (secondaries[i].reading.cell == cell)
+            return true;
+    return false;
+}
+
 void ho_rates_update(struct ho_rates *rates, struct ho_host *host, const struct ho_report *report,
                      const struct ho_rating *rating, const double *filters_ms, int filters)
 {
     bool first = !rates->cells[0], taken[HO_LANES] = { 0 };
     int slots[1 + HO_MAX_NEIGHBOURS];
+    struct ho_secondary_reading secondaries[HO_MAX_SECONDARIES];
+    int secondary_count = host->secondaries(host, report->ue, secondaries);
     float load_weight =
         isnan(rating->load_weight) ? host->is_greedy(host, report->ue) : (float)rating->load_weight;
 
@@ -76,11 +86,12 @@ void ho_rates_update(struct ho_rates *rates, struct ho_host *host, const struct 
         const struct ho_reading *reading = i ? &report->neighbours[i - 1] : &report->serving;
         struct ho_cell_facts cell = host->cell(host, reading->cell);
         int s = slots[i] >= 0 ? slots[i] : make_room(rates, taken, reading->cell, filters);
+        bool serves = !i || is_among(secondaries, secondary_count, reading->cell);
 
         taken[s] = true;
         rates->misses[s] = 0;
         rates->sinr_db[s] = ho_maxf(reading->value[HO_SINR], -INFINITY);
-        rates->share[s] = load_weight ? powf(ho_rates_share(&cell, !i), load_weight) : 1;
+        rates->share[s] = load_weight ? powf(ho_rates_share(&cell, serves), load_weight) : 1;
         rates->mbps[s] =
             rates->share[s] * (float)host->rate_mbps(host, reading->cell, rates->sinr_db[s]);
         rates->serving = i ? rates->serving : s;

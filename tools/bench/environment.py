@@ -11,7 +11,7 @@ import time
 import numpy as np
 
 import hosim
-from hosim.environment import Action
+from hosim.actions import Action
 from hosim.features import FEATURES, Observation
 
 UES, TRIES = 30, 5

@@ -113,6 +113,8 @@ static void follow(struct ho_beam_manager *manager)
 
 void ho_beam_manager_choose(struct ho_beam_manager *manager, int beam)
 {
+    if (beam == manager->chosen_beam) /* a switch that is under way must not start afresh */
+        return;
     manager->chosen_beam = beam;
     ho_timer_stop(&manager->switching);
     if (beam && beam != manager->link->beam)

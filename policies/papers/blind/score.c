@@ -39,6 +39,7 @@ static void hear_sample(void *context, const void *record)
         score->stranded_ms += sample->t_ms - ue->sampled_ms;
     ue->sampled_ms = sample->t_ms;
     ue->stranded = ue->searching && sample->cell && counts(score, sample->t_ms) &&
+                   !ho_search_has_found(score->search, sample->ue) &&
                    usable(score, sample->ue, sample->t_ms);
 }
 

@@ -35,6 +35,15 @@ static bool is_top(const struct ho_searching *p, int cell)
     return p->search.host->cell(p->search.host, cell).rat == p->search.top;
 }
 
+bool ho_search_has_found(const struct ho_search *search, int ue)
+{
+    struct ho_host *host = search->host;
+    struct ho_secondary_reading cells[HO_MAX_SECONDARIES];
+
+    return host->secondaries(host, ue, cells) && cells->role == HO_PSCELL &&
+           host->cell(host, cells->reading.cell).rat == search->top;
+}
+
 /* The next opportunity needs a fresh position and level. */
 static void ask_for_report(struct ho_timer *timer)
 {
@@ -177,6 +186,15 @@ static int take_top_cell(struct ho_seeker *seeker, const struct ho_report *repor
     return HO_STAY;
 }
 
+/* B2 lists the SCG's cells too, but none of them can take the PCell's place. */
+static int fall_back(struct ho_host *host, const struct ho_report *report)
+{
+    for (int i = 0; i < report->count; i++)
+        if (!host->cell(host, report->neighbours[i].cell).scg_only)
+            return report->neighbours[i].cell;
+    return HO_STAY;
+}
+
 int ho_search_decide(void *self, struct ho_host *host, const struct ho_report *report)
 {
     struct ho_seeker *seeker = host->memory(host, report->ue);
@@ -184,13 +202,19 @@ int ho_search_decide(void *self, struct ho_host *host, const struct ho_report *r
 
     if (report->trigger == ON_TOP_LAYER)
         return take_top_cell(seeker, report);
+    if (report->trigger == HO_ON_FALLBACK)
+        return fall_back(host, report);
     if (report->trigger != HO_ON_SERVING && report->trigger != ON_REQUEST)
         return ho_decide_strongest(self, host, report);
     if (report->trigger == HO_ON_SERVING && seeker->poor != (report->event == HO_A2))
         set_poor(seeker, cell, !seeker->poor, report->sent);
     if (!seeker->poor || is_top(self, cell))
         return HO_STAY;
-    if (!seeker->latest.ue || report->sent >= next_opportunity(seeker))
+    if (ho_search_has_found(&seeker->policy->search, report->ue)) {
+        give_up(seeker, report->sent);
+        seeker->waits_from = report->sent;
+        await_opportunity(seeker);
+    } else if (!seeker->latest.ue || report->sent >= next_opportunity(seeker))
         consider(seeker, report);
     else
         await_opportunity(seeker);

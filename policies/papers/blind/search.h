@@ -64,6 +64,9 @@ struct ho_seeker {
 /* For the policy's `start`. */
 void ho_search_start(void *self, struct ho_host *host, ho_adviser *advise);
 
+/* Whether the UE has a PSCell on the top layer, and so nothing to look for. */
+bool ho_search_has_found(const struct ho_search *search, int ue);
+
 /* Uniform, and the same for one opportunity whatever came before it. */
 double ho_search_draw(const struct ho_search *search,
                       const struct ho_opportunity_record *opportunity);

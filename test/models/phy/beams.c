@@ -160,6 +160,15 @@ TEST(a_chosen_beam_serves_until_it_is_released)
                      "104|3|policy; 1524|5|report");
 }
 
+TEST(choosing_the_same_again_delays_no_switch)
+{
+    play(PASSING
+         "at(0.1, function() phone:set_beam(3) end) at(0.102, function() phone:set_beam(3) end)"
+         "at(1.5, function() phone:set_beam(nil) end) at(1.522, function() phone:set_beam(nil) "
+         "end)");
+    ck_assert_str_eq(rows("SELECT t_ms, to_beam FROM beam_switches"), "104|3; 1524|5");
+}
+
 /* The beams' L1 means are alike at the crossing, and below the mean of the best at each sample. */
 TEST(one_beam_stands_for_a_whole_period)
 {

@@ -62,11 +62,19 @@ static double any_rate(struct ho_host *host, int cell, double sinr_db)
     return 1;
 }
 
+static int no_secondaries(struct ho_host *host, int ue,
+                          struct ho_secondary_reading cells[HO_MAX_SECONDARIES])
+{
+    return 0;
+}
+
 /* An adviser of foresight may be in a cell that a report leaves out. If that is only because the
  * list is full, the cell is taken to lose 4 dB a report: from 7 dB, it is below -2 at the third. */
 TEST(a_cell_that_misses_a_full_list_is_not_at_once_taken_for_failing)
 {
-    struct ho_host host = { .qout_db = -8, .cell = any_cell, .rate_mbps = any_rate };
+    struct ho_host host = {
+        .qout_db = -8, .cell = any_cell, .rate_mbps = any_rate, .secondaries = no_secondaries
+    };
     struct ho_report report = { .serving = { 1, .value = { [HO_SINR] = 10 } },
                                 .count = HO_MAX_NEIGHBOURS };
     struct ho_rates rates = { 0 };

@@ -9,18 +9,16 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium import spaces
-from numpy.typing import NDArray
 
+from hosim.actions import Action, Actions
 from hosim.episode import VERSION, Episode, Message, Setting
 from hosim.features import FEATURES, OF_CELL, OF_UE, Block, Observation
 from hosim.program import HosimError, Path, Plugins, Value
 
-Action = NDArray[np.integer[Any]]
-
 ID = "hosim/Handover-v0"
 FIRST_TRAINING_SEED, SEEDS = 2_000_000_000, 2**31  # as in models/run/run.h
-MOST_NEIGHBOURS = 8
-TRIGGERS = '{ { event = "periodic", each_carrier = true } }'
+MOST_NEIGHBOURS, MOST_SECONDARIES = 8, 16
+TRIGGERS = '{ { event = "periodic", each_carrier = true, scg_carriers = "%s" } }'
 
 
 class HandoverEnv(gymnasium.Env[Observation, Action]):
@@ -30,6 +28,9 @@ class HandoverEnv(gymnasium.Env[Observation, Action]):
     neighbours, strongest first. The action gives each UE a column, so 0 stays. The reward is the
     UEs' mean of the megabits that they could get, less `price_mbit` for each handover or failure.
     `overrides` and `params` are both NAME=VALUE of the command line.
+
+    `secondaries` adds that many columns, for the UE's secondary cells. With it or `beams`, the
+    action is a dictionary: see `Actions`.
     """
 
     def __init__(
@@ -40,6 +41,8 @@ class HandoverEnv(gymnasium.Env[Observation, Action]):
         plugins: Plugins = (),
         features: Sequence[str] = ("cell", "rsrp_dbm", "sinr_db", "rate_mbps"),
         neighbours: int = 4,
+        secondaries: int = 0,
+        beams: int = 0,
         price_mbit: float = 20,
         max_ues: int | None = None,
         trace: Path | None = None,
@@ -52,23 +55,29 @@ class HandoverEnv(gymnasium.Env[Observation, Action]):
             raise ValueError(f"features must be some of {', '.join(FEATURES)}, not {features}")
         if not 1 <= neighbours <= MOST_NEIGHBOURS:
             raise ValueError(f"neighbours must be from 1 to {MOST_NEIGHBOURS}")
+        if not 0 <= secondaries <= MOST_SECONDARIES:
+            raise ValueError(f"secondaries must be from 0 to {MOST_SECONDARIES}")
+        if beams < 0:
+            raise ValueError("beams must be 0 or more")
         if "policy.remote.triggers" in settings:
             raise ValueError("the reward needs a report each period; set measurement.period_ms")
 
         self._trace, self._level = trace, level
         remote: dict[str, Value] = {
             "policy.remote.timeout_s": 1e9,  # an agent may stop to learn
-            "policy.remote.triggers": TRIGGERS,
+            "policy.remote.triggers": TRIGGERS % ("also" if secondaries else "no"),
             "policy.remote.in_step": True,  # over the air, each report would be a step of its own
         }
         self._setting = Setting(scenario, remote | settings, plugins)
-        self._width, self._price_mbit = 1 + neighbours, price_mbit
+        self._neighbours, self._secondaries = neighbours, secondaries
+        self._width, self._price_mbit = 1 + neighbours + secondaries, price_mbit
         self._rows = self._count_rows() if max_ues is None else max_ues
         self._episode: Episode | None = None
         self.hello: Message = {}
         self._message: Message = {}
 
-        self.action_space = spaces.MultiDiscrete(np.full(self._rows, self._width))
+        self._actions = Actions(self._rows, neighbours, secondaries, beams)
+        self.action_space = self._actions.space
         self._blocks = [
             Block(names, shape)
             for kind, shape in ((OF_CELL, (self._rows, self._width)), (OF_UE, (self._rows,)))
@@ -79,6 +88,7 @@ class HandoverEnv(gymnasium.Env[Observation, Action]):
         )
         run = {"scenario": scenario, "overrides": settings, "trace": trace, "level": level}
         view = {"features": features, "neighbours": neighbours, "max_ues": self._rows}
+        view |= {"secondaries": secondaries, "beams": beams}
         arguments = {**run, **view, "plugins": plugins, "price_mbit": price_mbit}
         self.spec = dataclasses.replace(gymnasium.spec(ID), kwargs=arguments)
 
@@ -109,30 +119,24 @@ class HandoverEnv(gymnasium.Env[Observation, Action]):
             raise HosimError(f"seed {seed} has {self.hello['ues']} UEs; give a larger max_ues")
 
         columns = ["ue", "cell", "rate_kbps", *(c for block in self._blocks for c in block.columns)]
-        wishes = {"version": VERSION, "neighbours": self._width - 1, "columns": columns}
+        wishes = {"version": VERSION, "columns": columns + self._actions.columns}
+        wishes |= {"neighbours": self._neighbours, "secondaries": self._secondaries}
         self._message = self._exchange(episode, wishes)
         return self._observe(), {"seed": seed, "t_s": self._message["t_us"] / 1e6}
 
     def step(self, action: Action) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        episode, message, width = self._episode, self._message, self._width
+        episode, message = self._episode, self._message
         if not episode:
             raise gymnasium.error.ResetNeeded("no episode is under way: call reset")
 
-        action = np.asarray(action)
-        choices = action.tolist()
-        whole = action.shape == (self._rows,) and action.dtype.kind in "iu"
-        if not whole or min(choices) < 0 or max(choices) >= width:
-            raise ValueError(f"an action is {self._rows} whole numbers from 0 to {width - 1}")
+        choices = self._actions.check(action)
         if message["type"] == "step":
-            cells = message["cell"]
-            targets = [
-                choices[ue - 1] and cells[report * width + choices[ue - 1]]
-                for report, ue in enumerate(message["ue"])
-            ]
-            message = self._exchange(episode, {"step": message["step"], "targets": targets})
+            message = self._exchange(episode, self._actions.answer(choices, self.hello, message))
 
         rewards = self._rewards(message)
         info = {"t_s": message["t_us"] / 1e6, "rewards": np.array(rewards)}
+        if self._secondaries:
+            info["secondary_changes"] = message["secondary_changes"]
         ended = message["type"] == "end"
         if ended:  # the last observation stands, for an agent to estimate its value
             with contextlib.closing(self):
@@ -156,9 +160,10 @@ class HandoverEnv(gymnasium.Env[Observation, Action]):
     def _rewards(self, message: Message) -> list[float]:
         rewards = [0.0] * self._rows
         mbit_per_kbps = self.hello["period_ms"] / 1e6
-        serving_kbps = message.get("rate_kbps", [])[:: self._width]
-        for ue, kbps in zip(message.get("ue", []), serving_kbps, strict=True):
-            rewards[ue - 1] += kbps * mbit_per_kbps
+        for column in (0, *range(1 + self._neighbours, self._width)):
+            serving_kbps = message.get("rate_kbps", [])[column :: self._width]
+            for ue, kbps in zip(message.get("ue", []), serving_kbps, strict=True):
+                rewards[ue - 1] += kbps * mbit_per_kbps
         for handover in message["handovers"]:
             rewards[handover["ue"] - 1] -= self._price_mbit * (handover["outcome"] == "success")
         for failure in message["failures"]:

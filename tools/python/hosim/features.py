@@ -29,6 +29,9 @@ OF_CELL = {
     "load": Feature("load_permille", 0.001, 0, 1),
     "served": Feature("served", 1, 0, 1e6),
     "rate_mbps": Feature("rate_kbps", 0.001, 0, 1e6),
+    "role": Feature("role", 1, 0, 4),
+    "beam": Feature("beam", 1, 0, 1e4),
+    "beams": Feature("beams", 1, 0, 1e4),
 }
 OF_UE = {
     **{f"{axis}_m": Feature(f"{axis}_cm", 0.01, -1e8, 1e8) for axis in "xyz"},
