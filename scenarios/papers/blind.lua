@@ -9,6 +9,7 @@ elseif profile ~= "sound" then
 end
 
 local RADIUS_M, CABLE_LOSS_DB = 350, 3
+local B2_DBM, LEAVE_DBM = -95, -98
 local decorrelation_m = param("decorrelation_m", 50) -- 0 redraws the shadowing at every sample
 local users = param("users", 78)
 if users < 0 then error("users must be at least 0") end
@@ -21,14 +22,15 @@ local function band(settings, sigma_db, gain_dbi)
   settings.noise_figure_db = 7
   settings.rate = rate.shannon {}
   local aerial = antenna.isotropic { gain_dbi = gain_dbi }
-  return cell { carrier = carrier(settings), z_m = 36, power_dbm = 46, antenna = aerial }
+  local own = carrier(settings)
+  return cell { carrier = own, z_m = 36, power_dbm = 46, antenna = aerial }, own
 end
 
 local lte = band({
   freq_mhz = 2100, bandwidth_mhz = 20, error_db = 1,
   pathloss = pathloss.cost231 { city = "large" },
 }, 6, 17)
-band({
+local _, mmwave = band({
   rat = "mmwave", freq_mhz = 38000, bandwidth_mhz = 100, resource_blocks = 200, subcarrier_khz = 100000 / 2400,
   pathloss = pathloss.floating_intercept { intercept_db = 116.77, exponent = 0.41 },
   fading = param("blockage", false)
@@ -49,16 +51,22 @@ handover { timing = "budget" }
 link_failure { out_window_ms = 200, in_window_ms = 100 } -- the UE has no receive beams to sweep
 
 local function procedure(settings)
-  settings.a2_dbm, settings.a1_dbm, settings.b2_dbm, settings.leave_dbm = -91, -86, -95, -98
+  settings.a2_dbm, settings.a1_dbm, settings.b2_dbm, settings.leave_dbm = -91, -86, B2_DBM, LEAVE_DBM
   settings.hysteresis_db, settings.ttt_ms, settings.fallback_ttt_ms = 0, 0, 0
   return settings
+end
+
+-- With an anchor LTE stays the PCell, and the mmWave cell is added and released at the same levels.
+local anchor = param("anchor", false)
+if anchor then
+  dual_connectivity { carriers = { mmwave }, add_dbm = B2_DBM, release_dbm = LEAVE_DBM, ttt_ms = 0 }
 end
 
 -- The trees train once, on the first 70% of the run, and every policy is scored on the rest.
 simulation {
   duration_s = 600,
   warmup_s = 420,
-  policy = policy.gap_assisted(procedure {}),
+  policy = anchor and policy.none {} or policy.gap_assisted(procedure {}),
   policies = {
     policy.partially_blind(procedure { train_s = 420, retrain_s = 600 }),
     policy.gap_oracle(procedure {}),

@@ -25,5 +25,15 @@ if [ -n "${GRID:-}" ]; then
 fi
 show sound results
 show sound shares
-for trace in paper sound; do report $trace.db; done
+
+# The anchor's rules look for mmWave however good LTE is, so the standard procedure also runs like that.
+compare_with_anchor() {
+    study anchor "$@" --policy gap_assisted,partially_blind
+    study anchor "$@" policy.gap_assisted.a2_dbm=0 policy.gap_assisted.a1_dbm=0
+    study anchor "$@" anchor=true dual_connectivity.bearer=scg,split
+}
+compare_with_anchor
+compare_with_anchor blockage=true fading.blockage.depth_db=20,40
+show anchor anchor
+for trace in paper sound anchor; do report $trace.db; done
 printf '\nThe tables are in %s.\n' "$PWD"
