@@ -99,7 +99,8 @@ TEST(rate_does_not_count_a_ue_against_its_own_scell)
          "a = cell { carrier = low, levels = {{1, -80}, {1, -118}} }"
          "b = cell { carrier = high, levels = {{0, -105}} }"
          "cell { carrier = high, levels = {{0, -110}} }"
-         "carrier_aggregation { carriers = { high } } ue { cell = a, secondary_cells = { b } }"
+         "carrier_aggregation { carriers = { high } } ue { cell = a, traffic = traffic.full_buffer "
+         "{}, secondary_cells = { b } }"
          "measurement { gaps = false } simulation { duration_s = 3, policy = policy.rate {} }");
     ck_assert_str_eq(rows("SELECT target FROM handovers"), "2");
 }
