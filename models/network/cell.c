@@ -69,6 +69,7 @@ void ho_cell_publish(struct ho_sim *sim, const struct ho_cell *cell)
                    .channel = cell->channel,
                    .name = cell->name,
                    .carrier_offset_db = cell->carrier->offset_db,
+                   .scg_only = cell->carrier->scg_only,
                });
 }
 

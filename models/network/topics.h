@@ -19,7 +19,8 @@
     X(T, ID, carrier, carrier, "Its carrier") \
     X(T, INTEGER, channel, "Its channel within the carrier") \
     X(T, TEXT, name, "As the script or the site list gave it") \
-    X(T, REAL, carrier_offset_db, "Its carrier's offset in measurement events")
+    X(T, REAL, carrier_offset_db, "Its carrier's offset in measurement events") \
+    X(T, INTEGER, scg_only, "1 if its carrier is one of `dual_connectivity.carriers`, so that it is never chosen as a PCell")
 HO_RECORD(cell, HO_CELL_FIELDS);
 
 #define HO_UE_FIELDS(X, T) \
@@ -34,6 +35,7 @@ HO_RECORD(cell, HO_CELL_FIELDS);
     X(T, TEXT, name, "As the script or the movement file gave it") \
     X(T, INTEGER, refused_handovers, "Decisions that came while it was busy or had no cell") \
     X(T, REAL, no_data_ms, "Time in which no data could pass: without a cell, or on a link whose rate is 0; gaps are apart") \
-    X(T, REAL, candidate_ms, "Time for which conditional and LTM candidates kept a place for it, added up over them")
+    X(T, REAL, candidate_ms, "Time for which conditional and LTM candidates kept a place for it, added up over them") \
+    X(T, REAL, scg_ms, "Time with a PSCell")
 HO_RECORD(ue, HO_UE_FIELDS);
 /* clang-format on */

@@ -93,6 +93,8 @@ void ho_ue_restart_totals(struct ho_ue_stack *stack)
     stack->counted_from_m = odometer_m(stack);
     stack->rrc.handovers.refused = 0;
     stack->rrc.handovers.reserved -= ho_candidate_time(&stack->rrc);
+    if (stack->rrc.secondaries)
+        stack->rrc.secondaries->scg_time -= ho_scg_time(&stack->rrc);
 }
 
 static void publish_totals(struct ho_ue_stack *stack)
@@ -120,6 +122,7 @@ static void publish_totals(struct ho_ue_stack *stack)
                    .refused_handovers = stack->rrc.handovers.refused,
                    .no_data_ms = ho_to_ms(totals->no_data),
                    .candidate_ms = ho_to_ms(ho_candidate_time(&stack->rrc)),
+                   .scg_ms = ho_to_ms(ho_scg_time(&stack->rrc)),
                });
     for (int i = 0; i < plane->flow_count; i++)
         ho_flow_publish(&plane->flows[i], span);

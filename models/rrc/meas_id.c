@@ -67,10 +67,10 @@ static void trace_entry(struct ho_meas_id *meas, const struct ho_cell_entry *ent
 {
     struct ho_rrc *rrc = meas->rrc;
     const struct ho_cell *serving = ho_meas_serving(meas)->cell;
-    const char *own = rrc->handovers.kind == HO_LTM ? "l1" : "execution";
+    const char *own = !meas->id && rrc->handovers.kind == HO_LTM ? "l1" : "execution";
 
     ho_rrc_event(rrc, kind, serving, entry->cell == serving ? NULL : entry->cell,
-                 meas->id ? ho_event_name(meas->trigger.event) : own);
+                 ho_meas_is_condition(meas) ? own : ho_event_name(meas->trigger.event));
 }
 
 static void erase(struct ho_meas_id *meas, struct ho_cell_entry *entry)
@@ -91,7 +91,8 @@ static void stop_ttt(struct ho_meas_id *meas, struct ho_cell_entry *entry)
     entry->due = HO_NEVER;
     if (!was.listed)
         erase(meas, entry);
-    trace_entry(meas, &was, was.listed ? "leave_stop" : "ttt_stop");
+    trace_entry(meas, &was,
+                was.listed ? HO_MEAS_KIND(meas, "leave_stop") : HO_MEAS_KIND(meas, "ttt_stop"));
 }
 
 static void clear(struct ho_meas_id *meas)
@@ -146,7 +147,9 @@ static bool update_entry(struct ho_meas_id *meas, int index, double margin, doub
         meas->entry_count++;
     }
     entry->due = now + ho_ms(meas->trigger.ttt_ms * ho_speed_scale(meas->rrc));
-    trace_entry(meas, entry, entry->listed ? "leave_start" : "ttt_start");
+    trace_entry(meas, entry,
+                entry->listed ? HO_MEAS_KIND(meas, "leave_start")
+                              : HO_MEAS_KIND(meas, "ttt_start"));
     return true;
 }
 
@@ -341,7 +344,9 @@ static void expire(struct ho_timer *timer)
         }
         entered |= !was.listed;
         left |= was.listed && (was.reported || !needed); /* TS 38.331, 5.5.4.1 */
-        trace_entry(meas, &was, was.listed ? "leave_expiry" : "ttt_expiry");
+        trace_entry(meas, &was,
+                    was.listed ? HO_MEAS_KIND(meas, "leave_expiry")
+                               : HO_MEAS_KIND(meas, "ttt_expiry"));
     }
     if (meas->resets != resets)
         return;

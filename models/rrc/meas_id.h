@@ -51,6 +51,11 @@ static inline bool ho_meas_is_for_handover(const struct ho_meas_id *meas)
     return meas->id <= HO_MAX_TRIGGERS && ho_trigger_is_of_pcell(&meas->trigger);
 }
 
+/* The kind of its event in the trace, where those that lead to no handover are told apart.
+ * Under ns-3 there is no `meas`. */
+#define HO_MEAS_KIND(meas, kind) \
+    (!(meas) || ho_meas_is_for_handover(meas) ? (kind) : "secondary_" kind)
+
 /* Whether it covers that carrier now. */
 bool ho_meas_id_covers(const struct ho_meas_id *meas, const struct ho_carrier *carrier);
 

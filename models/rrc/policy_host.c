@@ -234,6 +234,7 @@ static void receive(struct ho_timer *timer)
     policy_host->spare_transits = transit;
 
     const struct ho_report *report = &transit->report;
+    const struct ho_meas_id *meas = ho_meas_id(rrc, report->trigger);
     bool in_time = transit->epoch == rrc->epoch && !transit->message.dropped;
 
     if (transit->by_air && !transit->message.dropped)
@@ -246,12 +247,13 @@ static void receive(struct ho_timer *timer)
                         HO_PHASE_LAST);
     }
     if (rrc->present && report->event != HO_PERIODIC) /* those would repeat the reports table */
-        ho_rrc_event(
-            rrc,
-            transit->message.dropped ? "report_lost"
-                                     : (in_time ? "measurement_report" : "report_too_late"),
-            ho_cell_by_id(ran->scenario, report->serving.cell),
-            ho_cell_by_id(ran->scenario, report->neighbours[0].cell), ho_event_name(report->event));
+        ho_rrc_event(rrc,
+                     transit->message.dropped ? HO_MEAS_KIND(meas, "report_lost")
+                                              : (in_time ? HO_MEAS_KIND(meas, "measurement_report")
+                                                         : HO_MEAS_KIND(meas, "report_too_late")),
+                     ho_cell_by_id(ran->scenario, report->serving.cell),
+                     ho_cell_by_id(ran->scenario, report->neighbours[0].cell),
+                     ho_event_name(report->event));
     if (in_time && report->trigger > HO_MAX_TRIGGERS)
         ho_rules_decide(rrc, report);
 }

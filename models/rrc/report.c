@@ -240,7 +240,7 @@ bool ho_report_send(struct ho_meas_id *meas, enum ho_reason reason)
         return !report.count ||
                (meas->id ? ho_pscell_condition : ho_handover_condition)(rrc, &report.neighbours[0]);
     if (lost) {
-        ho_rrc_event(rrc, "report_lost", serving->cell,
+        ho_rrc_event(rrc, HO_MEAS_KIND(meas, "report_lost"), serving->cell,
                      ho_cell_by_id(rrc->ran->scenario, report.neighbours[0].cell),
                      ho_event_name(report.event));
         return false;

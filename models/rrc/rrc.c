@@ -59,7 +59,9 @@ static void indicate_failure(struct ho_mac_link *link, const char *cause)
 
 static void indicate_beam_event(const struct ho_link *link, const char *kind)
 {
-    ho_rrc_event(link->phy->user, kind, link->cell, NULL, NULL);
+    struct ho_rrc *rrc = link->phy->user;
+
+    ho_rrc_event(rrc, kind, link->cell, NULL, link == ho_pcell_link(rrc) ? NULL : "secondary");
 }
 
 static void indicate_failed_recovery(const struct ho_link *link)

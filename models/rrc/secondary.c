@@ -106,6 +106,7 @@ void ho_secondary_join(struct ho_secondary_cell *secondary, struct ho_cell *cell
         if (!secondary->link->mac.cell) /* its random access was only a delay */
             ho_mac_link_synchronise(ho_groups_open_scg(plane, cell), HO_NEVER);
         ho_groups_connect_scg(plane);
+        rrc->secondaries->scg_time -= ho_rrc_now(rrc);
         ho_rlm_start(&secondary->serving.rlm);
     }
     ho_gaps_review(rrc);
@@ -127,6 +128,7 @@ void ho_secondary_leave(struct ho_secondary_cell *secondary, const char *reason)
         ho_scg_sync(rrc, true);
         ho_rlm_stop(&secondary->serving.rlm);
         secondary->link->mac.claim = NULL;
+        rrc->secondaries->scg_time += ho_rrc_now(rrc);
     }
     ho_serving_cell_leave(&secondary->serving);
     ho_gaps_review(rrc);

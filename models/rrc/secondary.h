@@ -19,6 +19,7 @@ struct ho_secondaries {
     struct ho_change *changes; /* oldest first */
     bool in_service;           /* the PCell can carry a reconfiguration */
     bool own_scg, own_scells;  /* the policy has taken these over from the customary rules */
+    ho_time scg_time; /* see ho_scg_time; less the time of joining, while a PSCell serves */
     int count;
     struct ho_secondary_cell cells[]; /* the PSCell first */
 };
@@ -31,6 +32,13 @@ struct ho_secondaries {
 static inline struct ho_cell *ho_pscell(const struct ho_rrc *rrc)
 {
     return rrc->secondaries ? rrc->secondaries->cells->serving.link.cell : NULL;
+}
+
+/* For how long the UE has had a PSCell. */
+static inline ho_time ho_scg_time(const struct ho_rrc *rrc)
+{
+    return rrc->secondaries ? rrc->secondaries->scg_time + (ho_pscell(rrc) ? ho_rrc_now(rrc) : 0)
+                            : 0;
 }
 
 static inline enum ho_secondary_role ho_role_of(const struct ho_secondary_cell *secondary)

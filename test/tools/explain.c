@@ -1,6 +1,6 @@
 /* `hosim explain` on scripted levels. Unless a case says otherwise A is at -80 dBm, and B must
  * lead by over 3 dB for 160 ms. */
-#include "test/stories/explained.h"
+#include "test/tools/explain.h"
 
 #define RISES "B = steps(-100, 1, -75), "
 #define PACKETS                                                                                   \
@@ -14,13 +14,6 @@
     "setting { policy = policy.none {}, B = steps(-90) } " \
     "at(0.5, function() phone:configure(2, { hysteresis_db = 1, " trigger " }) end)"
 #define WEAK_LINK "link_failure = { lose_signalling = true }, "
-
-/* With single spaces, so that cases need not mind the columns. */
-static const char *squeezed(double at_s)
-{
-    write_file("answer", explained(1, at_s));
-    return shell("tr -s ' \\n' ' ' <answer").out;
-}
 
 static const struct {
     const char *scenario;
@@ -158,15 +151,6 @@ TEST_EACH(it_gives_the_reason_and_the_numbers, HO_COUNT(cases))
         assert_contains(text, cases[_i].says[i]);
 }
 
-static const char *const levels[] = { "summary", "events", "full" };
-
-static void run_at(const char *level, const char *scenario)
-{
-    write_file("story.lua",
-               format("include [[%s/test/stories/setting.lua]] %s", getenv("SOURCE"), scenario));
-    ck_assert_int_eq(shell("hosim run story.lua --trace %s -o trace.db", level).status, 0);
-}
-
 TEST_EACH(each_level_says_what_it_can, 3)
 {
     run_at(levels[_i], "setting { " RISES PACKETS "duration_s = 2 }");
@@ -205,14 +189,7 @@ TEST_EACH(each_level_says_what_it_can, 3)
 #define SILENT \
     "setting { " RISES "ue = { traffic = traffic.cbr { bytes = 100, interval_ms = 1000 } } }"
 
-enum { SUMMARY = 1, EVENTS = 2, FULL = 4, DETAILED = EVENTS | FULL, ANY = SUMMARY | DETAILED };
-
-static const struct {
-    const char *scenario;
-    double at_s;
-    int levels;
-    const char *says[4]; /* or, after "!", does not say */
-} accounts[] = {
+static const struct account accounts[] = {
     /* Lost messages. */
     { LTM_LOST,
       1.5,
@@ -361,17 +338,7 @@ static const struct {
 
 TEST_EACH(it_says_what_holds_and_nothing_else, HO_COUNT(accounts))
 {
-    for (int level = 0; level < HO_COUNT(levels); level++) {
-        if (!(accounts[_i].levels & 1 << level))
-            continue;
-        run_at(levels[level], accounts[_i].scenario);
-
-        const char *text = squeezed(accounts[_i].at_s);
-
-        for (const char *const *part = accounts[_i].says; *part; part++)
-            ck_assert_msg(**part == '!' ? !strstr(text, *part + 1) : !!strstr(text, *part),
-                          "%s: %s", *part, text);
-    }
+    check_account(&accounts[_i]);
 }
 
 /* The source is 100 m away and the target `target_m`. The script asks for the handover at 0.5 s. */

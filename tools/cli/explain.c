@@ -56,8 +56,8 @@ static const struct argp parser = {
         },
     .parser = parse,
     .args_doc = "TRACE --ue N --at SECONDS",
-    .doc = "Say why a UE did or did not hand over at some time, where each millisecond went, and "
-           "what became of its packets.\v"
+    .doc = "Say why a UE did or did not hand over or change a secondary cell at some time, where "
+           "each millisecond went, and what became of its packets.\v"
            "Example:\n"
            "  hosim explain city.db --ue 3 --at 12.5",
 };
@@ -122,10 +122,16 @@ static int check(struct ho_trace *trace, const struct question *question)
 
 /* Each uses the temporary tables of those before it. */
 static const char *const scripts[] = {
-    "traces/query/explain/facts.sql",    "traces/query/explain/levels.sql",
-    "traces/query/explain/packets.sql",  "traces/query/explain/moment.sql",
-    "traces/query/explain/triggers.sql", "traces/query/explain/reports.sql",
-    "traces/query/explain/handover.sql", "traces/query/explain/delays.sql",
+    "traces/query/explain/facts.sql",
+    "traces/query/explain/levels.sql",
+    "traces/query/explain/packets.sql",
+    "traces/query/explain/moment.sql",
+    "traces/query/explain/triggers.sql",
+    "traces/query/explain/reports.sql",
+    "traces/query/explain/handover.sql",
+    "traces/query/explain/secondary_cells.sql",
+    "traces/query/explain/secondary_changes.sql",
+    "traces/query/explain/delays.sql",
 };
 
 static bool answer(struct ho_trace *trace, const struct question *question)

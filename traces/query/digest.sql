@@ -2,7 +2,8 @@
 -- Each column of `summary` is a pass over its table, so the attempts are counted here in one.
 WITH s AS MATERIALIZED (
   SELECT scenario, policy, seed, ues, ping_pongs, link_failures, outage_ratio, mean_rate_mbps, mean_sinr_db,
-         gap_ratio, no_data_ratio, mean_delay_ms, late_ratio, satisfied_ratio, a.*
+         gap_ratio, no_data_ratio, mean_delay_ms, late_ratio, satisfied_ratio, scg_additions, scg_changes, scg_releases,
+         scg_failures, mcg_recoveries, mean_scg_execution_ms, scg_ratio, scell_additions, scell_changes, scell_releases, a.*
   FROM summary, (SELECT count(*) AS attempts, count(*) FILTER (WHERE outcome = 'success') AS handovers,
                         count(*) FILTER (WHERE outcome = 'failed') AS handover_failures,
                         count(*) FILTER (WHERE outcome = 'rejected') AS rejections
@@ -26,6 +27,19 @@ SELECT * FROM (
 UNION ALL
 SELECT printf('  link failures  %,d; outage %.2f%% of the time', link_failures, 100 * outage_ratio)
        || iif(no_data_ratio ISNULL, '', printf(', no data %.2f%%', 100 * no_data_ratio)) FROM s
+UNION ALL
+SELECT printf('  SCG            added %,d, changed %,d, released %,d, failed %,d', scg_additions, scg_changes, scg_releases, scg_failures)
+       || iif(rejected, printf(', rejected %,d', rejected), '')
+       || iif(mean_scg_execution_ms ISNULL, '', printf('; execution %.1f ms on average', mean_scg_execution_ms))
+       || printf('; served %.1f%% of the time', 100 * scg_ratio)
+FROM s, (SELECT count(*) AS tried, total(outcome = 'rejected') AS rejected FROM secondary_attempts WHERE run = :run AND kind GLOB 'scg_*')
+WHERE tried OR scg_ratio > 0
+UNION ALL
+SELECT printf('  MCG recovery   %,d of %,d brought a handover command', mcg_recoveries, tried)
+FROM s, (SELECT count(*) AS tried FROM secondary_attempts WHERE run = :run AND kind = 'mcg_recovery') WHERE tried
+UNION ALL
+SELECT printf('  SCells         added %,d, changed %,d, released %,d', scell_additions, scell_changes, scell_releases)
+FROM s WHERE scell_additions + scell_changes + scell_releases
 UNION ALL
 SELECT printf('  link           %.2f Mbit/s and %.1f dB SINR on average', mean_rate_mbps, round(mean_sinr_db, 1) + 0)
        || iif(gap_ratio > 0, printf('; gaps %.1f%% of the time', 100 * gap_ratio), '')

@@ -11,6 +11,16 @@ CREATE VIEW losses AS
 -- The rows of `failures` that count: those after the warm-up.
 SELECT f.* FROM failures f JOIN runs r USING (run) WHERE f.t_ms >= r.warmup_s * 1000;
 
+DROP VIEW IF EXISTS secondary_attempts;
+CREATE VIEW secondary_attempts AS
+-- The rows of `secondary_changes` that count: those after the warm-up, by the time of the failure,
+-- the candidate's choice or the decision. The cells that a UE starts with are left out, and so are
+-- the SCells that only go and come with the primary cell of their group.
+SELECT c.* FROM secondary_changes c JOIN runs r USING (run)
+WHERE iif(kind IN ('scg_failure', 'mcg_recovery'), report_ms, coalesce(trigger_ms, decision_ms)) >= r.warmup_s * 1000
+  AND event IS NOT 'attach'
+  AND NOT (kind GLOB 'scell_*' AND event IN ('handover', 'link_failure', 'scg_change', 'scg_release', 'scg_failure'));
+
 DROP VIEW IF EXISTS stays;
 CREATE VIEW stays AS
 -- Time in a cell, from one successful handover to the next. A failure voids the stay.
@@ -86,7 +96,10 @@ CREATE VIEW summary AS
 -- `mean_mos` is over the calls, and `mean_candidates` is how many places are kept for a UE.
 -- `tcp_goodput_mbps` is the mean of the TCP flows. `mean_file_ms` is over the files that began after
 -- the warm-up, and counts an unfinished one until its UE's run ended. `mean_stall_ms` is over the
--- `stalls` that ended after the warm-up.
+-- `stalls` of handovers and link failures that ended after the warm-up, and `mean_scg_stall_ms` over
+-- those of secondary changes. The counts from `scg_additions` on are the successes in
+-- `secondary_attempts`, but for `scg_failures`. `mean_scg_execution_ms` is over the SCG's additions
+-- and changes, and `scg_ratio` is the share of the time with a PSCell.
 SELECT *,
   (SELECT avg(outcome = 'success') FROM attempts
    WHERE run = s.run AND outcome IN ('success', 'failed', 'rejected')) AS success_ratio,
@@ -110,8 +123,22 @@ SELECT *,
   (SELECT avg(duration_ms) FROM files JOIN runs USING (run)
    WHERE run = s.run AND start_ms >= warmup_s * 1000) AS mean_file_ms,
   (SELECT avg(stall_ms) FROM stalls JOIN runs USING (run)
-   WHERE run = s.run AND to_ms >= warmup_s * 1000) AS mean_stall_ms,
-  (SELECT sum(candidate_ms) / sum(present_ms) FROM ues WHERE run = s.run) AS mean_candidates
+   WHERE run = s.run AND to_ms >= warmup_s * 1000
+     AND coalesce(attempt, 0) NOT IN (SELECT attempt FROM secondary_changes WHERE run = s.run)) AS mean_stall_ms,
+  (SELECT sum(candidate_ms) / sum(present_ms) FROM ues WHERE run = s.run) AS mean_candidates,
+  (SELECT count(*) FROM secondary_attempts WHERE run = s.run AND kind = 'scg_add' AND outcome = 'success') AS scg_additions,
+  (SELECT count(*) FROM secondary_attempts WHERE run = s.run AND kind = 'scg_change' AND outcome = 'success') AS scg_changes,
+  (SELECT count(*) FROM secondary_attempts WHERE run = s.run AND kind = 'scg_release' AND outcome = 'success') AS scg_releases,
+  (SELECT count(*) FROM secondary_attempts WHERE run = s.run AND kind = 'scg_failure') AS scg_failures,
+  (SELECT count(*) FROM secondary_attempts WHERE run = s.run AND kind = 'mcg_recovery' AND outcome = 'success') AS mcg_recoveries,
+  (SELECT count(*) FROM secondary_attempts WHERE run = s.run AND kind = 'scell_add' AND outcome = 'success') AS scell_additions,
+  (SELECT count(*) FROM secondary_attempts WHERE run = s.run AND kind = 'scell_change' AND outcome = 'success') AS scell_changes,
+  (SELECT count(*) FROM secondary_attempts WHERE run = s.run AND kind = 'scell_release' AND outcome = 'success') AS scell_releases,
+  (SELECT avg(execution_ms) FROM secondary_attempts WHERE run = s.run AND kind IN ('scg_add', 'scg_change')) AS mean_scg_execution_ms,
+  (SELECT avg(stall_ms) FROM stalls JOIN runs USING (run)
+   WHERE run = s.run AND to_ms >= warmup_s * 1000
+     AND attempt IN (SELECT attempt FROM secondary_changes WHERE run = s.run)) AS mean_scg_stall_ms,
+  (SELECT total(scg_ms) / sum(present_ms) FROM ues WHERE run = s.run) AS scg_ratio
 FROM (SELECT r.run, r.scenario, r.policy, r.overrides, r.seed, r.status, r.duration_s,
   (SELECT count(*) FROM ues WHERE run = r.run) AS ues,
   (SELECT count(*) FROM attempts WHERE run = r.run) AS attempts,

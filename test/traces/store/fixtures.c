@@ -1,6 +1,6 @@
-/* Files of format 1, which every later hosim must open. They are never made again; a new format
- * gets a folder of its own. In trace.db, run 1 is road.lua under a3 at the full level, and runs 2
- * to 4 are under each model, from `hosim train road.lua --policy P`. */
+/* Files of older formats, which every later hosim must open. They are never made again; a new
+ * format gets a folder of its own. In format 1's trace.db, run 1 is road.lua under a3 at the full
+ * level, and runs 2 to 4 are under each model, from `hosim train road.lua --policy P`. */
 #include "test/harness.h"
 
 #define CHOICES "SELECT report_ms, source, target FROM handovers WHERE run = %d ORDER BY report_ms"
@@ -97,9 +97,24 @@ TEST(a_trace_of_format_1_takes_more_runs)
     assert_holds_the_old_runs();
     ck_assert_str_eq(rows("SELECT run, seed, handovers FROM summary WHERE run > 4"),
                      "5|2|3; 6|3|3");
-    ck_assert_str_eq(rows("PRAGMA user_version"), "2");
+    ck_assert_str_eq(rows("PRAGMA user_version"), "3");
     ck_assert_str_eq(rows(NEW_VALUES), "0|3");
     ck_assert_str_eq(rows("SELECT run FROM summary WHERE no_data_ratio NOTNULL"), "5; 6");
+}
+
+/* It has one run of the same road.lua, and nothing of secondary cells. */
+TEST(a_trace_of_format_2_is_read_and_takes_more_runs)
+{
+    unpack();
+    succeed("gunzip <\"$SOURCE\"/test/fixtures/2/trace.db.gz >trace.db; cp trace.db old.db");
+    ck_assert_str_eq(rows("PRAGMA user_version"), "2");
+    ck_assert_str_eq(succeed("hosim query trace.db --csv "
+                             "'SELECT handovers, scg_changes, scg_ratio FROM summary' | tail -1"),
+                     "3,0,0.0\n");
+    assert_contains(succeed("hosim explain trace.db --ue 1 --at 5"), "Trigger 1 (a3) needs");
+    succeed("hosim report trace.db --run 1 -o one.html; hosim query trace.db stall;"
+            "cmp trace.db old.db; hosim run road.lua --seed 2 -o trace.db");
+    ck_assert_str_eq(rows("SELECT handovers, scg_changes FROM summary"), "3|0; 3|0");
 }
 
 TEST_EACH(a_model_of_format_1_decides_as_it_did, HO_COUNT(policies))

@@ -89,7 +89,7 @@ function findIncidents(side) {
   });
   /** @type {Incident[]} */
   const failures = rows(side, 'failures').filter((loss) => !ofAccess(loss)).map((loss) => ({
-    ue: loss.ue, t_ms: loss.t_ms, source: loss.cell, target: loss.recovered_cell, type: 'failure', loss, left: true,
+    ue: loss.ue, t_ms: loss.lost_ms, source: loss.cell, target: loss.recovered_cell, type: 'failure', loss, left: true,
     outcome: `link failure: ${inWords(loss.class)}`,
     interruption_ms: loss.recovered_ms === null ? null : loss.recovered_ms - loss.lost_ms, no_data_ms: loss.no_data_ms,
   }));

@@ -14,6 +14,7 @@ const STEPS = {
   handover_command: ['Handover command', SOURCE, UE], condition_met: ['Candidate is chosen', UE],
   candidate_selected: ['Candidate is selected', UE], cell_switch_command: ['Cell switch command', SOURCE, UE],
   early_sync: ['Early synchronisation', SOURCE, UE], early_timing_advance: ['Order for an early preamble', SOURCE, UE],
+  mcg_failure: ['MCG is suspended', UE], mcg_failure_information: ['MCG failure information, through the SCG', UE, SOURCE],
   beam_failure: ['Beam fails', UE], beam_recovery: ['Beam is recovered', UE],
   status_transfer: ['Status transfer', SOURCE, TARGET], preamble: ['Random access preamble', UE, TARGET],
   ready: ['Ready for the target', UE], rlc_failure: ['RLC gives up', UE], random_access_failure: ['Random access gives up', UE],

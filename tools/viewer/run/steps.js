@@ -1,6 +1,6 @@
 // The steps of an incident, for its sequence chart and its waterfall.
 
-const OF_LINK = /^(beam_failure|beam_recovery|t31[012]_|reestablishment_|setup_|idle|candidate_selected|report_lost)/;
+const OF_LINK = /^(beam_failure|beam_recovery|t31[0126]_|mcg_failure|reestablishment_|setup_|idle|candidate_selected|report_lost)/;
 const OF_PREPARATION = /^(decision|handover_(request|acknowledge|reject|command)|message_lost)$/;
 
 /**
@@ -57,8 +57,9 @@ function incidentSteps(panel, incident) {
 
   const since = events.filter(({ t_ms }) => t_ms <= incident.t_ms);
   const latest = (/** @type {RegExp} */ kinds) => since.filter(({ kind }) => kinds.test(kind)).at(-1);
-  const beam = latest(/^beam_(failure|recovery)|_complete$/), timer = latest(/^t310_start|_complete$/);
-  const start_ms = Math.min(incident.t_ms, beam?.kind === 'beam_failure' ? beam.t_ms : Infinity, timer?.kind === 't310_start' ? timer.t_ms : Infinity);
+  const beam = latest(/^(beam_failure|beam_recovery|(handover|reestablishment|setup)_complete)/);
+  const timer = latest(/^(t310_start|(handover|reestablishment|setup)_complete)/);
+  const start_ms = Math.min(loss?.t_ms ?? incident.t_ms, beam?.kind === 'beam_failure' ? beam.t_ms : Infinity, timer?.kind === 't310_start' ? timer.t_ms : Infinity);
   return events.filter(({ t_ms, kind }) => t_ms >= start_ms && t_ms <= (loss?.recovered_ms ?? Infinity)
     && (OF_LINK.test(kind) || OF_PREPARATION.test(kind) || kind === 'measurement_report' || kind === 'handover_complete'));
 }

@@ -10,20 +10,34 @@ FROM runs WHERE run = :run;
 CREATE TEMP TABLE settings (name PRIMARY KEY, value);
 INSERT OR IGNORE INTO settings SELECT name, value FROM parameters WHERE run = :run AND instance AND value NOTNULL;
 
-CREATE TEMP TABLE places (cell INTEGER PRIMARY KEY, carrier, rat, freq_mhz, cio_db, carrier_offset_db);
-INSERT INTO places SELECT cell, carrier, rat, freq_mhz, cio_db, carrier_offset_db FROM cells WHERE run = :run;
+CREATE TEMP TABLE places (cell INTEGER PRIMARY KEY, carrier, rat, freq_mhz, cio_db, carrier_offset_db, scg_only);
+INSERT INTO places SELECT cell, carrier, rat, freq_mhz, cio_db, carrier_offset_db, scg_only IS 1 FROM cells WHERE run = :run;
 
--- `n` orders the events of one instant.
-CREATE TEMP TABLE log (n INTEGER PRIMARY KEY, t_ms, kind, cell, peer, detail);
-INSERT INTO log SELECT rowid, t_ms, kind, cell, peer, detail FROM events WHERE run = :run AND ue = :ue;
+-- `n` orders the events of one instant. The beams of secondary cells are left out.
+CREATE TEMP TABLE log (n INTEGER PRIMARY KEY, t_ms, kind, cell, peer, detail, attempt);
+INSERT INTO log SELECT rowid, t_ms, kind, cell, peer, detail, attempt FROM events
+WHERE run = :run AND ue = :ue AND detail IS NOT 'secondary';
 CREATE INDEX log_by_kind ON log (kind, t_ms);
 
-CREATE TEMP TABLE sent AS SELECT rowid AS id, * FROM reports WHERE run = :run AND ue = :ue;
+CREATE TEMP TABLE configured AS
+SELECT rowid AS id, *, configuration < 9 AND coalesce(serving, 'pcell') = 'pcell' AS for_handover FROM triggers
+WHERE run = :run AND coalesce(ue, :ue) = :ue;
+CREATE INDEX configured_by_number ON configured (configuration, t_ms);
+
+CREATE TEMP TABLE sent AS
+SELECT rowid AS id, * FROM reports r WHERE run = :run AND ue = :ue
+  AND (SELECT for_handover FROM configured WHERE configuration = r.configuration AND t_ms <= r.t_ms AND event = r.event
+       ORDER BY t_ms DESC, id DESC) IS NOT 0;
 CREATE INDEX sent_by_event ON sent (event, t_ms);
 
+CREATE TEMP TABLE changes AS SELECT rowid AS id, * FROM secondary_changes WHERE run = :run AND ue = :ue;
+
+-- `searching_ms` is from when the UE has no cell and knows it. Fast MCG recovery puts that off.
 CREATE TEMP TABLE breaks AS
-SELECT failures.rowid AS id, *, coalesce(recovered_ms, never) AS end_ms FROM failures, asked
-WHERE run = :run AND ue = :ue;
+SELECT f.rowid AS id, f.*, asked.*, coalesce(recovered_ms, never) AS end_ms, c.id AS recovery,
+       iif(c.outcome IN ('cancelled', 'unfinished'), never, max(t_ms, lost_ms)) AS searching_ms
+FROM failures f LEFT JOIN changes c ON kind = 'mcg_recovery' AND report_ms = t_ms, asked
+WHERE f.run = :run AND f.ue = :ue;
 
 -- A candidate occupies the UE only once it is used. Without events, an attempt that ended early
 -- has no known end.
@@ -31,6 +45,7 @@ CREATE TEMP TABLE tries AS
 WITH own AS (
   SELECT h.rowid AS id, h.*,
     coalesce(trigger_ms, decision_ms) AS start_ms, trigger_ms NOTNULL OR kind NOT IN ('conditional', 'ltm') AS occupies,
+    event = 'recovery' AND trigger_ms ISNULL AS through_scg,
     (SELECT n FROM log WHERE kind = 'decision' AND t_ms = decision_ms AND peer = target) AS first_n,
     (SELECT min(id) FROM breaks WHERE end_ms > coalesce(execute_ms, trigger_ms, decision_ms)
        AND (event = 'recovery' OR outcome = 'failed' AND (execute_ms NOTNULL OR h.cause <> 't304'))) AS break,
@@ -44,7 +59,7 @@ WITH own AS (
   FROM own
 )
 SELECT *, coalesce(complete_ms, (SELECT t_ms FROM log WHERE n = last_n),
-                   (SELECT t_ms FROM breaks WHERE id = break AND t_ms >= start_ms),
+                   (SELECT max(t_ms, lost_ms) FROM breaks WHERE id = break AND max(t_ms, lost_ms) >= start_ms),
                    (SELECT reached_ms FROM asked WHERE outcome = 'unfinished')) AS end_ms
 FROM ended;
 
@@ -52,18 +67,18 @@ FROM ended;
 CREATE TEMP TABLE attempt AS
 SELECT tries.*, max(start_ms - :t, :t - coalesce(end_ms, start_ms), 0) AS distance_ms FROM tries, asked
 WHERE distance_ms <= near_ms OR :t BETWEEN coalesce(condition_ms, entered_ms) AND start_ms AND event <> 'recovery'
-   OR break IN (SELECT id FROM breaks WHERE :t BETWEEN lost_ms AND end_ms)
+   OR break IN (SELECT id FROM breaks WHERE :t BETWEEN min(t_ms, lost_ms) AND end_ms)
 ORDER BY distance_ms, id DESC LIMIT 1;
 
 CREATE TEMP TABLE failure AS
 SELECT * FROM breaks
 WHERE id = (SELECT break FROM attempt)
-   OR id = (SELECT id FROM breaks WHERE :t BETWEEN lost_ms - near_ms AND end_ms + near_ms
-            ORDER BY max(lost_ms - :t, :t - end_ms) LIMIT 1);
+   OR id = (SELECT id FROM breaks WHERE :t BETWEEN min(t_ms, lost_ms) - near_ms AND end_ms + near_ms
+            ORDER BY max(min(t_ms, lost_ms) - :t, :t - end_ms) LIMIT 1);
 
 -- The first of these that applies, if any, is why the UE could not start a handover.
 CREATE TEMP TABLE obstacle AS
-SELECT text FROM (
+SELECT text, rank <= 2 AS absent FROM (
   SELECT 1 AS rank, coalesce('It is absent: it joins the run at ' || s(first_ms) || '.',
                              'It is absent: the run ends before it joins.') AS text
   FROM asked, (SELECT min(t_ms) AS first_ms FROM log) WHERE detailed AND coalesce(first_ms, never) > :t
@@ -81,7 +96,10 @@ SELECT text FROM (
   UNION ALL
   SELECT 5, printf(iif(detailed, 'It has no cell: it is recovering from the failure at %s.',
                        'It has had no cell since the failure at %s.'), s(t_ms))
-  FROM breaks WHERE t_ms <= :t AND :t < end_ms
+  FROM breaks WHERE searching_ms <= :t AND :t < end_ms
+  UNION ALL
+  SELECT 6, printf('It has only its SCG: its PCell failed at %s, and it awaits a handover command.', s(t_ms))
+  FROM breaks WHERE t_ms <= :t AND :t < searching_ms
 ) ORDER BY rank LIMIT 1;
 
 -- Which messages take the signalling bearer, where they are late and not lost.
@@ -101,7 +119,10 @@ WHERE kind = 'report_lost' AND reports AND EXISTS (
   SELECT * FROM log WHERE t_ms = l.t_ms AND kind IN ('t304_start', 'ready', 't304_expiry', 'handover_complete', 't310_expiry',
                                                     't312_expiry', 'rlc_failure', 'random_access_failure'));
 
-CREATE TEMP TABLE accesses AS SELECT * FROM preambles WHERE run = :run AND ue = :ue AND outcome <> 'answered';
+CREATE TEMP TABLE accesses AS
+SELECT *, CASE outcome WHEN 'collided' THEN 'collides with another UE''s' WHEN 'unheard' THEN printf('is not heard, at %s dBm', num(power_dbm))
+                       ELSE 'is answered, but the UE misses the response' END AS missed
+FROM preambles WHERE run = :run AND ue = :ue AND outcome <> 'answered';
 
 -- Each message lost on the source's link, until one of its kind gets through or the UE leaves the
 -- cell. Only the first loss of such a series is logged.
@@ -125,6 +146,14 @@ WHERE kind IN ('attach', 'handover_complete', 'reestablishment_complete', 'setup
   AND t_ms <= :t AND NOT EXISTS (SELECT * FROM obstacle)
 ORDER BY n DESC LIMIT 1;
 
+-- Its secondary cells. Each serves from the change that brought it until the next that leaves it.
+CREATE TEMP TABLE secondaries AS
+SELECT target AS cell, carrier, kind GLOB 'scg_*' AS is_pscell, complete_ms AS since_ms
+FROM (SELECT max(id) AS id, kind, target, complete_ms FROM changes
+      WHERE outcome = 'success' AND kind <> 'mcg_recovery' AND complete_ms <= :t GROUP BY target) joined JOIN places ON cell = target
+WHERE NOT EXISTS (SELECT * FROM changes WHERE id > joined.id AND source = joined.target AND execute_ms <= :t)
+  AND NOT EXISTS (SELECT * FROM obstacle WHERE absent);
+
 CREATE TEMP TABLE lately AS SELECT log.* FROM stay, log WHERE log.n > stay.n AND log.t_ms <= :t;
 
 CREATE TEMP TABLE rules AS
@@ -132,9 +161,8 @@ SELECT *, iif(configuration, printf('Trigger %d (%s)', configuration, event),
               printf('The execution condition (%s%s)', event, iif(unfiltered, ', on L1 levels', ''))) AS name,
        iif(configuration, event, iif((SELECT value FROM settings WHERE name = 'handover.kind') = 'ltm', 'l1', 'execution')) AS detail,
        event IN ('a3', 'a4', 'a5', 'b1', 'b2') AS on_neighbours
-FROM (SELECT max(rowid), * FROM triggers
-      WHERE run = :run AND coalesce(ue, :ue) = :ue AND t_ms <= :t GROUP BY configuration)
-WHERE event NOTNULL AND EXISTS (SELECT * FROM stay);
+FROM (SELECT max(id), * FROM configured WHERE t_ms <= :t GROUP BY configuration)
+WHERE event NOTNULL AND for_handover AND EXISTS (SELECT * FROM stay);
 
 -- One on another carrier that the policy chose by any event but A3 has no bar to meet, unless the
 -- script set one. The log does not tell it from a reserve, which has.

@@ -11,6 +11,8 @@ SELECT char(10) || printf('Handover from cell %d to cell %d (%s, %s): %s', sourc
           WHEN 'admission' THEN ', because the target was full'
           WHEN 'cell_off' THEN ', because the target was off'
           WHEN 't304' THEN ', because the UE did not reach the target in time' || iif(execute_ms ISNULL, '; it kept its source', '')
+          WHEN 't316' THEN ', because T316 expired before the command came'
+          WHEN 'scg_failure' THEN ', because the SCG failed too before the command came'
           WHEN 'departure' THEN ', because the UE left the run'
           WHEN 'end' THEN ', because the run ended'
           ELSE iif(cause = 'rlc' AND execute_ms NOTNULL, ', because its completion did not reach the target',
@@ -27,6 +29,7 @@ WITH wording (kind, rank, text) AS (VALUES
   ('beam_recovery', 7, 'beam is recovered'),
   ('t310_expiry', 7, 'T310 expires'),
   ('t312_expiry', 7, 'T312 expires'),
+  ('t316_expiry', 14, 'T316 expires'),
   ('cell_switch_command', 9, 'cell switch command reaches the UE'),
   ('ready', 11, 'UE has processed the command, and waits for a random access occasion'),
   ('preamble', 11, 'preamble reaches the target'),
@@ -57,9 +60,9 @@ UNION ALL
 SELECT decision_ms, 2, 'report reaches the source, on the signalling bearer' FROM attempt, air
 WHERE reports AND report_ms < decision_ms
 UNION ALL
-SELECT decision_ms, 3, iif(event = 'script', 'script decides', 'policy decides') FROM attempt
+SELECT decision_ms, 3, iif(through_scg, 'master node', iif(event = 'script', 'script', 'policy')) || ' decides' FROM attempt
 UNION ALL
-SELECT command_ms, 6, 'command reaches the UE' || iif(kind IN ('conditional', 'ltm'), ', which keeps it as a candidate', '') FROM attempt
+SELECT command_ms, 6, 'command reaches the UE' || iif(through_scg, ', through the SCG', '') || iif(kind IN ('conditional', 'ltm'), ', which keeps it as a candidate', '') FROM attempt
 UNION ALL
 SELECT condition_ms, 7, 'execution condition holds' FROM attempt
 UNION ALL
@@ -67,15 +70,12 @@ SELECT trigger_ms, 8, CASE WHEN event = 'recovery' THEN 'UE selects the candidat
                            WHEN kind = 'ltm' AND (SELECT value FROM settings WHERE name = 'handover.conditional_ltm') IS NOT 'true'
                            THEN 'L1 report is sent' ELSE 'candidate is chosen' END FROM attempt
 UNION ALL
-SELECT execute_ms, iif(kind = 'daps', 13, 10), iif(event = 'recovery', 'UE starts its access', 'UE leaves the source; data stops') FROM attempt
+SELECT execute_ms, iif(kind = 'daps', 13, 10), iif(event = 'recovery' AND NOT through_scg, 'UE starts its access', 'UE leaves the source; data stops') FROM attempt
 UNION ALL
 SELECT t_ms, iif(t_ms <= (SELECT trigger_ms FROM attempt WHERE event = 'recovery'), min(rank, 7), rank), text
 FROM during JOIN wording USING (kind)
 UNION ALL
-SELECT min(t_ms), 12, printf('preamble %d ', transmission)
-  || CASE a.outcome WHEN 'collided' THEN 'collides with another UE''s' WHEN 'unheard' THEN printf('is not heard, at %s dBm', num(power_dbm))
-                    ELSE 'is answered, but the UE misses the response' END
-  || iif(count(*) > 1, printf('; likewise %d more', count(*) - 1), '')
+SELECT min(t_ms), 12, printf('preamble %d ', transmission) || missed || iif(count(*) > 1, printf('; likewise %d more', count(*) - 1), '')
 FROM attempt, accesses a WHERE cell = target AND t_ms > coalesce(trigger_ms, command_ms) AND t_ms <= end_ms GROUP BY a.outcome
 UNION ALL
 SELECT t_ms, 13, replace(replace(detail, '_', ' '), 'l1', 'L1') || ' is lost, and tried again' FROM during WHERE kind = 'message_lost'
@@ -83,7 +83,8 @@ UNION ALL
 SELECT complete_ms, 15, 'handover is complete; the target serves' FROM attempt
 UNION ALL
 SELECT end_ms, 14, iif(outcome = 'unfinished', 'run ends',
-  CASE cause WHEN 'rlc' THEN 'RLC gives up' WHEN 'random_access' THEN 'random access gives up' ELSE upper(cause) || ' expires' END)
+  CASE cause WHEN 'rlc' THEN 'RLC gives up' WHEN 'random_access' THEN 'random access gives up'
+             WHEN 'scg_failure' THEN 'SCG fails too' ELSE upper(cause) || ' expires' END)
 FROM attempt
 WHERE last_n ISNULL AND outcome <> 'success'
 UNION ALL
@@ -116,6 +117,7 @@ SELECT printf('%s at %s on cell %d. ',
                     FROM stuck WHERE dropped_ms = failure.t_ms), '')
        || coalesce((SELECT 'Lost before that: ' || group_concat(printf('the %s at %s', what, s(t_ms)), ', ') || '. '
                     FROM (SELECT max(n), what, t_ms FROM lost WHERE until_ms = failure.t_ms AND failure.state IS NOT 3 AND failure.cause <> 't304' GROUP BY what ORDER BY 1)), '')
+       || iif(recovery ISNULL, '', 'It waited on its SCG' || coalesce(' until ' || s(nullif(searching_ms, never)), '') || '. ')
        || coalesce((SELECT 'It went idle at ' || s(min(t_ms)) || '. ' FROM log WHERE kind = 'idle' AND t_ms BETWEEN failure.t_ms AND end_ms), '')
        || iif(cause = 't304' AND recovered_ms = lost_ms, printf('The UE fell back to cell %d, which had served it throughout', source),
               iif(recovered_ms ISNULL, 'The UE never recovered',

@@ -9,17 +9,25 @@ WHERE samples.rowid = (SELECT rowid FROM samples WHERE run = :run AND t_ms <= :t
 CREATE TEMP TABLE scale AS
 SELECT quantity, iif(quantity = 'rsrp', 'dBm', 'dB') AS unit
 FROM (SELECT coalesce((SELECT quantity FROM (
-        SELECT max(rowid), configuration, quantity FROM triggers
-        WHERE run = :run AND coalesce(ue, :ue) = :ue AND configuration AND t_ms <= (SELECT t_ms FROM seen)
-        GROUP BY configuration) WHERE quantity NOTNULL ORDER BY configuration), 'rsrp') AS quantity);
+        SELECT max(id), configuration, quantity, for_handover FROM configured
+        WHERE configuration AND t_ms <= (SELECT t_ms FROM seen)
+        GROUP BY configuration) WHERE quantity NOTNULL AND for_handover ORDER BY configuration), 'rsrp') AS quantity);
 
 -- The neighbours that each trigger would test.
 CREATE TEMP TABLE covered AS
 SELECT configuration, p.* FROM rules r, seen, places p
 WHERE (on_neighbours OR event = 'periodic') AND p.cell <> seen.cell
   AND NOT (event LIKE 'b_' AND p.rat = seen.rat) AND coalesce(r.carrier, p.carrier) = p.carrier
+  AND (NOT scg_only OR p.carrier IN (seen.carrier, r.carrier) OR event LIKE 'b_')
   AND carriers <> iif(p.carrier = seen.carrier, 'other', 'serving')
   AND (configuration OR p.cell IN (SELECT peer FROM candidates WHERE ready));
+
+-- How often gaps would give a result for each carrier, if it had them to itself.
+CREATE TEMP TABLE gap_intervals AS
+SELECT carrier, coalesce(value * (SELECT value FROM settings WHERE name = 'measurement.gaps_per_result'),
+                         CASE WHEN rat = 'lte' THEN max(480, value) WHEN rat = 'mmwave' OR freq_mhz >= 24250 THEN 40 * max(value, 20)
+                              ELSE max(200, 8 * value) END) AS alone_ms
+FROM settings, places WHERE name = 'measurement.gap_period_ms' GROUP BY carrier;
 
 -- Gaps give results at equal intervals (doc/measurement.md). A change in the set of carriers
 -- restarts them without an event, so the interval is NULL where there may have been one.
@@ -30,12 +38,9 @@ WITH latest AS (
 )
 SELECT start_ms, max(
   (SELECT value FROM settings WHERE name = 'measurement.period_ms'),
-  (SELECT coalesce(value * (SELECT value FROM settings WHERE name = 'measurement.gaps_per_result'),
-                   CASE WHEN p.rat = 'lte' THEN max(480, value) WHEN p.rat = 'mmwave' OR freq_mhz >= 24250 THEN 40 * max(value, 20)
-                        ELSE max(200, 8 * value) END)
-   FROM settings, seen JOIN places p ON p.cell = neighbour WHERE settings.name = 'measurement.gap_period_ms')
+  (SELECT alone_ms FROM seen JOIN places p ON p.cell = neighbour JOIN gap_intervals g ON g.carrier = p.carrier)
   * CASE WHEN (SELECT count(DISTINCT carrier) FROM places) = 2 THEN 1
-         WHEN NOT EXISTS (SELECT * FROM rules WHERE NOT configuration)
+         WHEN NOT EXISTS (SELECT * FROM rules WHERE NOT configuration) AND NOT EXISTS (SELECT * FROM configured WHERE NOT for_handover)
           AND NOT EXISTS (SELECT * FROM triggers WHERE run = :run AND ue = :ue AND t_ms > start_ms AND t_ms <= :t)
          THEN (SELECT count(DISTINCT carrier) FROM covered WHERE carrier <> latest.carrier) END) AS interval_ms
 FROM latest WHERE kind = 'gaps_start';
@@ -51,7 +56,8 @@ INSERT INTO readings
 SELECT cell, quantity, 0, level, t_ms, '' FROM seen, scale
 UNION ALL
 SELECT neighbour, quantity, 0, neighbour_level, CASE
-    WHEN p.carrier = seen.carrier OR (SELECT value FROM settings WHERE name = 'measurement.gaps') = 'false' THEN t_ms
+    WHEN p.carrier = seen.carrier OR p.carrier IN (SELECT carrier FROM secondaries WHERE since_ms <= seen.t_ms)
+      OR (SELECT value FROM settings WHERE name = 'measurement.gaps') = 'false' THEN t_ms
     ELSE coalesce((SELECT t_ms FROM measured WHERE cell = neighbour),
                   (SELECT ceil(round((start_ms + results * interval_ms) / value, 6)) * value
                    FROM (SELECT *, floor(round((seen.t_ms - start_ms) / interval_ms, 9)) AS results FROM gaps), settings

@@ -14,22 +14,23 @@ SELECT printf('It is on cell %d. Measured at %s: %s %s', cell, s(t_ms), upper(qu
                      (SELECT age FROM readings r WHERE r.cell = neighbour AND r.quantity = scale.quantity AND NOT unfiltered)))
 FROM seen, scale;
 
-WITH timers (timer, reason) AS (VALUES
-  ('t310', 'the SINR fell under ' || (SELECT num(value) FROM settings WHERE name = 'link_failure.qout_db') || ' dB'),
-  ('t312', 'a report was due during T310'),
-  ('t311', 'the search for a cell began')
+WITH timers (timer, section, reason) AS (VALUES
+  ('t310', 'link_failure', 'the SINR fell under ' || (SELECT num(value) FROM settings WHERE name = 'link_failure.qout_db') || ' dB'),
+  ('t312', 'link_failure', 'a report was due during T310'),
+  ('t311', 'link_failure', 'the search for a cell began'),
+  ('t316', 'dual_connectivity', 'the PCell failed')
 ), latest AS (
-  SELECT timer, reason, max(n) AS n, kind, t_ms FROM timers JOIN log ON kind IN (timer || '_start', timer || '_stop', timer || '_expiry')
+  SELECT timer, section, reason, max(n) AS n, kind, t_ms FROM timers JOIN log ON kind IN (timer || '_start', timer || '_stop', timer || '_expiry')
   WHERE t_ms <= :t GROUP BY timer
 )
 SELECT printf('%s has run for %s of its %s, since %s at %s', upper(timer), ms(:t - t_ms), ms(value), reason, s(t_ms))
        || coalesce((SELECT iif(kind = timer || '_stop', '; it stops at ', '; it expires at ') || s(t_ms) FROM log
                     WHERE n > latest.n AND kind IN (timer || '_stop', timer || '_expiry') ORDER BY n), '') || '.'
-FROM latest JOIN settings ON name = printf('link_failure.%s_ms', timer) WHERE kind = timer || '_start' ORDER BY n;
+FROM latest JOIN settings ON name = printf('%s.%s_ms', section, timer) WHERE kind = timer || '_start' ORDER BY n;
 
 SELECT printf('Beam %d has served since %s, by the choice of the policy or the script.', to_beam, s(t_ms))
 FROM (SELECT max(b.t_ms) AS t_ms, to_beam, cause FROM stay CROSS JOIN beam_switches b
-      WHERE b.run = :run AND b.ue = :ue AND b.t_ms BETWEEN stay.t_ms AND :t)
+      WHERE b.run = :run AND b.ue = :ue AND b.cell = stay.cell AND b.t_ms BETWEEN stay.t_ms AND :t)
 WHERE cause = 'policy';
 
 SELECT printf('Its beam failed at %s', s(t_ms))

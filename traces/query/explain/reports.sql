@@ -32,8 +32,11 @@ SELECT printf('The %s report of %s', event, s(t_ms))
             || iif(count(*) > 1, ' cells ', ' cell ') || group_concat(peer, ', ') FROM lately d
      WHERE kind = 'decision' AND d.t_ms = arrived_ms
        AND NOT EXISTS (SELECT * FROM tries WHERE decision_ms = d.t_ms AND target = peer AND event <> f.event AND event <> 'recovery')),
+    (SELECT iif(target ISNULL, 'released secondary cell ' || source, printf('chose cell %d as a secondary cell', target)) FROM changes
+     WHERE decision_ms = arrived_ms AND (event = 'policy' OR event = f.event AND report_ms = f.t_ms AND f.on_neighbours
+                                         AND target IN (SELECT cell FROM covered WHERE configuration = f.configuration))),
     (SELECT 'had a handover to cell ' || target || ' under way' FROM tries WHERE occupies AND start_ms <= arrived_ms AND arrived_ms < end_ms),
-    (SELECT 'changed the triggers' FROM triggers WHERE run = :run AND ue = :ue AND t_ms = arrived_ms AND NOT f.on_neighbours),
+    (SELECT 'changed the triggers' FROM configured WHERE ue = :ue AND configuration < 9 AND t_ms = arrived_ms AND NOT f.on_neighbours),
     (SELECT 'prepared no further candidate' FROM rules WHERE NOT configuration),
     'chose to stay') END || '.'
 FROM followed f ORDER BY t_ms, event;
