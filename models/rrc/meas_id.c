@@ -366,12 +366,12 @@ static void expire(struct ho_timer *timer)
 }
 
 /* Whether no neighbour could enter. */
-HO_INLINE bool none_can_enter(const struct ho_meas_id *meas)
+HO_INLINE bool none_can_enter(const struct ho_meas_id *meas, const struct ho_link *link)
 {
     const struct ho_rrc *rrc = meas->rrc;
     const float *values = ho_meas_values(meas);
-    int serving = ho_pcell_link(rrc)->index;
-    struct ho_condition condition = condition_of(meas, ho_pcell_link(rrc));
+    int serving = link->index;
+    struct ho_condition condition = condition_of(meas, link);
     _Alignas(64) ho_lanes near = { 0 };
 
     HO_EACH (each, rrc->ran->scenario->layers) {
@@ -379,6 +379,9 @@ HO_INLINE bool none_can_enter(const struct ho_meas_id *meas)
         float least = least_to_enter(meas, condition, layer);
         int end = layer->first_tracked + layer->tracked_count;
 
+        if (rrc->secondaries &&
+            !ho_trigger_covers(&meas->trigger, link->cell->carrier, &layer->carrier))
+            continue;
         for (int s = layer->first_tracked; s < end; s += HO_LANES) {
             HO_EACH_LANE (i)
                 near[i] += (float)((values[s + i] > least) & (s + i != serving) & (s + i < end));
@@ -393,16 +396,30 @@ static bool gaps_may_change(const struct ho_rrc *rrc)
            ho_gaps_serving_poor(rrc) != rrc->gaps.serving_poor;
 }
 
+HO_INLINE bool is_quiet(const struct ho_meas_id *meas)
+{
+    const struct ho_trigger *t = &meas->trigger;
+    const struct ho_link *link = ho_meas_serving(meas);
+
+    if (!link)
+        return true;
+    if (!meas->id || meas->entry_count || meas->unsent)
+        return false;
+    if (ho_event_has_neighbours(t->event))
+        return none_can_enter(meas, link);
+    return (t->event == HO_A1 || t->event == HO_A2) &&
+           !(ho_condition_margin(ho_condition_of(t, 0, 0), ho_meas_values(meas)[link->index]) >
+             t->hysteresis_db);
+}
+
 HO_VECTOR bool ho_meas_quiet(const struct ho_rrc *rrc)
 {
-    if (gaps_may_change(rrc) || rrc->secondaries)
+    if (gaps_may_change(rrc))
         return false;
     for (int id = 0; ho_pcell(rrc) && id < rrc->meas_config.end; id++) {
         const struct ho_meas_id *meas = ho_meas_id(rrc, id);
 
-        if (meas && meas->active &&
-            !(id && !meas->entry_count && !meas->unsent &&
-              ho_event_has_neighbours(meas->trigger.event) && none_can_enter(meas)))
+        if (meas && meas->active && !is_quiet(meas))
             return false;
     }
     return true;

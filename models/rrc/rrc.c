@@ -142,7 +142,10 @@ void ho_rrc_leave(struct ho_rrc *rrc)
 
 void ho_rrc_choose_beam(struct ho_rrc *rrc, int64_t beam, const void *who)
 {
-    const struct ho_cell *cell = ho_pcell(rrc);
+    struct ho_serving_cell *serving = ho_pscell(rrc) && ho_count_beams(ho_pcell(rrc)) == 1
+                                          ? &rrc->secondaries->cells->serving
+                                          : rrc->primary;
+    const struct ho_cell *cell = serving->link.cell;
 
     ho_require_own_network(rrc->ran->scenario, "chooses beams");
     if (!cell)
@@ -154,8 +157,8 @@ void ho_rrc_choose_beam(struct ho_rrc *rrc, int64_t beam, const void *who)
     if (rrc->ran->radio->beam_management->ideal)
         ho_refuse(rrc->ran->sim, who,
                   "a beam cannot be chosen while beam_management.ideal is true");
-    if (ho_link_manages_beams(ho_pcell_link(rrc)))
-        ho_beam_manager_choose(&rrc->primary->beams, (int)beam);
+    if (ho_link_manages_beams(&serving->link))
+        ho_beam_manager_choose(&serving->beams, (int)beam);
 }
 
 struct ho_vector ho_rrc_position(struct ho_rrc *rrc)

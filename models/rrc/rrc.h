@@ -81,8 +81,8 @@ void ho_serving_cell_leave(struct ho_serving_cell *serving);
 void ho_rrc_join(struct ho_rrc *rrc, struct ho_cell *cell);
 void ho_rrc_leave(struct ho_rrc *rrc);
 
-/* A policy's or the script's choice of the PCell's beam, or with 0 of none. `who` is blamed for one
- * that the cell does not have. */
+/* A policy's or the script's choice of a beam, or with 0 of none: the PCell's, or if that has only
+ * one, the PSCell's. `who` is blamed for one that the cell does not have. */
 void ho_rrc_choose_beam(struct ho_rrc *rrc, int64_t beam, const void *who);
 
 /* Also brings the leg, and so its velocity, up to now. */

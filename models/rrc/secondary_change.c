@@ -264,14 +264,19 @@ void ho_secondaries_suspend(struct ho_rrc *rrc, const char *reason)
 
     if (handover && !rrc->secondaries->in_service && !rrc->user_plane->groups->mcg_failed)
         return; /* DAPS has done so already */
+
+    bool keeps = handover && can_keep_scg(rrc), goes_on = keeps && change && change->reserved;
+
     rrc->secondaries->in_service = false;
     if (change && change->variant == HO_MCG_RECOVERY && handover)
         ho_change_step(change, HO_CHANGE_ON_PCELL_LEFT);
     else if (change && change->variant == HO_MCG_RECOVERY && !ends_run(reason))
         cancel(change, rrc->rlf.expired);
-    ho_cancel_changes(pscell, NULL, reason);
+    ho_cancel_changes(pscell, goes_on ? change : NULL, reason);
     ho_release_scells(rrc, HO_MCG, reason);
-    if (ho_pscell(rrc) && handover && can_keep_scg(rrc))
+    if (goes_on)
+        ho_change_step(change, HO_CHANGE_ON_PCELL_LEFT);
+    else if (keeps && ho_pscell(rrc))
         ho_change_step(ho_change_new(pscell, HO_SCG_KEEP, ho_pscell(rrc),
                                      (struct ho_motive){ .event = reason }),
                        HO_CHANGE_ON_PCELL_LEFT);

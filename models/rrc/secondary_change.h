@@ -61,7 +61,8 @@ struct ho_change {
     enum ho_change_state state;
     enum ho_change_event message; /* the one on its way */
     bool message_lost, on_srb, reserved;
-    bool by_air; /* its command, and later its execution */
+    bool with_handover; /* whose command stands for its own */
+    bool by_air;        /* its command, and later its execution */
     struct ho_message transit;
     struct ho_timer t304;
     ho_time delays[HO_PHASE_MESSAGES];

@@ -77,7 +77,7 @@ void ho_change_plan_execution(struct ho_change *change)
         return;
     }
     change->by_air = ho_signals_by_air(ran, change->target) && !ho_delay_is_set(total);
-    if (change->variant == HO_SCG_KEEP) /* the handover's command has been processed */
+    if (change->with_handover)
         divide(change, NULL,
                (double[]){ change->by_air ? 0 : HO_PRACH_WAIT_MS, HO_RESPONSE_MS, 0 });
     else if (change->by_air)

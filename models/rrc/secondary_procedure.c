@@ -109,6 +109,21 @@ static void deliver(struct ho_timer *timer)
     ho_timer_in(ho_rrc_queue(c->rrc), timer, ho_ms(c->rrc->ran->handover->retry_ms));
 }
 
+static void stop_t304(struct ho_change *c)
+{
+    if (ho_timer_stop(&c->t304))
+        note(c, "scg_t304_stop", NULL);
+}
+
+static void withdraw(struct ho_change *c)
+{
+    ho_timer_stop(&c->transit.timer);
+    if (c->on_srb)
+        ho_srb_forget(&c->transit);
+    c->on_srb = false;
+    stop_t304(c);
+}
+
 /* Preparation. */
 
 static void request(void *self)
@@ -261,12 +276,6 @@ static void respond(void *self)
         send(c, HO_CHANGE_ON_RESPONSE, c->delays[1]);
 }
 
-static void stop_t304(struct ho_change *c)
-{
-    if (ho_timer_stop(&c->t304))
-        note(c, "scg_t304_stop", NULL);
-}
-
 static void await_confirmation(void *self)
 {
     struct ho_change *c = self;
@@ -284,14 +293,20 @@ static void join_pscell(void *self)
     ho_secondary_join(c->secondary, c->target);
 }
 
-/* Both groups pause in a handover, and the secondary node keeps the UE's place (10.7). */
-static void pause_scg(void *self)
+/* Both groups pause in a handover, after which the UE makes for the PSCell that it had, or for the
+ * one that it was about to change to (10.7). */
+static void await_handover(void *self)
 {
     struct ho_change *c = self;
 
-    c->record.decision_ms = c->record.command_ms = now_ms(c);
-    reserve(c);
-    leave_source(c, "handover");
+    withdraw(c);
+    c->with_handover = true;
+    c->record.decision_ms = fmin(c->record.decision_ms, now_ms(c));
+    c->record.command_ms = fmin(c->record.command_ms, now_ms(c));
+    if (!c->reserved)
+        reserve(c);
+    if (isnan(c->record.execute_ms))
+        leave_source(c, "handover");
 }
 
 /* Failures. */
@@ -397,7 +412,8 @@ static void drop_candidate(void *self)
 #define ON(event)   HO_CHANGE_ON_##event
 #define TO(state)   HO_CHANGE_##state
 #define PREPARING   (IN(REQUESTED) | IN(ANSWERED) | IN(COMMANDED))
-#define UNDER_WAY   (PREPARING | IN(EXECUTING) | IN(ACCESSED) | IN(CONFIRMED) | IN(WAITING))
+#define ACCESSING   (IN(EXECUTING) | IN(ACCESSED) | IN(CONFIRMED))
+#define UNDER_WAY   (PREPARING | ACCESSING | IN(WAITING))
 
 static const struct ho_edge edges[] = {
     { DECIDED,     IN(NEW),        ON(DECISION),        TO(REQUESTED), request },
@@ -412,8 +428,10 @@ static const struct ho_edge edges[] = {
     { PSCELL,      IN(COMMANDED),  ON(COMMAND),         TO(EXECUTING), execute_command },
     { CONDITIONAL, IN(COMMANDED),  ON(COMMAND),         TO(PREPARED),  receive_command },
     { CONDITIONAL, IN(PREPARED),   ON(CONDITION),       TO(EXECUTING), execute },
-    { KEEP,        IN(NEW),        ON(PCELL_LEFT),      TO(WAITING),   pause_scg },
-    { KEEP,        IN(WAITING),    ON(PCELL_JOINED),    TO(CONFIRMED), start_access },
+    { KEEP,        IN(NEW),        ON(PCELL_LEFT),      TO(WAITING),   await_handover },
+    { PSCELL,      IN(ANSWERED) | IN(COMMANDED), ON(PCELL_LEFT), TO(WAITING), await_handover },
+    { ACCESS,      ACCESSING,      ON(PCELL_LEFT),      TO(WAITING),   await_handover },
+    { ACCESS,      IN(WAITING),    ON(PCELL_JOINED),    TO(CONFIRMED), start_access },
 
     { NEW_PSCELL,  IN(EXECUTING),  ON(READY),           TO(EXECUTING), access_and_complete },
     { NEW_PSCELL,  IN(EXECUTING),  ON(PREAMBLE),        TO(EXECUTING), respond },
@@ -422,7 +440,7 @@ static const struct ho_edge edges[] = {
     { NEW_PSCELL,  IN(EXECUTING),  ON(CONFIRMATION),    TO(CONFIRMED), NULL },
     { NEW_PSCELL,  IN(ACCESSED),   ON(RECONFIGURED),    TO(ACCESSED),  tell_secondary_node },
     { NEW_PSCELL,  IN(ACCESSED),   ON(CONFIRMATION),    TO(DONE),      join_pscell },
-    { KEEP,        IN(CONFIRMED),  ON(READY),           TO(CONFIRMED), start_random_access },
+    { ACCESS,      IN(CONFIRMED),  ON(READY),           TO(CONFIRMED), start_random_access },
     { ACCESS,      IN(CONFIRMED),  ON(PREAMBLE),        TO(CONFIRMED), respond },
     { ACCESS,      IN(CONFIRMED),  ON(RESPONSE),        TO(DONE),      join_pscell },
     { ACCESS,      IN(EXECUTING) | IN(CONFIRMED), ON(T304), TO(DONE),  fail_access },
@@ -552,10 +570,7 @@ static void retire(struct ho_change *c)
     while (*place != c)
         place = &(*place)->next;
     *place = c->next;
-    ho_timer_stop(&c->transit.timer);
-    if (c->on_srb)
-        ho_srb_forget(&c->transit);
-    stop_t304(c);
+    withdraw(c);
     if (c->reserved)
         ho_release_place(rrc->ran, c->target);
     if (c->target && !c->secondary->carrier)
@@ -578,7 +593,7 @@ void ho_change_step(struct ho_change *c, enum ho_change_event event)
     const struct ho_edge *edge =
         ho_machine_edge(&ho_secondary_machine, c->variant, c->state, event);
     struct ho_rrc *rrc = c->rrc;
-    const char *reason = c->variant == HO_SCG_KEEP ? "handover" : "scg_change";
+    const char *reason = c->with_handover ? "handover" : "scg_change";
 
     if (!(HO_BIT(event) & (c->variant == HO_SCELL_CHANGE ? UNTRACED | BETWEEN_NODES : UNTRACED)))
         note(c, event_names[event], c->record.cause ? c->record.cause : c->record.kind);

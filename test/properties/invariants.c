@@ -364,7 +364,7 @@ static void check_secondaries(const struct ledger *ledger, const struct ho_rrc *
     }
     for (const struct ho_change *c = ue->secondaries ? ue->secondaries->changes : NULL; c;
          c = c->next) {
-        HOLDS(ho_pcell(ue) || (c->variant == HO_SCG_KEEP && ue->rlf.state == HO_HANDING_OVER));
+        HOLDS(ho_pcell(ue) || (c->with_handover && ue->rlf.state == HO_HANDING_OVER));
         places[ho_cell_id(c->target)] += c->reserved;
         count += c->source && !isnan(c->record.execute_ms) &&
                  !(c->record.cause && is(c->record.cause, "t304"));

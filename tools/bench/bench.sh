@@ -95,6 +95,18 @@ bench_beams() {
     done
 }
 
+bench_secondary() {
+    local run=("$scenarios/two_legs.lua") flow one dual aggregated
+    printf '\nCPU time of 200 UEs with two serving cells, as a multiple of that with one\n'
+    printf '%-22s %12s %12s %8s\n' traffic dual aggregated 'at most'
+    for flow in voice full_buffer; do
+        one=$(least_of 3 hosim_cpu "${run[@]}" flow=$flow)
+        dual=$(least_of 3 hosim_cpu "${run[@]}" flow=$flow legs=dual)
+        aggregated=$(least_of 3 hosim_cpu "${run[@]}" flow=$flow legs=aggregated)
+        printf '%-22s %12.2f %12.2f %8s\n' $flow "$(calculate "$dual / $one")" "$(calculate "$aggregated / $one")" 2.2
+    done
+}
+
 ns3_schedulers() {
     for scheduler in PriorityQueue Heap Map; do "$build/bench/ns3_hold" $scheduler "$1" 2000000; done
     "$build/bench/ns3_hold" PriorityQueue "$1" 2000000
@@ -179,5 +191,5 @@ bench_slider() { PATH="$(realpath "$build"):$PATH" node "$(dirname "$0")/slider.
 # shellcheck source=tools/bench/scale.sh
 source "$(dirname "$0")/scale.sh"
 
-[ $# -gt 0 ] || set -- ns3 queue budget slot tcp beams trees network sweep python channel packets trace lessons growth threads city
+[ $# -gt 0 ] || set -- ns3 queue budget slot tcp beams secondary trees network sweep python channel packets trace lessons growth threads city
 for part; do "bench_$part"; done

@@ -31,7 +31,7 @@ static int cell_called(struct ho_log_reader *r, const char *name, double carrier
     if (cell == HO_MAX_CELLS)
         ho_table_refuse(r->table, "more than the limit of %d cells", HO_MAX_CELLS);
     if (cell == r->sightings.count) {
-        HO_PUSH(&r->sim->scope, r->sightings, (struct ho_sighting){ 0 });
+        HO_PUSH(&r->sim->scope, r->sightings, (struct ho_log_sighting){ 0 });
         HO_PUSH(&r->sim->scope, r->log->is_nr, nr);
     }
     return cell;
@@ -203,7 +203,7 @@ static int read_level(struct ho_log_reader *r, const struct ho_level_columns *co
     if (isnan(dbm))
         return -1;
 
-    struct ho_sighting *seen = &r->sightings.at[cell];
+    struct ho_log_sighting *seen = &r->sightings.at[cell];
 
     if (seen->last_heard == r->table->line) { /* the serving level counts, or else the strongest */
         if (seen->as_neighbour && dbm > r->log->levels.at[seen->as_neighbour - 1].dbm)

@@ -7,7 +7,7 @@
 #include "models/input/log/phones.h"
 #include "models/input/log/readings.h"
 
-struct ho_sighting {
+struct ho_log_sighting {
     int first_served, last_heard; /* lines of the file, or 0 */
     int as_neighbour;             /* that last level's number, from 1, if it was a neighbour's */
     int ue;                       /* that had it, */
@@ -21,10 +21,10 @@ struct ho_log_reader {
     struct ho_log *log;
 
     struct ho_log_clock clock;
-    HO_LIST(struct ho_sighting) sightings; /* by cell */
-    HO_LIST(ho_time) latest;               /* by UE */
-    struct ho_log_tally *tallies;          /* by column */
-    int *words_line;                       /* by column: the first with words in a doubtful one */
+    HO_LIST(struct ho_log_sighting) sightings; /* by cell */
+    HO_LIST(ho_time) latest;                   /* by UE */
+    struct ho_log_tally *tallies;              /* by column */
+    int *words_line; /* by column: the first with words in a doubtful one */
     struct ho_phones phones;
     struct ho_groups *groups;
     double nr_carrier; /* the latest NR serving cell's, or before that the first one's */

@@ -80,7 +80,12 @@ story("A handover keeps the secondary node, and both groups pause", function()
   expect("SELECT dropped FROM flows", 0)
 end)
 
-story("Or releases it, as DAPS must", { { dual = { keep_on_handover = false } }, { handover = { kind = "daps" } } },
+story("A change of PSCell that is under way is completed after it", { 0.98, 1.01 }, function(at_s)
+  en_dc { B = steps(-100, 1, -75), second = steps(-130, at_s, -85) }
+  expect("SELECT kind, source, target, complete_ms FROM secondary_changes WHERE attempt > 1", "scg_change|4|5|1275")
+end)
+
+story("A handover can release the SCG, as DAPS must", { { dual = { keep_on_handover = false } }, { handover = { kind = "daps" } } },
   function(changes)
     en_dc(with({ B = steps(-100, 1, -75), ue = calling() }, changes))
     expect("SELECT kind, event FROM secondary_changes", "scg_add|b1; scg_release|handover; scg_add|b1")
@@ -145,7 +150,8 @@ story("With a real anchor the UE changes LTE cell on the way, falls back to it, 
 end)
 
 story("A policy that names an NR cell has it made the PSCell", function()
-  en_dc { nr = MMWAVE, policy = policy.a2b2 {}, dual = { rules = false } }
+  en_dc { nr = MMWAVE, dual = { rules = false }, policy = policy.lua {
+    triggers = { { event = "b1", threshold_dbm = -100 } }, decide = function(report) return report.neighbours[1] end } }
   expect("SELECT kind, event, target FROM secondary_changes", "scg_add|b1|4")
 end)
 
