@@ -51,4 +51,5 @@ struct ho_carrier {
     const struct ho_frame *frame;
     const struct ho_formats *formats[HO_DIRECTIONS]; /* only under `rate.mcs` */
     bool scg_only;                                   /* it is one of dual_connectivity's */
+    bool scell_only;                                 /* and has no PSCell */
 };

@@ -39,6 +39,8 @@ bool ho_trigger_covers(const struct ho_trigger *trigger, const struct ho_carrier
                                                  inter_rat || !ho_trigger_is_of_pcell(trigger))
                                              : trigger->scg_carriers == HO_SCG_CARRIERS_ONLY)
         return false;
+    if (carrier->scell_only && trigger->scg_carriers == HO_SCG_CARRIERS_ONLY)
+        return false;
     if (trigger->carrier && trigger->carrier != carrier)
         return false;
     return trigger->carriers == HO_CARRIERS_ALL || trigger->carriers == HO_CARRIERS_NEEDED ||

@@ -26,6 +26,28 @@ static void check_aggregation(const struct ho_ran *ran)
     }
 }
 
+/* Beside LTE, NR carriers that are only aggregated are meant for the SCG, unless some other NR
+ * carrier could have the PCell. */
+static void give_aggregated_nr_to_scg(const struct ho_ran *ran)
+{
+    bool has_lte = false, has_standalone_nr = false;
+
+    HO_EACH (layer, ran->scenario->layers) {
+        const struct ho_carrier *carrier = &(*layer)->carrier;
+
+        has_lte |= is_lte(carrier);
+        has_standalone_nr |=
+            !is_lte(carrier) && !carrier->scg_only && !ho_is_aggregated(ran, carrier);
+    }
+    if (has_lte && !has_standalone_nr && ran->dual_connectivity->carriers.count)
+        HO_EACH (layer, ran->scenario->layers) {
+            struct ho_carrier *carrier = &(*layer)->carrier;
+
+            carrier->scell_only = !is_lte(carrier) && !carrier->scg_only;
+            carrier->scg_only |= carrier->scell_only;
+        }
+}
+
 void ho_secondary_prepare(struct ho_ran *ran)
 {
     const struct ho_dual_connectivity *dual = ran->dual_connectivity;
@@ -38,6 +60,7 @@ void ho_secondary_prepare(struct ho_ran *ran)
     check_aggregation(ran);
     for (int i = 0; i < dual->carriers.count; i++)
         ((struct ho_carrier *)dual->carriers.at[i])->scg_only = true;
+    give_aggregated_nr_to_scg(ran);
     HO_EACH (cell, ran->scenario->cells)
         has_pcell |= !(*cell)->carrier->scg_only;
     if (!has_pcell)

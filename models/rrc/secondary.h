@@ -12,6 +12,7 @@ struct ho_secondary_cell {
     struct ho_secondary_link *link;
     const struct ho_carrier *carrier; /* NULL for the PSCell */
     struct ho_cell *kept;             /* an SCell, while its group changes its primary cell */
+    const struct ho_cell *rejected;   /* the last that had no room */
     struct ho_timer timer;            /* an SCell's activation or deactivation; the PSCell's T310 */
 };
 

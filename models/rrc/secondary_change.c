@@ -61,7 +61,8 @@ static struct ho_secondary_cell *place_for(const struct ho_rrc *rrc, const struc
     HO_EACH_SECONDARY (each, rrc)
         if (each->carrier == cell->carrier && can_be_scell)
             return each;
-    return cell->carrier->scg_only && cell->carrier != ho_pcell(rrc)->carrier
+    return cell->carrier->scg_only && !cell->carrier->scell_only &&
+                   cell->carrier != ho_pcell(rrc)->carrier
                ? rrc->secondaries->cells
                : NULL;
 }
@@ -121,12 +122,23 @@ void ho_secondary_add(struct ho_rrc *rrc, struct ho_cell *cell, struct ho_motive
     }
 }
 
+static bool serves(const struct ho_rrc *rrc, const struct ho_cell *cell)
+{
+    const struct ho_secondary_cell *secondary = ho_secondary_on(rrc, cell->carrier);
+
+    return secondary && secondary->serving.link.cell == cell;
+}
+
 void ho_secondary_release(struct ho_rrc *rrc, const struct ho_cell *cell, struct ho_motive motive)
 {
     struct ho_secondary_cell *secondary = ho_secondary_on(rrc, cell->carrier);
 
-    if (!secondary || secondary->serving.link.cell != cell || !can_reconfigure(rrc, cell))
+    if (!can_reconfigure(rrc, cell))
         return;
+    if (!serves(rrc, cell)) {
+        refuse(rrc, cell, "not_serving");
+        return;
+    }
 
     const struct ho_change *other = under_way(secondary);
 
@@ -160,7 +172,7 @@ void ho_secondary_choose(struct ho_rrc *rrc, struct ho_cell *cell, bool add,
                          struct ho_motive motive, const void *who)
 {
     check_secondary(rrc, cell, who);
-    if (rrc->secondaries) {
+    if (rrc->secondaries && (add || serves(rrc, cell))) {
         bool is_scell = !cell->carrier->scg_only || (ho_is_aggregated(rrc->ran, cell->carrier) &&
                                                      ho_scell_group(rrc, cell->carrier) == HO_SCG);
 
@@ -213,19 +225,24 @@ void ho_release_scells(struct ho_rrc *rrc, enum ho_group group, const char *reas
     rrc->secondaries->in_service = in_service;
 }
 
-static bool install(struct ho_rrc *rrc, struct ho_cell *cell, const char *reason)
+/* Returns NULL, or why it cannot. */
+static const char *install(struct ho_rrc *rrc, struct ho_cell *cell, const char *reason)
 {
     struct ho_secondary_cell *secondary = place_for(rrc, cell);
 
-    if (!secondary || secondary->serving.link.cell || under_way(secondary) || cell->off ||
-        !ho_cell_has_room(rrc->ran, cell) ||
-        (secondary->carrier && !ho_scell_is_at_site(rrc, cell)))
-        return false;
+    if (!secondary)
+        return "its carrier is in use, or no cell group has its RAT";
+    if (secondary->serving.link.cell || under_way(secondary))
+        return "another cell has its place";
+    if (cell->off || !ho_cell_has_room(rrc->ran, cell))
+        return cell->off ? "it is off" : "it is full";
+    if (secondary->carrier && !ho_scell_is_at_site(rrc, cell))
+        return "it is at another site";
     rrc->secondaries->in_service = false;
     ho_change_publish_at_once(secondary, cell, reason);
     ho_secondary_join(secondary, cell);
     rrc->secondaries->in_service = true;
-    return true;
+    return NULL;
 }
 
 void ho_restore_scells(struct ho_rrc *rrc, const char *reason)
@@ -309,11 +326,13 @@ void ho_secondaries_open(struct ho_rrc *rrc)
         struct ho_cell *cell = cells->at[i];
 
         check_secondary(rrc, cell, rrc->ue);
-        if (can_reconfigure(rrc, cell) && !install(rrc, cell, "attach"))
+
+        const char *obstacle = can_reconfigure(rrc, cell) ? install(rrc, cell, "attach") : NULL;
+
+        if (obstacle)
             ho_refuse(rrc->ran->sim, rrc->ue,
-                      "ue.secondary_cells: cell %d cannot serve UE %d beside cell %d: it is off, "
-                      "full, at another site, on a carrier in use, or of no group's RAT",
-                      cell->object.id, rrc->ue->object.id, ho_pcell(rrc)->object.id);
+                      "ue.secondary_cells: cell %d cannot serve UE %d beside cell %d: %s",
+                      cell->object.id, rrc->ue->object.id, ho_pcell(rrc)->object.id, obstacle);
         ho_rules_review(rrc);
     }
 }

@@ -154,7 +154,10 @@ static void admit(void *self)
 
 static void reject(void *self)
 {
-    ((struct ho_change *)self)->record.outcome = "rejected";
+    struct ho_change *c = self;
+
+    c->record.outcome = "rejected";
+    c->secondary->rejected = c->target;
 }
 
 static void command(void *self)

@@ -150,6 +150,8 @@ void ho_rules_decide(struct ho_rrc *rrc, const struct ho_report *report)
 
         if (secondary->carrier && !ho_scell_is_at_site(rrc, neighbour))
             continue;
+        if (neighbour == secondary->rejected && i + 1 < report->count)
+            continue;
         ho_secondary_add(rrc, neighbour, motive);
         if (!prepares)
             return;

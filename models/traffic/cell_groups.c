@@ -151,6 +151,9 @@ void ho_groups_control_flow(struct ho_user_plane *plane)
         return;
     groups->next_flow_control = now + ho_ms(settings(plane)->flow_control_ms);
     learn_rates(plane);
+    HO_EACH_WITH_BEARER (flow, plane)
+        for (int direction = 0; direction < HO_DIRECTIONS; direction++)
+            ho_pdcp_rebalance(&flow->bearer->pdcp[direction]);
     for (int group = 0; settings(plane)->outage_report && group < HO_GROUPS; group++)
         if (!(mbps[group] > 0) && mbps[!group] > 0 && (had_rate[group] || !had_rate[!group]))
             HO_EACH_WITH_BEARER (flow, plane)
@@ -200,6 +203,27 @@ static void connect_to_scg(struct ho_user_plane *plane, struct ho_radio_bearer *
     ho_bearer_connect(bearer, ho_scg_link(plane->groups), plane->core->status_reports, false);
 }
 
+/* Packets are delivered in order, so nearly every one waits for one that is sent again, often
+ * twice. */
+static float latency_us(const struct ho_carrier *carrier, enum ho_direction direction)
+{
+    int64_t slot = ho_next_slot(carrier->frame, direction, 0);
+    int64_t slots = ho_slot_after_round_trip(carrier->frame, direction, slot) - slot;
+
+    return (float)((2 * slots + 1) * carrier->slot) / 1e3F;
+}
+
+static void learn_delays(struct ho_user_plane *plane, enum ho_direction direction)
+{
+    struct ho_flow_control *split = &plane->groups->splits[direction];
+    const struct ho_carrier *carrier = ho_scg_link(plane->groups)->cell->config->carrier;
+
+    split->scg_detour = ho_ms(settings(plane)->xn_ms) - plane->processing[direction] +
+                        ho_processing_time(plane->core, carrier, direction);
+    split->latency_us[HO_MCG] = latency_us(plane->cell->carrier, direction);
+    split->latency_us[HO_SCG] = latency_us(carrier, direction) + (float)split->scg_detour / 1e3F;
+}
+
 void ho_groups_connect_scg(struct ho_user_plane *plane)
 {
     struct ho_cell_groups *groups = plane->groups;
@@ -209,9 +233,7 @@ void ho_groups_connect_scg(struct ho_user_plane *plane)
     groups->has_scg = true;
     groups->resumed = ho_plane_now(plane);
     for (int direction = 0; direction < HO_DIRECTIONS; direction++)
-        groups->splits[direction].scg_detour =
-            ho_ms(settings(plane)->xn_ms) - plane->processing[direction] +
-            ho_processing_time(plane->core, link->cell->config->carrier, direction);
+        learn_delays(plane, direction);
     learn_rates(plane);
     connect_to_scg(plane, &groups->srb3);
     HO_EACH_WITH_BEARER (flow, plane) {

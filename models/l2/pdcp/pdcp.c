@@ -157,21 +157,22 @@ static struct ho_rlc *path_in(const struct ho_pdcp *pdcp, enum ho_group group)
     return pdcp->paths[pdcp->paths[0]->group != group];
 }
 
-/* The one that would have sent the packet first. So a backlog is split in proportion to the rates,
- * and a lone packet takes the faster group. */
+static float delivery_us(const struct ho_pdcp *pdcp, const struct ho_rlc *rlc, int bytes)
+{
+    return pdcp->split->latency_us[rlc->group] +
+           8 * (float)(ho_rlc_queued_bytes(rlc) + bytes) / pdcp->split->mbps[rlc->group];
+}
+
+/* The one that would deliver the packet first. So a long backlog is split in proportion to the
+ * rates, and a short one is not held up by the slower group. */
 static struct ho_rlc *choose_path(const struct ho_pdcp *pdcp, int bytes)
 {
     const struct ho_flow_control *split = pdcp->split;
     struct ho_rlc *usual = path_in(pdcp, split->primary), *other = path_in(pdcp, !split->primary);
-    int64_t usual_bytes = ho_rlc_queued_bytes(usual) + bytes,
-            other_bytes = ho_rlc_queued_bytes(other) + bytes;
 
-    if (usual_bytes + other_bytes - bytes < split->threshold_bytes)
+    if (ho_rlc_queued_bytes(usual) + ho_rlc_queued_bytes(other) + bytes < split->threshold_bytes)
         return usual;
-    return (float)other_bytes * split->mbps[usual->group] <
-                   (float)usual_bytes * split->mbps[other->group]
-               ? other
-               : usual;
+    return delivery_us(pdcp, other, bytes) < delivery_us(pdcp, usual, bytes) ? other : usual;
 }
 
 bool ho_pdcp_submit(struct ho_pdcp *pdcp, struct ho_packet packet, ho_time arrival)
@@ -249,6 +250,37 @@ void ho_pdcp_recover(struct ho_pdcp *pdcp, enum ho_group from)
     }
     ho_rlc_withdraw_unsent(rlc);
     forget_finished(pdcp);
+}
+
+void ho_pdcp_rebalance(struct ho_pdcp *pdcp)
+{
+    enum { TOLERANCE_US = 5000 };
+
+    if (!is_split(pdcp))
+        return;
+
+    float times_us[] = { delivery_us(pdcp, pdcp->paths[0], 1),
+                         delivery_us(pdcp, pdcp->paths[1], 1) };
+    int slow = times_us[1] > times_us[0];
+    struct ho_rlc *rlc = pdcp->paths[slow];
+    int64_t first = rlc->begun, end = rlc->sdus.end;
+
+    if (first == end || isinf(times_us[slow]) ||
+        times_us[slow] < 1.25F * times_us[!slow] + TOLERANCE_US)
+        return;
+    ho_rlc_withdraw_unsent(rlc);
+    for (int64_t n = first; n < end; n++) { /* those that stay move forward in the same ring */
+        struct ho_rlc_sdu sdu = *HO_RING_AT(rlc->sdus, n);
+        int bytes = sdu.bytes - pdcp->rlc_config->header_bytes;
+
+        if (sdu.count < pdcp->sdus.first)
+            continue;
+        if (choose_path(pdcp, bytes) == rlc)
+            ho_rlc_submit(rlc, sdu.count, bytes, sdu.arrival, sdu.ready);
+        else
+            pass_down(pdcp, pdcp->paths[!slow], sdu.count,
+                      ready_time(pdcp, ho_later(sdu.arrival, pdcp->queue->now)));
+    }
 }
 
 void ho_pdcp_remove_path(struct ho_pdcp *pdcp, const struct ho_rlc *rlc,

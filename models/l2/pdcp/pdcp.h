@@ -54,6 +54,7 @@ struct ho_pdcp_sdu {
 /* What the senders of one UE and direction know of its two cell groups. */
 struct ho_flow_control {
     float mbps[HO_GROUPS];
+    float latency_us[HO_GROUPS]; /* with empty queues, for a packet that HARQ has to repeat */
     ho_time scg_detour;      /* the trip between the nodes, and the SCG's other processing time */
     int64_t threshold_bytes; /* a smaller backlog keeps to the primary path */
     enum ho_group primary;
@@ -98,6 +99,10 @@ void ho_pdcp_add_path(struct ho_pdcp *pdcp, struct ho_rlc *rlc, bool status_repo
 /* Data recovery (5.5) on a split bearer: the other path takes over what has not arrived through the
  * one in that group. In UM that is only what it has not begun. */
 void ho_pdcp_recover(struct ho_pdcp *pdcp, enum ho_group from);
+
+/* A real PDCP holds a backlog until a group can take it. Here it waits in RLC, so what has not been
+ * begun is divided again once one group has fallen far behind the other. */
+void ho_pdcp_rebalance(struct ho_pdcp *pdcp);
 
 /* A split bearer recovers that path's data. With its last path the entity is re-established
  * (5.1.2): what is not kept is dropped with `fate`. */

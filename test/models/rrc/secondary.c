@@ -54,11 +54,12 @@ static const struct {
 } mistakes[] = {
     { "", "dual_connectivity { carriers = { b } }", "item 1 is LTE, but a secondary node is NR" },
     { NR, "carrier_aggregation { carriers = { b } }", "item 1 is the only NR carrier" },
-    { "", "carrier_aggregation { carriers = { b, b } }", "one carrier as items 1 and 2" },
+    { "", "carrier_aggregation { carriers = { b, b } }",
+      "carrier_aggregation.carriers has one carrier as items 1 and 2" },
     { "", "carrier_aggregation { carriers = { b }, add_dbm = -120 }", "is above add_dbm (-120)" },
     { "", "ue { secondary_cells = { second } }", "cell 2 cannot be a secondary cell of UE 1" },
     { "", "carrier_aggregation { carriers = { b } } ue { cell = second, secondary_cells = second }",
-      "cell 2 cannot serve UE 1 beside cell 2" },
+      "cell 2 cannot serve UE 1 beside cell 2: its carrier is in use" },
     { "", "local u = ue {} at(1, function() u:add_secondary(second) end)", "is in neither" },
     { "", "trigger { event = 'a6' }", "needs that SCell's `carrier`" },
 };
@@ -85,4 +86,28 @@ TEST(a_chosen_beam_is_the_pscells_beside_a_plain_pcell)
          "dual_connectivity { carriers = { b } } simulation { duration_s = 2 } "
          "local u = ue { x_m = 100, secondary_cells = nr } at(1, function() u:set_beam(2) end)");
     ck_assert_str_eq(rows("SELECT beam FROM secondary_samples WHERE t_ms = 1200"), "2");
+}
+
+TEST(an_aggregated_nr_carrier_beside_lte_is_the_scgs)
+{
+    play(TWO_CARRIERS "local c = carrier { rat = 'nr' } cell { carrier = c, power_dbm = 60 } "
+                      "dual_connectivity { carriers = b } "
+                      "carrier_aggregation { carriers = c } ue { x_m = 300 }",
+         NR);
+    ck_assert_str_eq(rows("SELECT DISTINCT role FROM secondary_samples ORDER BY 1"),
+                     "pscell; scg_scell");
+}
+
+/* Its window is smaller than the two groups could carry, so any wait for the slower one costs it.
+ */
+TEST(a_slow_group_does_not_hold_up_a_download)
+{
+    for (int split = 0; split < 2; split++)
+        play(TWO_CARRIERS
+             "ue { x_m = 100, traffic = traffic.tcp {} } dual_connectivity { carriers = "
+             "b, uplink_path = 'scg', bearer = '%s' }",
+             "rat = 'mmwave', bandwidth_mhz = 400", split ? "split" : "scg");
+    ck_assert_double_gt(
+        number("SELECT sum((run = 2) * goodput_mbps) / sum((run = 1) * goodput_mbps) FROM flows"),
+        0.97);
 }

@@ -104,6 +104,11 @@ story("A full cell rejects the addition", function()
   expect("SELECT outcome, cause FROM secondary_changes", "rejected|admission")
 end)
 
+story("The next cell is then asked", function()
+  en_dc { first = with(steps(-90), { max_ues = 0 }), second = steps(-100), duration_s = 0.6 }
+  expect(CHANGES, "scg_add||4|rejected; scg_add||5|success")
+end)
+
 story("An addition that runs out of time is an SCG failure", function()
   en_dc { first = steps(-90, 0.22, -150), ue = calling() }
   expect("SELECT kind, outcome, cause FROM secondary_changes", "scg_add|failed|t304; scg_failure|failed|t304")
