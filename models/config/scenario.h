@@ -33,8 +33,11 @@ struct ho_scenario {
     HO_LIST(struct ho_cell *) cells;
     HO_LIST(struct ho_ue *) ues;
     struct ho_antenna *default_antennas[2];
-    struct ho_geo *geo;   /* the origin that all files in degrees share */
-    struct ho_area *area; /* around the cells, for movers that were given none */
+    struct ho_geo *geo;             /* the origin that all files in degrees share */
+    struct ho_area *area;           /* around the cells, for movers that were given none */
+    struct ho_buildings *buildings; /* NULL if the script gives none */
+    const struct ho_raster
+        *terrain; /* heights above sea level, once the run is prepared; or NULL */
     struct ho_replay *replay;
     const struct ho_replay *lender; /* another run's, which has read the log already */
     const char *other_simulator;    /* its name, if that has the network */
