@@ -122,9 +122,8 @@ SELECT *,
   (SELECT avg(goodput_mbps) FROM flows WHERE run = s.run AND retransmissions NOTNULL) AS tcp_goodput_mbps,
   (SELECT avg(duration_ms) FROM files JOIN runs USING (run)
    WHERE run = s.run AND start_ms >= warmup_s * 1000) AS mean_file_ms,
-  (SELECT avg(stall_ms) FROM stalls JOIN runs USING (run)
-   WHERE run = s.run AND to_ms >= warmup_s * 1000
-     AND coalesce(attempt, 0) NOT IN (SELECT attempt FROM secondary_changes WHERE run = s.run)) AS mean_stall_ms,
+  (SELECT avg(stall_ms) FROM stalls JOIN runs USING (run) LEFT JOIN secondary_changes c USING (run, ue, attempt)
+   WHERE run = s.run AND to_ms >= warmup_s * 1000 AND c.kind ISNULL) AS mean_stall_ms,
   (SELECT sum(candidate_ms) / sum(present_ms) FROM ues WHERE run = s.run) AS mean_candidates,
   (SELECT count(*) FROM secondary_attempts WHERE run = s.run AND kind = 'scg_add' AND outcome = 'success') AS scg_additions,
   (SELECT count(*) FROM secondary_attempts WHERE run = s.run AND kind = 'scg_change' AND outcome = 'success') AS scg_changes,
@@ -135,9 +134,8 @@ SELECT *,
   (SELECT count(*) FROM secondary_attempts WHERE run = s.run AND kind = 'scell_change' AND outcome = 'success') AS scell_changes,
   (SELECT count(*) FROM secondary_attempts WHERE run = s.run AND kind = 'scell_release' AND outcome = 'success') AS scell_releases,
   (SELECT avg(execution_ms) FROM secondary_attempts WHERE run = s.run AND kind IN ('scg_add', 'scg_change')) AS mean_scg_execution_ms,
-  (SELECT avg(stall_ms) FROM stalls JOIN runs USING (run)
-   WHERE run = s.run AND to_ms >= warmup_s * 1000
-     AND attempt IN (SELECT attempt FROM secondary_changes WHERE run = s.run)) AS mean_scg_stall_ms,
+  (SELECT avg(stall_ms) FROM stalls JOIN runs USING (run) JOIN secondary_changes USING (run, ue, attempt)
+   WHERE run = s.run AND to_ms >= warmup_s * 1000) AS mean_scg_stall_ms,
   (SELECT total(scg_ms) / sum(present_ms) FROM ues WHERE run = s.run) AS scg_ratio
 FROM (SELECT r.run, r.scenario, r.policy, r.overrides, r.seed, r.status, r.duration_s,
   (SELECT count(*) FROM ues WHERE run = r.run) AS ues,
