@@ -2,6 +2,7 @@
 
 #include "models/channel/antenna/antenna.h"
 #include "models/channel/pathloss/pathloss.h"
+#include "models/channel/place.h"
 #include "models/channel/shadowing/shadowing.h"
 
 #include <stdlib.h>
@@ -97,6 +98,7 @@ static struct ho_mast *add_mast(const struct ho_sampling *sampling, const struct
         .x_m = (float)(cell->x_m - sampling->origin_x_m),
         .y_m = (float)(cell->y_m - sampling->origin_y_m),
         .z_m = (float)cell->z_m,
+        .terrain_m = ho_terrain_under_cell(sampling->scenario, cell),
         .site = cell->site,
         .carrier = cell->carrier,
         .pathloss = cell->pathloss,
@@ -152,6 +154,13 @@ static void build_masts(const struct ho_sampling *sampling, struct ho_freq_layer
         last = cells[i];
     }
 
+    for (int i = 0; i < layer->masts.count; i++) {
+        const struct ho_pathloss *pathloss = layer->masts.at[i]->pathloss;
+        const struct ho_pathloss_model *model = ho_module_of(pathloss);
+
+        if (model->mount)
+            model->mount(pathloss, sampling, layer->masts.at[i]);
+    }
     layer->emitters =
         ho_alloc(&scenario->sim->scope, layer->cells.count * sizeof(struct ho_emitter *));
     HO_EACH (each, layer->masts)

@@ -6,6 +6,7 @@
 #include "models/channel/antenna/panels.h"
 #include "models/channel/fading/fading.h"
 #include "models/channel/pathloss/pathloss.h"
+#include "models/channel/place.h"
 #include "models/channel/replay.h"
 #include "models/channel/shadowing/shadowing.h"
 #include "models/config/finite.h"
@@ -50,24 +51,27 @@ HO_VECTOR void ho_track_fill(struct ho_track *track, const struct ho_sampling *s
             first++;
     }
     track->top_m = ho_lanes_fold(track->z_m, ho_maxf);
+    if (sampling->scenario->terrain)
+        ho_terrain_under_track(track);
 }
 
 HO_VECTOR void ho_path_trace(struct ho_path *restrict path, const struct ho_mast *mast,
                              const struct ho_track *track)
 {
-    _Alignas(64) ho_lanes dx, dy;
+    _Alignas(64) ho_lanes dx, dy, dz;
 
     path->mast = mast;
     path->track = track;
     HO_EACH_LANE (i) {
         dx[i] = track->x_m[i] - mast->x_m;
         dy[i] = track->y_m[i] - mast->y_m;
+        dz[i] = track->z_m[i] - mast->z_m + (track->terrain_m[i] - mast->terrain_m);
     }
     if (mast->wrap)
         ho_wrap_around(mast->wrap, dx, dy);
     HO_EACH_LANE (i) {
-        float dz = track->z_m[i] - mast->z_m, ground2 = dx[i] * dx[i] + dy[i] * dy[i];
-        float distance2 = ho_maxf(ground2 + dz * dz, 1);
+        float ground2 = dx[i] * dx[i] + dy[i] * dy[i];
+        float distance2 = ho_maxf(ground2 + dz[i] * dz[i], 1);
 
         path->ground_m[i] = sqrtf(ground2);
         path->log_distance[i] = 0.5F * ho_log10f(distance2);
@@ -80,7 +84,7 @@ HO_VECTOR void ho_path_trace(struct ho_path *restrict path, const struct ho_mast
     }
     if (mast->needs_elevation) {
         HO_EACH_LANE (i)
-            path->elevation_deg[i] = ho_atan2_deg(track->z_m[i] - mast->z_m, path->ground_m[i]);
+            path->elevation_deg[i] = ho_atan2_deg(dz[i], path->ground_m[i]);
     }
 }
 

@@ -1,5 +1,6 @@
 /* Tells the user when a model is extrapolated. */
 #include "models/channel/pathloss/pathloss.h"
+#include "models/geometry/buildings.h"
 #include "models/phy/phy.h"
 
 static bool note_outside(const struct ho_link *link, struct ho_range range, float value,
@@ -19,6 +20,29 @@ static bool note_outside(const struct ho_link *link, struct ho_range range, floa
     return true;
 }
 
+/* A file says nothing of what stands beyond its outermost buildings. */
+static bool note_beyond_buildings(const struct ho_link *link)
+{
+    enum { MARGIN_M = 100 };
+    const struct ho_sampling *sampling = &link->phy->radio->sampling;
+    const struct ho_buildings *buildings = sampling->scenario->buildings;
+    const struct ho_track *track = link->phy->tracked.track;
+    struct ho_sim *sim = sampling->scenario->sim;
+    int lane = ho_current_lane(sampling->scenario);
+    double x_m = sampling->origin_x_m + track->x_m[lane],
+           y_m = sampling->origin_y_m + track->y_m[lane];
+
+    if (!buildings ||
+        fmax(fmax(buildings->box.x_min_m - x_m, x_m - buildings->box.x_max_m),
+             fmax(buildings->box.y_min_m - y_m, y_m - buildings->box.y_max_m)) <= MARGIN_M)
+        return false;
+    ho_note(sim, ho_format(&sim->scope,
+                           "pathloss.buildings ran beyond the outermost buildings, where it takes "
+                           "the ground to be open" HO_IN_THIS_RUN "UE %d was at (%.0f, %.0f) m",
+                           link->phy->ue, x_m, y_m));
+    return true;
+}
+
 void ho_link_check_range(const struct ho_link *link, ho_time until)
 {
     const struct ho_sampling *sampling = &link->phy->radio->sampling;
@@ -34,6 +58,8 @@ void ho_link_check_range(const struct ho_link *link, ho_time until)
     ho_time last = ho_earlier(sampling->scenario->end, until);
     struct ho_path path;
 
+    if (model->mount)
+        layer->noted_range = note_beyond_buildings(link);
     if (valid.ground_m.max == 0)
         return;
     if (model->narrow)

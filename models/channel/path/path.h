@@ -22,7 +22,8 @@ struct ho_sampling {
 /* Where a UE is during a block. */
 struct ho_track {
     _Alignas(64) ho_lanes x_m;
-    ho_lanes y_m, z_m;
+    ho_lanes y_m, z_m;   /* the latter above the ground */
+    ho_lanes terrain_m;  /* the ground's own height; 0 without terrain */
     ho_lanes odometer_m; /* since the first lane */
     double first_odometer_m;
     int64_t first_sample;
@@ -66,14 +67,15 @@ struct ho_decorrelation {
 
 /* The cells of one carrier at one point that have the same path loss and shadowing. */
 struct ho_mast {
-    float x_m, y_m, z_m;
+    float x_m, y_m, z_m, terrain_m;
     int site;
     const struct ho_carrier *carrier;
     const struct ho_pathloss *pathloss;
     const struct ho_shadowing *shadowing;
     const struct ho_wrap *wrap;
     bool needs_bearing, needs_elevation;
-    struct ho_random_field *fields[2]; /* random fields, for shadowing and line of sight */
+    struct ho_random_field *fields[2];  /* random fields, for shadowing and line of sight */
+    const struct ho_horizons *horizons; /* only under pathloss.buildings */
     HO_LIST(struct ho_emitter) emitters;
 };
 

@@ -58,6 +58,9 @@ struct ho_pathloss_model {
     bool samplable;
 
     bool soft_los; /* with `states`: unless `transition_m` is set, they mix by TR 38.901, 7.6.3.3 */
+
+    /* The library's own: for a model that works from the scenario's buildings and terrain. */
+    void (*mount)(const void *self, const struct ho_sampling *sampling, struct ho_mast *mast);
 };
 
 HO_INLINE float ho_free_space_at_1m_db(const struct ho_path *path)
