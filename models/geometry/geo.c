@@ -6,7 +6,7 @@
 
 #define EARTH_RADIUS_M 6371e3
 #define RAD_PER_DEG (HO_PI / 180)
-enum { FAITHFUL_KM = 400, FARTHEST_KM = 1000 };
+enum { FAITHFUL_KM = 400, FARTHEST_KM = HO_GEO_FARTHEST_M / 1000 };
 
 struct ho_geo {
     bool has_origin, noted_stretch;
@@ -37,8 +37,8 @@ static bool within(struct ho_vector point, double km)
     return point.z >= cos(km * 1e3 / EARTH_RADIUS_M);
 }
 
-const char *ho_geo_project(struct ho_sim *sim, double lat_deg, double lon_deg,
-                           struct ho_vector *at_m)
+const char *ho_geo_locate(struct ho_sim *sim, double lat_deg, double lon_deg,
+                          struct ho_vector *at_m)
 {
     static const char swapped[] = "; are latitude and longitude swapped?";
     struct ho_geo *geo = geo_of(sim);
@@ -67,16 +67,50 @@ const char *ho_geo_project(struct ho_sim *sim, double lat_deg, double lon_deg,
                          within(seen_from_origin(geo, lon_deg, lat_deg), FARTHEST_KM)
                              ? swapped
                              : "; keep to one region");
-    if (!geo->noted_stretch && !within(point, FAITHFUL_KM)) {
+    at_m->x = 2 * EARTH_RADIUS_M * point.x / (1 + point.z);
+    at_m->y = 2 * EARTH_RADIUS_M * point.y / (1 + point.z);
+    return NULL;
+}
+
+const char *ho_geo_project(struct ho_sim *sim, double lat_deg, double lon_deg,
+                           struct ho_vector *at_m)
+{
+    const char *fault = ho_geo_locate(sim, lat_deg, lon_deg, at_m);
+    struct ho_geo *geo = geo_of(sim);
+
+    if (!fault && !geo->noted_stretch && hypot(at_m->x, at_m->y) > FAITHFUL_KM * 1e3) {
         geo->noted_stretch = true;
         ho_note(sim, ho_format(&sim->scope,
                                "some positions are over %d km from the first one read, where "
                                "lengths are 0.1%% to 0.6%% too long",
                                FAITHFUL_KM));
     }
-    at_m->x = 2 * EARTH_RADIUS_M * point.x / (1 + point.z);
-    at_m->y = 2 * EARTH_RADIUS_M * point.y / (1 + point.z);
-    return NULL;
+    return fault;
+}
+
+bool ho_geo_unproject(struct ho_sim *sim, struct ho_vector at_m, double *lat_deg, double *lon_deg)
+{
+    const struct ho_geo *geo = geo_of(sim);
+    double x = at_m.x / (2 * EARTH_RADIUS_M), y = at_m.y / (2 * EARTH_RADIUS_M);
+    struct ho_vector point = { 2 * x, 2 * y, 1 - x * x - y * y }; /* of any length */
+    double outward = geo->cos_lat * point.z - geo->sin_lat * point.y;
+
+    if (!geo->has_origin)
+        return false;
+    *lat_deg = atan2(geo->sin_lat * point.z + geo->cos_lat * point.y, hypot(point.x, outward)) /
+               RAD_PER_DEG;
+    *lon_deg = remainder(geo->lon_deg + atan2(point.x, outward) / RAD_PER_DEG, 360);
+    return true;
+}
+
+const char *ho_geo_proj_string(struct ho_sim *sim)
+{
+    const struct ho_geo *geo = geo_of(sim);
+
+    return geo->has_origin
+               ? ho_format(&sim->scope, "+proj=stere +lat_0=%.12f +lon_0=%.12f +R=%.0f +units=m",
+                           geo->lat_deg, geo->lon_deg, EARTH_RADIUS_M)
+               : NULL;
 }
 
 double ho_geo_distance_km(double lat_deg, double lon_deg, double to_lat_deg, double to_lon_deg)

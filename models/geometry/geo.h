@@ -5,9 +5,21 @@
 #include "core/module/sim.h"
 #include "models/geometry/position.h"
 
+enum { HO_GEO_FARTHEST_M = 1000000 };
+
 /* Sets x and y. Returns NULL, or why the position cannot be used. */
 const char *ho_geo_project(struct ho_sim *sim, double lat_deg, double lon_deg,
                            struct ho_vector *at_m);
+
+/* The same, for the edge of a map, where nothing need happen: it makes no note of the stretch. */
+const char *ho_geo_locate(struct ho_sim *sim, double lat_deg, double lon_deg,
+                          struct ho_vector *at_m);
+
+/* The inverse. Returns false, and sets nothing, if no position in degrees has been read. */
+bool ho_geo_unproject(struct ho_sim *sim, struct ho_vector at_m, double *lat_deg, double *lon_deg);
+
+/* The projection as PROJ writes it, or likewise NULL. */
+const char *ho_geo_proj_string(struct ho_sim *sim);
 
 /* Along the great circle. */
 double ho_geo_distance_km(double lat_deg, double lon_deg, double to_lat_deg, double to_lon_deg);
