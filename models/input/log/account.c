@@ -108,9 +108,10 @@ void ho_log_tell(const struct ho_log *log, const struct ho_log_headings *heading
                        table->headings.at[headings->nr_rows_dbm].text));
     note(table, ho_format(scope, "read %d rows as %s", account->rows,
                           shape_summary(scope, log, headings)));
-    note(table, ho_format(scope, "%d levels of %d cells over %.0f s, for %d UE%s; %s",
-                          log->levels.count, log->cells.labels.count, span_s(log), ues,
-                          ues == 1 ? "" : "s", serving_summary(scope, log, account)));
+    if (!headings->for_places)
+        note(table, ho_format(scope, "%d levels of %d cells over %.0f s, for %d UE%s; %s",
+                              log->levels.count, log->cells.labels.count, span_s(log), ues,
+                              ues == 1 ? "" : "s", serving_summary(scope, log, account)));
     if (log->non_standalone)
         note(table, pscell_summary(scope, log, headings));
     if (account->lone_pscell_line)
@@ -125,7 +126,7 @@ void ho_log_tell(const struct ho_log *log, const struct ho_log_headings *heading
                            account->skipped[why].count, reasons[why], account->skipped[why].line));
     if (account->skipped[HO_SKIP_REPEATED].count && !log->has_carriers)
         note(table, "a cell listed twice may be on two carriers, but no column gives them");
-    if (log->serving_only)
+    if (log->serving_only && !headings->for_places)
         note(table,
              ho_format(scope,
                        "no %sneighbour has a level, so only the logged handovers can be replayed",

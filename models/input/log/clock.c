@@ -62,6 +62,8 @@ ho_time ho_log_time(struct ho_log_clock *clock)
 {
     int quantity = HO_LOG_T_S;
 
+    if (clock->headings->untimed)
+        return ho_ms(clock->headings->table->line);
     while (clock->headings->at[quantity] == HO_NO_COLUMN)
         quantity++;
 

@@ -81,6 +81,14 @@ static bool is_header(const struct ho_table *table, const void *columns)
                                          ho_columns_have(columns, table, HO_LOG_DATE));
 }
 
+static bool is_header_of_places(const struct ho_table *table, const void *columns)
+{
+    return is_header(table, columns) ||
+           (table->headings.count > 1 && (ho_columns_have(columns, table, HO_LOG_LAT) ||
+                                          ho_columns_have(columns, table, HO_LOG_X) ||
+                                          ho_columns_have(columns, table, HO_LOG_POSITION)));
+}
+
 /* Where the first of the words "a|b" is in `key`, or NULL. */
 static const char *word_in(const char *key, const char *words, size_t *size)
 {
@@ -490,7 +498,8 @@ static void find_quality(struct ho_log_headings *h, int quantity, const char *wo
     int found = HO_NO_COLUMN;
     bool sure = true;
 
-    if (h->at[quantity] != HO_NO_COLUMN || ho_columns_speak_of(&h->columns, quantity))
+    if (h->for_places || h->at[quantity] != HO_NO_COLUMN ||
+        ho_columns_speak_of(&h->columns, quantity))
         return;
     for (int c = table->headings.count - 1; c >= 0; c--) {
         const struct ho_heading *heading = &table->headings.at[c];
@@ -519,22 +528,26 @@ static void find_quality(struct ho_log_headings *h, int quantity, const char *wo
 }
 
 struct ho_log_headings ho_log_open(struct ho_sim *sim, const char *path, const struct ho_map *map,
-                                   enum ho_log_shape shape)
+                                   enum ho_log_shape shape, bool for_places)
 {
     struct ho_columns columns = { quantities, map };
 
     ho_columns_check(sim, NULL, &columns);
 
-    struct ho_log_headings h = { ho_table_open(sim, path, is_header, &columns),
-                                 columns,
-                                 .shape = shape,
-                                 .nr_rows_dbm = HO_NO_COLUMN,
-                                 .nr_rows_sinr = HO_NO_COLUMN,
-                                 .nr_rows_carrier = HO_NO_COLUMN };
+    struct ho_log_headings h = {
+        ho_table_open(sim, path, for_places ? is_header_of_places : is_header, &columns),
+        columns,
+        .for_places = for_places,
+        .shape = shape,
+        .nr_rows_dbm = HO_NO_COLUMN,
+        .nr_rows_sinr = HO_NO_COLUMN,
+        .nr_rows_carrier = HO_NO_COLUMN
+    };
 
     for (int q = 0; q < HO_LOG_COLUMNS; q++)
         h.at[q] = ho_columns_find(&columns, h.table, q);
-    if (!is_header(h.table, &columns))
+    h.untimed = !is_header(h.table, &columns);
+    if (h.untimed && !for_places)
         ho_table_refuse(h.table,
                         "there is no column of times; name it with columns = { t_s = \"HEADING\" "
                         "}, or t_ms or time, from %s",

@@ -55,12 +55,14 @@ struct ho_log_headings {
     int at[HO_LOG_COLUMNS];
     enum ho_log_shape shape;                 /* unsaid if only the rows can tell */
     HO_LIST(struct ho_level_columns) levels; /* the row's own cell first, then any of NR_RSRP */
+    bool for_places;                         /* it is not to be replayed, so may have no times */
+    bool untimed;                            /* and has none */
     bool one_group;                          /* the script says to read no PSCells */
     int nr_rows_dbm, nr_rows_sinr, nr_rows_carrier; /* for rows of NR that leave the usual empty */
 };
 
 struct ho_log_headings ho_log_open(struct ho_sim *sim, const char *path, const struct ho_map *map,
-                                   enum ho_log_shape shape);
+                                   enum ho_log_shape shape, bool for_places);
 
 /* Notes that a column is no cell's. */
 void ho_log_skip_column(const struct ho_table *table, int column);

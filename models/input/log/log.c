@@ -175,10 +175,10 @@ static void read_groups(struct ho_log_reader *r, const struct ho_log_headings *h
     ho_table_next(h->table);
 }
 
-struct ho_log *ho_log_read(struct ho_sim *sim, const char *path, const struct ho_map *columns,
-                           enum ho_log_shape shape)
+static struct ho_log *read_log(struct ho_sim *sim, const char *path, const struct ho_map *columns,
+                               enum ho_log_shape shape, bool for_places)
 {
-    struct ho_log_headings headings = ho_log_open(sim, path, columns, shape);
+    struct ho_log_headings headings = ho_log_open(sim, path, columns, shape, for_places);
     struct ho_groups groups = { 0 };
     struct ho_log_reader r = { 0 };
     const int *at = headings.at;
@@ -200,7 +200,8 @@ struct ho_log *ho_log_read(struct ho_sim *sim, const char *path, const struct ho
     if (r.headings.shape == HO_COLUMN_A_CELL)
         drop_other_columns(&r);
     if (!log->levels.count)
-        ho_raise(&sim->scope, HO_BAD_INPUT, "%s: no row has a time, a cell and a level%s", path,
+        ho_raise(&sim->scope, HO_BAD_INPUT, "%s: no row has %sa cell and a level%s", path,
+                 headings.untimed ? "" : "a time, ",
                  r.account.skipped[HO_SKIP_OLD_ROW].count
                      ? ", but for those of 2G or 3G, which have no RSRP"
                      : " in dBm, from -156 to -30");
@@ -209,10 +210,23 @@ struct ho_log *ho_log_read(struct ho_sim *sim, const char *path, const struct ho
 
     int serving_rows = log->shape == HO_SERVING_ROWS ? r.account.own_rows : r.marked_rows;
 
-    if (shape == HO_SHAPE_UNSAID)
+    if (shape == HO_SHAPE_UNSAID && !for_places)
         ho_phones_check(&r.phones, log, serving_rows);
     ho_phones_name(&r.phones, &log->names);
     log->serving_only = log->levels.count - r.account.nr_levels == serving_rows;
+    log->untimed = headings.untimed;
     ho_log_tell(log, &r.headings, &r.account);
     return log;
+}
+
+struct ho_log *ho_log_read(struct ho_sim *sim, const char *path, const struct ho_map *columns,
+                           enum ho_log_shape shape)
+{
+    return read_log(sim, path, columns, shape, false);
+}
+
+struct ho_log *ho_log_read_places(struct ho_sim *sim, const char *path,
+                                  const struct ho_map *columns)
+{
+    return read_log(sim, path, columns, HO_SHAPE_UNSAID, true);
 }

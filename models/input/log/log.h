@@ -44,6 +44,7 @@ struct ho_log_ue {
 struct ho_log {
     enum ho_log_shape shape;
     bool has_carriers, carriers_in_mhz;
+    bool untimed;        /* each row has been given an instant of its own */
     bool co_channel;     /* it gives each level's carrier, so says which cells share one */
     bool serving_only;   /* no neighbour of the PCell has a level */
     bool non_standalone; /* its NR cells serve beside its LTE cells, as PSCells */
@@ -58,3 +59,7 @@ struct ho_log {
  * `columns` may be empty. */
 struct ho_log *ho_log_read(struct ho_sim *sim, const char *path, const struct ho_map *columns,
                            enum ho_log_shape shape);
+
+/* The same for a log that is read only for where its levels were measured. It needs no times. */
+struct ho_log *ho_log_read_places(struct ho_sim *sim, const char *path,
+                                  const struct ho_map *columns);

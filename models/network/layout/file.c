@@ -23,6 +23,7 @@
     X(MAP, carriers, unset, "The carrier for each value of the frequency column, as in `{ [1882.5] = pcs }`") \
     X(CHOICE, repeats, refuse, "refuse|skip|keep", "What to do with a row that has the place, azimuth, carrier and channel of an earlier one; `skip` also makes one cell of a sector's rows for several frequencies") \
     X(NUMBER, power_dbm, unset, -100, 100, "Transmit power where the file gives none in a stated unit; unset, a cell's default") \
+    X(MAP, offsets_db, unset, "Added to the `extra_loss_db` of the cells with these names or numbers, as `hosim fit` prints them") \
     X(BASE, cell, unset, cell, "For what the file lacks; `x_m` and `y_m` are added to its positions")
 /* clang-format on */
 HO_PARAMS(PARAMS);
@@ -53,7 +54,7 @@ static const struct ho_column_rule quantities[QUANTITIES + 1] = {
     [CHANNEL]      = { "channel", "earfcn|dl_earfcn|earfcn_dl|nr_arfcn|arfcn|uarfcn", ALONE, 0, 3279165 },
     [OPERATOR]     = { "operator", "operator_name|licensee|plmn|mnc|net|mno|provider|carrier_name|network_name" },
     [CIO]          = { "cio_db", "cio", ALONE, -100, 100 },
-    [NAME]         = { "name", "cell_name|cell_id|cell|site_name|site|site_id|location" },
+    [NAME]         = { "name", "cell_name|cell_id|cell|site_name|site|site_id|location|pci" },
 };
 /* clang-format on */
 
@@ -539,9 +540,23 @@ static void part_frequencies(struct reader *s)
     }
 }
 
+/* Returns how many of the offsets are for this cell. */
+static int add_offsets(const struct reader *s, struct ho_cell *cell)
+{
+    int count = 0;
+
+    HO_EACH (pair, s->p->offsets_db)
+        if (pair->key.text ? cell->name && !strcmp(pair->key.text, cell->name)
+                           : pair->key.number == cell->object.id) {
+            cell->extra_loss_db += pair->value.number;
+            count++;
+        }
+    return count;
+}
+
 static void add_cells(struct reader *s)
 {
-    int skipped = 0;
+    int skipped = 0, offsets = 0;
 
     if (s->p->repeats != KEEP)
         mark_repeats(s->rows.at, s->rows.count);
@@ -556,8 +571,10 @@ static void add_cells(struct reader *s)
         if (row->repeated_line)
             skipped++;
         else
-            ho_object_add(s->sim, row->cell);
+            offsets += add_offsets(s, ho_object_add(s->sim, row->cell));
     }
+    if (offsets < s->p->offsets_db.count)
+        NOTE(s, "%d of offsets_db are for none of its cells", s->p->offsets_db.count - offsets);
     if (skipped)
         NOTE(s, "skipped %d of %d rows, which repeat a place, azimuth and carrier", skipped,
              s->rows.count);
@@ -599,6 +616,11 @@ static void make(struct ho_sim *sim, void *self)
     HO_EACH (pair, p->carriers)
         if (!pair->object || pair->object->module != &ho_carrier_module)
             ho_refuse(sim, p, "write carriers = { [frequency] = a carrier, ... }");
+    HO_EACH (pair, p->offsets_db)
+        if (pair->object || pair->value.text || !(fabs(pair->value.number) <= 300))
+            ho_refuse(
+                sim, p,
+                "write offsets_db = { [\"a cell's name\"] = a number from -300 to 300, ... }");
     if (!isnan(p->power_dbm) && !ho_override_find(sim, "cell.power_dbm"))
         p->cell->power_dbm = p->power_dbm;
     find_columns(&s);
