@@ -116,6 +116,8 @@ void ho_pathloss_apply(struct ho_path *paths, int count)
     const struct ho_pathloss *pathloss = paths->mast->pathloss;
     const struct ho_pathloss_model *model = ho_module_of(pathloss);
 
+    for (int m = 0; model->prefetch && m < count; m++)
+        model->prefetch(&paths[m]);
     if (model->states)
         apply_states(model, paths, count);
     else

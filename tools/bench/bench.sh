@@ -191,5 +191,5 @@ bench_slider() { PATH="$(realpath "$build"):$PATH" node "$(dirname "$0")/slider.
 # shellcheck source=tools/bench/scale.sh
 source "$(dirname "$0")/scale.sh"
 
-[ $# -gt 0 ] || set -- ns3 queue budget slot tcp beams secondary trees network sweep python channel packets trace lessons growth threads city
+[ $# -gt 0 ] || set -- ns3 queue budget slot tcp beams secondary trees network sweep python channel buildings packets trace lessons growth threads city
 for part; do "bench_$part"; done

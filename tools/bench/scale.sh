@@ -22,12 +22,30 @@ bench_channel() {
         fading=blockage fading=rayleigh fading=rician)
     start=$(channel_cpu simulation.duration_s=0)
     printf '\nCPU nanoseconds for each link of a whole run: at most 10, or 20 with fast fading\n'
-    for setting in $("$build/hosim" list pathloss | sed -n '/\.lua/d; s/^pathloss\.\([a-z0-9_]*\).*/pathloss=\1/p') \
+    for setting in $("$build/hosim" list pathloss | sed -n '/\.lua/d; /\.buildings/d; s/^pathloss\.\([a-z0-9_]*\).*/pathloss=\1/p') \
         "${settings[@]}"; do
         # shellcheck disable=SC2086 # a list of words
         printf '%-32s %6.1f\n' "${setting%% *}" "$(calculate "($(channel_cpu $setting \
             simulation.duration_s=$seconds) - $start) * 1e9 / (57 * 200 * 25 * $seconds)")"
     done
+}
+
+bench_buildings() {
+    local town=("$scenarios/town.lua" --trace summary) count model each=()
+    printf '\nSetting up 300 sites among buildings, on one thread: at most 60 s and 2,000 MB\n'
+    printf '%12s %12s %12s\n' buildings seconds MB
+    for count in 10000 100000; do
+        hosim_time '%U %S %M' "${town[@]}" buildings=$count --threads 1 |
+            awk -v count=$count '{ printf "%12d %12.1f %12.0f\n", count, $1 + $2, $3 / 1024 }'
+    done
+    town+=(sites=57 sectors=1 side_m=3000 buildings=9000)
+    for model in uma buildings; do
+        each+=("$(calculate "($(least_of 3 hosim_cpu "${town[@]}" model=$model simulation.duration_s=400) - \
+            $(least_of 3 hosim_cpu "${town[@]}" model=$model)) * 1e9 / (57 * 200 * 25 * 400)")")
+    done
+    printf '\nCPU nanoseconds for each link after that\n'
+    printf '%12s %12s %9s %8s\n' uma buildings ratio 'at most'
+    printf '%12.1f %12.1f %9.2f %8s\n' "${each[@]}" "$(calculate "${each[1]} / ${each[0]}")" 2
 }
 
 bench_packets() {

@@ -70,6 +70,20 @@ static void mount(const void *self, const struct ho_sampling *sampling, struct h
     mast->horizons = table;
 }
 
+/* The tables of a few sites outgrow the caches. */
+static void prefetch(const struct ho_path *path)
+{
+    const struct ho_horizons *h = path->mast->horizons;
+
+    for (int i = 0; i < HO_LANES; i += HO_LANES - 1) {
+        int first = (int)ho_ray_at(h, path->bearing_deg[i]) * h->rings +
+                    (int)ho_ring_at(h, path->ground_m[i]);
+
+        __builtin_prefetch(h->nodes + first);
+        __builtin_prefetch(h->nodes + first + h->rings);
+    }
+}
+
 /* The loss is worked out at the four nodes around the UE, for its own height, and then
  * interpolated. So it changes no faster than from one node to the next. */
 HO_VECTOR static void loss(const void *self, struct ho_path *restrict path)
@@ -84,8 +98,7 @@ HO_VECTOR static void loss(const void *self, struct ho_path *restrict path)
 
     HO_EACH_LANE (i) {
         float ring = ho_ring_at(&h, path->ground_m[i]);
-        float ray = ho_minf(ho_maxf(path->bearing_deg[i] + 180, 0) * ((float)h.rays / 360),
-                            (float)h.rays - 0.001F);
+        float ray = ho_ray_at(&h, path->bearing_deg[i]);
 
         first[i] = (int)ray * h.rings + (int)ring;
         outward[i] = ring - (float)(int)ring;
@@ -117,4 +130,5 @@ HO_MODULE(ho_pathloss_model, pathloss_buildings) = {
              "and `terrain`." },
     .loss = loss,
     .mount = mount,
+    .prefetch = prefetch,
 };

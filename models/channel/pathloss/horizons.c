@@ -200,8 +200,8 @@ void ho_horizons_trace(struct ho_horizons *horizons, const struct ho_sampling *s
     struct ho_scope *scope = &scenario->sim->scope;
     struct job job = { horizons, ho_alloc(scope, scenario->threads.count * sizeof *job.rays) };
 
-    horizons->nodes =
-        ho_alloc(scope, (size_t)(horizons->rays + 1) * horizons->rings * sizeof *horizons->nodes);
+    horizons->nodes = ho_alloc_aligned(scope, (size_t)(horizons->rays + 1) * horizons->rings *
+                                                  sizeof *horizons->nodes);
     for (struct ray *ray = job.rays; ray < job.rays + scenario->threads.count; ray++) {
         ray->buildings = scenario->buildings;
         ray->terrain = scenario->terrain;

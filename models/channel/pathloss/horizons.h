@@ -25,6 +25,12 @@ HO_INLINE float ho_ring_at(const struct ho_horizons *horizons, float ground_m)
                    (float)horizons->rings - 1.001F);
 }
 
+HO_INLINE float ho_ray_at(const struct ho_horizons *horizons, float bearing_deg)
+{
+    return ho_minf(ho_maxf(bearing_deg + 180, 0) * ((float)horizons->rays / 360),
+                   (float)horizons->rays - 0.001F);
+}
+
 HO_INLINE struct ho_knife_edge ho_unpack_edge(ho_packed_edge packed)
 {
     return (

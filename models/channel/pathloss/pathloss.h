@@ -61,6 +61,7 @@ struct ho_pathloss_model {
 
     /* The library's own: for a model that works from the scenario's buildings and terrain. */
     void (*mount)(const void *self, const struct ho_sampling *sampling, struct ho_mast *mast);
+    void (*prefetch)(const struct ho_path *path);
 };
 
 HO_INLINE float ho_free_space_at_1m_db(const struct ho_path *path)
