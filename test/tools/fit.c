@@ -154,6 +154,8 @@ static const struct {
       "all its levels have no position" },
     { .edit = "true", "fit.max_distance_m=25", "farther than fit.max_distance_m" },
     { .edit = "true", "-m uma", "floating_intercept" },
+    { .edit = "true", "-m ci pathloss.ci.exponent=3", "is what is fitted" },
+    { .edit = "true", "-m buildings", "needs `buildings` or `terrain`" },
     { .edit = "true", "fit.squar_m=3", "square_m" },
 };
 
@@ -237,6 +239,40 @@ TEST_EACH(the_printed_lua_reproduces_the_fit, 3)
 
     ck_assert_double_eq_tol(sqrt(strtod(squares, NULL)), error_db(lua, "on the places"), 0.02);
     ck_assert_double_eq_tol(after(lua, "[\"2\"] = ") - after(lua, "[\"3\"] = "), 13, 2);
+}
+
+#define BLOCKS                                              \
+    "for x = -900, 900, 150 do for y = -880, 720, 200 do\n" \
+    "  buildings { boxes = { { x, y, x + 60, y + 60, 10 + (x + 3 * y) % 23 } } } end end\n"
+
+TEST(the_weight_of_diffraction_is_recovered_among_buildings)
+{
+    write_sectors();
+    drive(BLOCKS
+          "layout.file { path = 'sites.csv', offsets_db = { 2, -2 },\n"
+          "  pathloss = pathloss.buildings { loss_at_1m_db = 35, exponent = 2.6, weight = 0.4 } }",
+          "log.csv");
+    write_file("town.lua", BLOCKS "layout.file { path = 'sites.csv' }");
+
+    const char *lua = fit("log.csv town.lua").out;
+
+    assert_contains(
+        lua,
+        "buildings { loss_at_1m_db = 35.00, exponent = 2.600, weight = 0.400, sigma_db = 0.00 }");
+    assert_contains(lua, "[\"1\"] = 2.00,\n  [\"2\"] = -2.00,");
+    ck_assert_double_gt(error_db(fit("log.csv town.lua -m log_distance").out, "on held-out blocks"),
+                        2);
+}
+
+TEST(a_level_between_two_fixes_lies_between_them)
+{
+    write_sectors();
+    drive("layout.file { path = 'sites.csv', pathloss = pathloss.ci { exponent = 3.1 } }",
+          "log.csv");
+    succeed("awk -F, -v OFS=, 'NR > 1 && $1 % 1000 { $7 = $8 = $9 = \"\" } 1' log.csv >sparse.csv");
+    ck_assert_str_ne(succeed("grep -c ',,,$' sparse.csv"), "0\n");
+    assert_contains(fit("sparse.csv sites.csv -m ci").out, "Fitted to 10040 levels");
+    assert_contains(fit("sparse.csv sites.csv -m ci").out, "exponent = 3.100, sigma_db = 0.00");
 }
 
 TEST(names_from_a_file_stay_text_in_the_lua)

@@ -41,6 +41,16 @@ static void set(const struct fitter *f, const struct ho_param *param, double val
         memcpy((char *)f->model + param->offset, &value, sizeof value);
 }
 
+static void refuse_if_given(const struct fitter *f, const struct ho_param *param)
+{
+    const char *name =
+        param ? ho_format(&f->sim->scope, "pathloss.%s.%s", f->module->name, param->name) : NULL;
+
+    if (name && ho_override_find(f->sim, name))
+        ho_raise(&f->sim->scope, HO_BAD_ARGUMENT, "%s is what is fitted, so it cannot be given",
+                 name);
+}
+
 static void choose_model(struct fitter *f)
 {
     const struct ho_scenario *scenario = f->sim->scenario;
@@ -54,9 +64,11 @@ static void choose_model(struct fitter *f)
     f->intercept = ho_param_find(f->module, "intercept_db");
     if (!f->intercept)
         f->intercept = ho_param_find(f->module, "loss_at_1m_db");
+    refuse_if_given(f, f->intercept);
     set(f, f->intercept, 0);
     for (int term = 0; term < HO_FIT_TERMS; term++)
         if ((f->terms[term] = ho_param_find(f->module, term_names[term]))) {
+            refuse_if_given(f, f->terms[term]);
             f->regression.min[term] = f->terms[term]->min;
             f->regression.max[term] = f->terms[term]->max;
         }

@@ -243,10 +243,8 @@ struct ho_places ho_places_read(struct ho_sim *sim, const char *path, const char
                                     "have a name that several cells of one site share in %s; give "
                                     "each its own, or both files a column of channels",
                                     sites),
-        [NO_POSITION] = "have no position; it is read from lat_deg and lon_deg, or x_m and y_m, "
-                        "which fit.columns can name",
-        [OUT_OF_RANGE] =
-            "are nearer to their cell than fit.min_distance_m, or farther than fit.max_distance_m",
+        [NO_POSITION] = "have no position; fit.columns can name the columns that hold it",
+        [OUT_OF_RANGE] = "are nearer than fit.min_distance_m, or farther than fit.max_distance_m",
         [OFF_TERRAIN] = "are where the terrain has no height",
         [AT_FLOOR] =
             ho_format(scope,
