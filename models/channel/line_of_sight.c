@@ -1,6 +1,7 @@
 /* Applies path loss: for a model with two states, by whether the UE has a line of sight (LOS). */
 #include "models/channel/link_budget.h"
 #include "models/channel/pathloss/pathloss.h"
+#include "models/channel/pathloss/penetration.h"
 #include "models/channel/shadowing/shadowing.h"
 #include "models/config/finite.h"
 
@@ -87,7 +88,7 @@ HO_VECTOR static void apply_states(const struct ho_pathloss_model *model, struct
     float slope = steepness(paths->mast, model->sight_m), fixed = self->los == HO_LOS_ALWAYS;
     _Alignas(64) ho_lanes normal[HO_PATHS_AT_ONCE];
     struct ho_states states;
-    bool soft = ho_pathloss_is_soft(paths->mast->pathloss);
+    bool soft = ho_pathloss_is_soft(paths->mast->pathloss), o2i = ho_path_is_o2i(paths);
 
     if (self->los == HO_LOS_RANDOM)
         ho_random_field_read(HO_LOS_FIELD, paths, count,
@@ -96,6 +97,8 @@ HO_VECTOR static void apply_states(const struct ho_pathloss_model *model, struct
         struct ho_path *path = &paths[m];
 
         model->states(self, path, &states);
+        if (o2i)
+            ho_penetration_adjust_states(path, &states);
         if (self->los == HO_LOS_RANDOM && ho_has_plugins(path->track->sampling->scenario))
             ho_check_lanes(path->track, self, "a probability", states.los_probability, -INFINITY);
         if (soft)
@@ -123,4 +126,6 @@ void ho_pathloss_apply(struct ho_path *paths, int count)
     else
         for (int m = 0; m < count; m++)
             model->loss(pathloss, &paths[m]);
+    if (paths->track->penetration)
+        ho_penetration_apply(paths, count);
 }

@@ -6,6 +6,7 @@
 #include "models/channel/antenna/panels.h"
 #include "models/channel/fading/fading.h"
 #include "models/channel/pathloss/pathloss.h"
+#include "models/channel/pathloss/penetration.h"
 #include "models/channel/place.h"
 #include "models/channel/replay.h"
 #include "models/channel/shadowing/shadowing.h"
@@ -22,6 +23,10 @@ HO_VECTOR void ho_track_fill(struct ho_track *track, const struct ho_sampling *s
     track->ue = ue;
     track->stride = stride;
     track->panels = sampling->has_panels ? sampling->scenario->ues.at[ue - 1]->panels : 0;
+    track->penetration =
+        sampling->penetrations && sampling->penetrations[ue - 1].kind != HO_OUTDOORS
+            ? &sampling->penetrations[ue - 1]
+            : NULL;
     track->first_sample = first_sample;
     track->first_odometer_m = ho_leg_odometer_m(leg, ho_to_seconds(ho_lane_time(track, 0)));
 

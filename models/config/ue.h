@@ -6,6 +6,22 @@
 
 #define HO_KINDS "basic|rachless|conditional|daps|ltm"
 
+#define HO_INDOORS "false|true|low_loss|high_loss|high_loss_r19|car|metallised_car"
+enum ho_indoor {
+    HO_OUTDOORS,
+    HO_ANY_BUILDING,
+    HO_LOW_LOSS,
+    HO_HIGH_LOSS,
+    HO_HIGH_LOSS_R19,
+    HO_CAR,
+    HO_METALLISED_CAR
+};
+
+static inline bool ho_is_building(enum ho_indoor indoor)
+{
+    return indoor != HO_OUTDOORS && indoor < HO_CAR;
+}
+
 /* clang-format off */
 #define HO_UE_PARAMS(X) \
     X(OBJECT, cell, unset, cell, "The cell that it starts on; unset, the strongest that has room") \
@@ -21,6 +37,9 @@
     X(NUMBER, x_m, 0, -HO_MAX_M, HO_MAX_M, "Where it starts, east, unless its mobility says") \
     X(NUMBER, y_m, 0, -HO_MAX_M, HO_MAX_M, "Where it starts, north, unless its mobility says") \
     X(NUMBER, z_m, 1.5, 0, 1e5, "Its height, unless its mobility says") \
+    X(CHOICE, indoor, false, HO_INDOORS, "The building or car that it is in, whose loss (TR 38.901, 7.4.3) goes with it; `true` is `low_loss` or `high_loss`, with equal chances") \
+    X(NUMBER, indoor_depth_m, unset, 0, 1000, "In a building: how far behind the wall it is; unset, the lesser of two draws from 0 to 25") \
+    X(NUMBER, wall_sigma_db, unset, 0, 50, "Indoors: deviation of its wall's loss, which is drawn once; unset, TR 38.901's for its kind") \
     X(NUMBER, start_s, 0, 0, HO_MAX_S, "When it joins the run") \
     X(NUMBER, stop_s, unset, 0, HO_MAX_S, "When it leaves; unset, never") \
     X(FLAG, files_route, false, "Whether the network knows where it will go, as from a flight plan or a timetable") \

@@ -198,6 +198,10 @@ static const char *ignores(const void *self, const char *name)
 {
     const params *ue = self;
 
+    if (!ho_is_building(ue->indoor) && !strcmp(name, "indoor_depth_m"))
+        return "unless ue.indoor is a building";
+    if (ue->indoor == HO_OUTDOORS && !strcmp(name, "wall_sigma_db"))
+        return "without ue.indoor";
     return !ue->panels && ho_choice_find("heading_deg|turn_deg_per_s", name) >= 0
                ? "without ue.panels"
                : NULL;

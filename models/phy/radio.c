@@ -1,5 +1,6 @@
 #include "models/phy/radio.h"
 
+#include "models/channel/pathloss/penetration.h"
 #include "models/channel/place.h"
 #include "models/phy/beam_interference.h"
 #include "models/phy/far_sites.h"
@@ -63,6 +64,7 @@ void ho_radio_prepare(struct ho_radio *radio)
     }
     HO_EACH (ue, scenario->ues)
         radio->sampling.has_panels |= (*ue)->panels > 0;
+    radio->sampling.penetrations = ho_penetration_draw_all(scenario);
     ho_number_sites(scenario);
     ho_place_prepare(scenario);
     find_unradiated(scenario);

@@ -41,7 +41,7 @@ local function make_cells()
     local rat = pick("lte", "nr", "mmwave")
     local band = carrier {
       rat = rat, freq_mhz = rat == "mmwave" and 28000 or between(700, 3500),
-      bandwidth_mhz = rat == "mmwave" and 100 or 10, pathloss = pathloss.log_distance {},
+      bandwidth_mhz = rat == "mmwave" and 100 or 10, pathloss = pick("log_distance", "log_distance", "umi"),
       shadowing = maybe(0.5, shadowing.map { decorrelation_m = 20 }),
       interference = pick("full", "load"), interference_db = pick(0, -20),
       rate = maybe(0.25, pick("shannon", "cqi")), tdd_pattern = maybe(0.2, pick("DU", "DDDSUUDDDD")),
@@ -121,11 +121,18 @@ local function make_ues(cells)
       panels = maybe(0.2, math.random(1, 3)), turn_deg_per_s = maybe(0.2, 90),
       handover_kind = maybe(0.15, pick("basic", "rachless", "conditional", "daps", "ltm")),
       power_dbm = pick(23, 23, -20), receive_antennas = pick(1, 2, 4), multi_carrier = chance(0.9),
+      indoor = maybe(0.2, pick(true, "low_loss", "high_loss_r19", "car")), indoor_depth_m = maybe(0.1, between(0, 50)),
       start_s = start_s, stop_s = maybe(0.4, math.max(start_s or 0, moment())),
       mobility = mobility.random_direction {
         area = area.rectangle { x_max_m = 400, y_max_m = 400 }, speed_mps = pick(1, 40, 200),
       },
     }
+  end
+  if #ues < 4 and chance(0.1) then
+    ues[#ues + 1] = placement.uniform {
+      count = 1, indoor_share = 0.8, max_floors = pick(1, 8), traffic = flow(),
+      area = area.rectangle { x_max_m = 400, y_max_m = 400 },
+    }[1]
   end
   return ues
 end

@@ -15,7 +15,8 @@ struct ho_sampling {
     bool consolidates; /* a cell's quality is a mean over its beams, by the next two */
     int beams_to_average;
     double beam_threshold_dbm;
-    bool has_panels; /* any UE */
+    bool has_panels;                           /* any UE */
+    const struct ho_penetration *penetrations; /* by UE; NULL if all are outdoors */
     const struct ho_scenario *scenario;
 };
 
@@ -28,7 +29,8 @@ struct ho_track {
     double first_odometer_m;
     int64_t first_sample;
     const struct ho_sampling *sampling;
-    float top_m; /* the greatest height */
+    const struct ho_penetration *penetration; /* NULL outdoors */
+    float top_m;                              /* the greatest height */
     int ue;
     int stride;           /* samples from one lane to the next: 1, but for a scan of far sites */
     int panels;           /* the UE's */

@@ -37,6 +37,7 @@ HO_MODULE(ho_pathloss_model, pathloss_indoor) = {
     .states = states,
     .samplable = true,
     .soft_los = true,
+    .same_building = true,
     .sight_m = 10,
     .shadow = { 10, 6 },
     .valid = { .ground_m = { 0, 150 }, .freq_mhz = { 500, 1e5F } },

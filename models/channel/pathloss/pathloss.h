@@ -49,7 +49,9 @@ struct ho_pathloss_model {
     void (*states)(const void *self, const struct ho_path *path, struct ho_states *states);
     float sight_m; /* with `states`: how far a line of sight is correlated */
 
-    struct ho_decorrelation shadow; /* zeros for the usual */
+    struct ho_decorrelation shadow;   /* zeros for the usual */
+    float o2i_sigma_db, o2i_shadow_m; /* with `states`: shadowing in a building; zeros as outside */
+    bool same_building;               /* its cells are indoors, so no outer wall is in the way */
     bool needs_elevation;
     struct ho_validity valid;
     void (*narrow)(const void *self, struct ho_validity *valid); /* by its parameters; optional */

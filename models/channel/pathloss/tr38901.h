@@ -9,9 +9,9 @@
     X(NUMBER, building_height_m, 5, 5, 50, "Mean height of the buildings") \
     X(NUMBER, street_width_m, 20, 5, 50, "Mean width of the streets")
 
-#define HO_UMA_CORRELATIONS .sight_m = 50, .shadow = { 37, 50 }
-#define HO_UMI_CORRELATIONS .sight_m = 50, .shadow = { 10, 13 }
-#define HO_RMA_CORRELATIONS .sight_m = 60, .shadow = { 37, 120 }
+#define HO_UMA_CORRELATIONS .sight_m = 50, .shadow = { 37, 50 }, .o2i_sigma_db = 7, .o2i_shadow_m = 7
+#define HO_UMI_CORRELATIONS .sight_m = 50, .shadow = { 10, 13 }, .o2i_sigma_db = 7, .o2i_shadow_m = 7
+#define HO_RMA_CORRELATIONS .sight_m = 60, .shadow = { 37, 120 }, .o2i_sigma_db = 8, .o2i_shadow_m = 120
 /* clang-format on */
 
 struct ho_rma {

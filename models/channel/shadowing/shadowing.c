@@ -1,6 +1,7 @@
 #include "models/channel/shadowing/shadowing.h"
 
 #include "models/channel/pathloss/pathloss.h"
+#include "models/channel/pathloss/penetration.h"
 #include "models/channel/shadowing/tile.h"
 
 #include <string.h>
@@ -218,6 +219,8 @@ HO_VECTOR static void apply_fields(struct ho_path *paths, int count)
 
     if (own.nlos_m == 0)
         own.los_m = own.nlos_m = HO_USUAL_DECORRELATION_M;
+    if (ho_path_is_o2i(paths) && model->o2i_shadow_m > 0)
+        own.los_m = own.nlos_m = model->o2i_shadow_m;
 
     bool soft = ho_pathloss_is_soft(mast->pathloss);
     bool both = model->states && has_two_maps(mast, own) &&

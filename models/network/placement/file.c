@@ -2,6 +2,7 @@
 #include "models/geometry/geo.h"
 #include "models/geometry/mobility/waypoints.h"
 #include "models/input/movement.h"
+#include "models/network/placement/placement.h"
 #include "models/network/ue.h"
 
 #include <string.h>
@@ -9,6 +10,7 @@
 
 /* clang-format off */
 #define PARAMS(X) \
+    HO_INDOOR_SHARE_PARAMS(X) \
     X(PATH, path, required, "The file of recorded movement") \
     X(OBJECT, format, unset, movement, "Its format; unset, the one that the end of its name stands for") \
     X(NUMBER, speed_mps, unset, 1e-3, HO_MAX_MPS, "Replaces the file's times: every UE sets off at 0 s, at this speed") \
@@ -82,25 +84,25 @@ static bool has_height(const struct ho_movement_log *log, const struct ho_mover 
     return false;
 }
 
-static bool add_ue(const struct ho_movement_log *log, const struct ho_ue *pattern,
-                   struct ho_mover *mover)
+static bool add_ue(const struct ho_movement_log *log, const params *p, struct ho_mover *mover)
 {
     struct ho_sim *sim = log->sim;
-    double lift_m = has_height(log, mover) ? 0 : pattern->z_m;
+    const struct ho_ue *pattern = p->ue;
     double start_s = fmax(pattern->start_s, mover->fixes.at[0].t_s);
     double stop_s =
         fmin(pattern->stop_s, log->endless ? NAN : mover->fixes.at[mover->fixes.count - 1].t_s);
 
     if (stop_s < start_s)
         return false;
+
+    struct ho_ue *ue = ho_placement_next_ue(sim, p, p->ue);
+    double lift_m = has_height(log, mover) ? 0 : ue->z_m;
+
     HO_EACH (fix, mover->fixes) {
         fix->at_m.x += pattern->x_m;
         fix->at_m.y += pattern->y_m;
         fix->at_m.z += lift_m;
     }
-
-    struct ho_ue *ue = ho_object_copy(sim, pattern);
-
     ue->name = mover->name;
     ue->start_s = start_s;
     ue->stop_s = stop_s;
@@ -135,7 +137,7 @@ static void make(struct ho_sim *sim, void *self)
                   p->path);
     ho_geo_declare(sim, p->path, log.coordinates == HO_DEGREES);
     HO_EACH (mover, log.movers)
-        left_out += !add_ue(&log, p->ue, mover);
+        left_out += !add_ue(&log, p, mover);
     if (left_out)
         ho_note(sim,
                 ho_format(&sim->scope, "%s: left out %d of %d movers, outside start_s to stop_s",

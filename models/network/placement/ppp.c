@@ -2,6 +2,7 @@
 
 /* clang-format off */
 #define PARAMS(X) \
+    HO_INDOOR_SHARE_PARAMS(X) \
     X(NUMBER, density_per_km2, required, 0, 1e9, "Mean number of UEs on a square kilometre") \
     HO_PLACEMENT_PARAMS(X)
 /* clang-format on */
@@ -14,7 +15,7 @@ static void make(struct ho_sim *sim, void *self)
 
     if (!p->area)
         p->area = ho_area_of_cells(sim, p);
-    ho_place_uniformly(sim, p->ue, p->area,
+    ho_place_uniformly(sim, p, p->ue, p->area, p->min_distance_m,
                        ho_area_poisson(sim, p, p->area, p->density_per_km2, HO_MAX_UES, &rng));
 }
 

@@ -1,6 +1,11 @@
 #include "models/network/placement/placement.h"
 
-#define PARAMS(X) X(INTEGER, count, required, 0, HO_MAX_UES, "How many") HO_PLACEMENT_PARAMS(X)
+/* clang-format off */
+#define PARAMS(X) \
+    HO_INDOOR_SHARE_PARAMS(X) \
+    X(INTEGER, count, required, 0, HO_MAX_UES, "How many") \
+    HO_PLACEMENT_PARAMS(X)
+/* clang-format on */
 HO_PARAMS(PARAMS);
 
 static void make(struct ho_sim *sim, void *self)
@@ -9,7 +14,7 @@ static void make(struct ho_sim *sim, void *self)
 
     if (!p->area)
         p->area = ho_area_of_cells(sim, p);
-    ho_place_uniformly(sim, p->ue, p->area, p->count);
+    ho_place_uniformly(sim, p, p->ue, p->area, p->min_distance_m, p->count);
 }
 
 HO_MODULE(ho_module, placement_uniform) = {
