@@ -80,7 +80,8 @@ void ho_terrain_under_track(struct ho_track *track)
 
         track->terrain_m[i] = ho_raster_at(sampling->scenario->terrain, x_m, y_m);
         if (isnan(track->terrain_m[i])) {
-            refuse_if_present(track, i, x_m, y_m);
+            if (track->ue) /* a map of coverage has none, and leaves such points out */
+                refuse_if_present(track, i, x_m, y_m);
             track->terrain_m[i] = 0;
         }
     }

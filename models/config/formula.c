@@ -27,6 +27,11 @@ void ho_formula_call(const struct ho_formula *formula, struct ho_rng rng, int64_
     ho_script_call_pure(formula->sim->script->lua, formula->name, rng, arguments, results);
 }
 
+static int ue_id(const struct ho_formula *formula)
+{
+    return formula->ue ? formula->ue->object.id : 0; /* a map of coverage has no UE */
+}
+
 double ho_formula_result(const struct ho_formula *formula, int index, const char *what)
 {
     lua_State *lua = formula->sim->script->lua;
@@ -37,8 +42,7 @@ double ho_formula_result(const struct ho_formula *formula, int index, const char
         ho_refuse(formula->sim, formula->owner,
                   "%s returned %s for UE %d at %g s, but %s must be a number from %g to %g",
                   formula->name, isnan(result) ? "NaN" : ho_script_quote(lua, index),
-                  formula->ue->object.id, ho_to_seconds(formula->t), what, formula->min,
-                  formula->max);
+                  ue_id(formula), ho_to_seconds(formula->t), what, formula->min, formula->max);
     return result;
 }
 
@@ -48,5 +52,5 @@ void ho_formula_compare(const struct ho_formula *formula, double first, double a
         ho_refuse(formula->sim, formula->owner,
                   "%s returned %.14g and then %.14g for UE %d at %g s, but must depend on its "
                   "arguments alone, not on a variable that changes",
-                  formula->name, first, again, formula->ue->object.id, ho_to_seconds(formula->t));
+                  formula->name, first, again, ue_id(formula), ho_to_seconds(formula->t));
 }

@@ -90,16 +90,11 @@ const char *ho_geo_project(struct ho_sim *sim, double lat_deg, double lon_deg,
 
 bool ho_geo_unproject(struct ho_sim *sim, struct ho_vector at_m, double *lat_deg, double *lon_deg)
 {
-    const struct ho_geo *geo = geo_of(sim);
-    double x = at_m.x / (2 * EARTH_RADIUS_M), y = at_m.y / (2 * EARTH_RADIUS_M);
-    struct ho_vector point = { 2 * x, 2 * y, 1 - x * x - y * y }; /* of any length */
-    double outward = geo->cos_lat * point.z - geo->sin_lat * point.y;
+    struct ho_origin_record origin;
 
-    if (!geo->has_origin)
+    if (!ho_geo_find_origin(sim, &origin))
         return false;
-    *lat_deg = atan2(geo->sin_lat * point.z + geo->cos_lat * point.y, hypot(point.x, outward)) /
-               RAD_PER_DEG;
-    *lon_deg = remainder(geo->lon_deg + atan2(point.x, outward) / RAD_PER_DEG, 360);
+    ho_geo_to_degrees(origin, at_m.x, at_m.y, lat_deg, lon_deg);
     return true;
 }
 
@@ -111,6 +106,31 @@ const char *ho_geo_proj_string(struct ho_sim *sim)
                ? ho_format(&sim->scope, "+proj=stere +lat_0=%.12f +lon_0=%.12f +R=%.0f +units=m",
                            geo->lat_deg, geo->lon_deg, EARTH_RADIUS_M)
                : NULL;
+}
+
+HO_TOPIC(origin, HO_ORIGIN_FIELDS, "origins", HO_LEVEL_SUMMARY,
+         "Where the run's metres lie on the globe; a scenario in plain metres has no row.");
+
+bool ho_geo_find_origin(const struct ho_sim *sim, struct ho_origin_record *origin)
+{
+    const struct ho_geo *geo = sim->scenario->geo;
+
+    if (geo && geo->has_origin)
+        *origin = (struct ho_origin_record){ geo->lat_deg, geo->lon_deg };
+    return geo && geo->has_origin;
+}
+
+void ho_geo_to_degrees(struct ho_origin_record origin, double x_m, double y_m, double *lat_deg,
+                       double *lon_deg)
+{
+    double u = x_m / (2 * EARTH_RADIUS_M), v = y_m / (2 * EARTH_RADIUS_M);
+    double lat = origin.lat_deg * RAD_PER_DEG;
+    struct ho_vector towards = { 2 * u, 2 * v, 1 - u * u - v * v }; /* as seen_from_origin has it */
+    double outward = cos(lat) * towards.z - sin(lat) * towards.y;
+
+    *lat_deg =
+        atan2(cos(lat) * towards.y + sin(lat) * towards.z, hypot(towards.x, outward)) / RAD_PER_DEG;
+    *lon_deg = remainder(origin.lon_deg + atan2(towards.x, outward) / RAD_PER_DEG, 360);
 }
 
 double ho_geo_distance_km(double lat_deg, double lon_deg, double to_lat_deg, double to_lon_deg)

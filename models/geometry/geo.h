@@ -21,6 +21,20 @@ bool ho_geo_unproject(struct ho_sim *sim, struct ho_vector at_m, double *lat_deg
 /* The projection as PROJ writes it, or likewise NULL. */
 const char *ho_geo_proj_string(struct ho_sim *sim);
 
+/* clang-format off */
+#define HO_ORIGIN_FIELDS(X, T) \
+    X(T, REAL, lat_deg, "Latitude of the point where `x_m` and `y_m` are 0") \
+    X(T, REAL, lon_deg, "Its longitude")
+HO_RECORD(origin, HO_ORIGIN_FIELDS);
+/* clang-format on */
+
+/* False if the run has read no position in degrees. */
+bool ho_geo_find_origin(const struct ho_sim *sim, struct ho_origin_record *origin);
+
+/* The inverse for any origin, such as a trace's. The longitude is from -180 to 180. */
+void ho_geo_to_degrees(struct ho_origin_record origin, double x_m, double y_m, double *lat_deg,
+                       double *lon_deg);
+
 /* Along the great circle. */
 double ho_geo_distance_km(double lat_deg, double lon_deg, double to_lat_deg, double to_lon_deg);
 

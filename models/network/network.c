@@ -1,6 +1,7 @@
 #include "models/network/network.h"
 
 #include "core/lua/script.h"
+#include "models/geometry/geo.h"
 #include "models/network/memory_limit.h"
 #include "models/network/replay.h"
 #include "models/network/sampling.h"
@@ -156,7 +157,10 @@ void ho_network_prepare(struct ho_network *network, struct ho_stand_in agent)
 void ho_network_start(struct ho_network *network)
 {
     struct ho_sim *sim = network->scenario.sim;
+    struct ho_origin_record origin;
 
+    if (ho_geo_find_origin(sim, &origin))
+        ho_publish(ho_outlet(&sim->bus, &ho_origin_topic), &origin);
     HO_EACH (cell, network->scenario.cells)
         ho_cell_publish(sim, *cell);
     ho_policy_publish_triggers(&network->ran);

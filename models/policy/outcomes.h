@@ -28,7 +28,10 @@
     X(T, REAL, condition_ms, "Conditional and LTM: when the execution condition first held") \
     X(T, REAL, trigger_ms, "Conditional and LTM: when the UE chose the candidate, and in LTM sent its L1 report") \
     X(T, REAL, no_data_ms, "`interruption_ms`, and the time before it in which the source's rate was 0: just before, or while T310 ran") \
-    X(T, INTEGER, attempt, "Its number in the run, which its `events` have too")
+    X(T, INTEGER, attempt, "Its number in the run, which its `events` have too") \
+    X(T, REAL, x_m, "East: where the UE was at `execute_ms`, or at `decision_ms` if it never left the source") \
+    X(T, REAL, y_m, "North") \
+    X(T, REAL, z_m, "Height")
 HO_RECORD(handover, HO_HANDOVER_FIELDS);
 
 #define HO_FAILURE_FIELDS(X, T) \
@@ -44,7 +47,10 @@ HO_RECORD(handover, HO_HANDOVER_FIELDS);
     X(T, INTEGER, state, "TR 36.839's state: 3 after the command; before it, 2 if a neighbour led by `link_failure.reference_a3_db` or a handover was under way, and else 1") \
     X(T, ID, tried_cell, cell, "The first cell that the UE then selected, which decides the class") \
     X(T, ID, blamed_source, cell, "The source of the handover into `cell`, if that failed or was recent") \
-    X(T, REAL, no_data_ms, "Time in which no data could pass, T310 included, until service resumed or the UE's run ended")
+    X(T, REAL, no_data_ms, "Time in which no data could pass, T310 included, until service resumed or the UE's run ended") \
+    X(T, REAL, x_m, "East: where the UE was at `t_ms`") \
+    X(T, REAL, y_m, "North") \
+    X(T, REAL, z_m, "Height")
 HO_RECORD(failure, HO_FAILURE_FIELDS);
 
 #define HO_SECONDARY_CHANGE_FIELDS(X, T) \

@@ -156,6 +156,15 @@ static struct ho_handover_record new_record(struct ho_ran *ran, enum ho_kind kin
     };
 }
 
+void ho_attempt_locate(struct ho_attempt *a)
+{
+    struct ho_vector at = ho_rrc_position(a->rrc);
+
+    a->record.x_m = at.x;
+    a->record.y_m = at.y;
+    a->record.z_m = at.z;
+}
+
 struct ho_attempt *ho_attempt_new(struct ho_rrc *rrc, struct ho_cell *target, enum ho_kind kind)
 {
     struct ho_ran *ran = rrc->ran;
@@ -176,6 +185,7 @@ struct ho_attempt *ho_attempt_new(struct ho_rrc *rrc, struct ho_cell *target, en
         .record = new_record(ran, kind),
         .pinned = kind != HO_EXTERNAL,
     };
+    ho_attempt_locate(a);
     if (a->pinned)
         ho_pin_cell(rrc->phy, target);
     while (*last)

@@ -9,6 +9,9 @@ struct ho_attempt *ho_attempt_new(struct ho_rrc *rrc, struct ho_cell *target, en
 /* Takes the row that fits. An attempt that is then done is recycled. */
 void ho_attempt_step(struct ho_attempt *a, enum ho_attempt_event event);
 
+/* Records that it happens where the UE is now. */
+void ho_attempt_locate(struct ho_attempt *a);
+
 void ho_attempt_note(const struct ho_attempt *a, const char *kind, const char *detail);
 void ho_attempt_send(struct ho_attempt *a, enum ho_attempt_event message, ho_time delay);
 

@@ -192,6 +192,7 @@ static void leave_source(void *self)
 
     a->executed = now(a);
     a->record.execute_ms = ho_to_ms(a->executed);
+    ho_attempt_locate(a);
     ho_secondaries_suspend(rrc, "handover");
     ho_rlf_suspend(rrc, a->target);
     if (!ho_pcell(rrc)) /* a recovery: the source is long gone */
@@ -476,6 +477,7 @@ static void follow_command(void *self)
     struct ho_attempt *a = self;
 
     a->record.command_ms = a->record.execute_ms = ho_to_ms(a->executed = now(a));
+    ho_attempt_locate(a);
     a->record.source_sinr_db = ho_pcell_link(a->rrc)->sinr_db;
     a->rrc->ran->external->move(a->rrc, NULL);
 }

@@ -151,6 +151,8 @@ static void start_search(void *self)
 static void open_failure(struct ho_rrc *rrc, const struct ho_cell *cell, const char *cause,
                          ho_time lost, int state)
 {
+    struct ho_vector at = ho_rrc_position(rrc);
+
     ho_vicinity_mark(rrc->user_plane);
     rrc->rlf.failed = true;
     rrc->rlf.in_hole = false;
@@ -163,6 +165,9 @@ static void open_failure(struct ho_rrc *rrc, const struct ho_cell *cell, const c
         .recovered_ms = NAN,
         .lost_ms = ho_to_ms(lost),
         .state = state,
+        .x_m = at.x,
+        .y_m = at.y,
+        .z_m = at.z,
     };
 }
 

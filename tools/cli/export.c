@@ -1,4 +1,5 @@
 #include "tools/cli/cli.h"
+#include "tools/cli/export_geojson.h"
 #include "tools/cli/export_movement.h"
 #include "tools/cli/export_pcap.h"
 #include "tools/cli/table.h"
@@ -12,6 +13,7 @@ enum {
     OPTION_RUN = 256,
     OPTION_LEVELS,
     OPTION_MOVEMENT,
+    OPTION_GEOJSON,
     OPTION_PCAP,
     OPTION_UE,
     OPTION_FLOW,
@@ -26,6 +28,8 @@ struct request {
     int64_t run;
     int what; /* its option */
     struct capture_point point;
+    const char *query; /* for GeoJSON */
+    struct given_origin origin;
 };
 
 static void finalize(void *statement)
@@ -33,11 +37,11 @@ static void finalize(void *statement)
     sqlite3_finalize(statement);
 }
 
-static sqlite3_stmt *read_for_run(const struct ho_trace_reading *reading, const char *asset,
+static sqlite3_stmt *read_for_run(const struct ho_trace_reading *reading, const char *query,
                                   int64_t run)
 {
     struct ho_error error = { 0 };
-    sqlite3_stmt *statement = ho_query_prepare(reading->trace, ho_asset(asset), &run, &error);
+    sqlite3_stmt *statement = ho_query_prepare(reading->trace, query, &run, &error);
 
     if (!statement)
         ho_pass_on(reading->scope, &error);
@@ -55,8 +59,19 @@ static void export_levels(const struct ho_trace_reading *reading, int64_t run)
                  "run %lld of %s has no levels; run it again with --trace full", (long long)run,
                  trace->path);
 
-    sqlite3_stmt *doubts = read_for_run(reading, "traces/query/export/inexact.sql", run);
-    sqlite3_stmt *levels = read_for_run(reading, "traces/query/export/levels.sql", run);
+    bool has_scg =
+        ho_trace_integer(trace, "SELECT max(scg_only) FROM cells WHERE run = %lld", run) > 0;
+    const char *sql = ho_asset("traces/query/export/levels.sql");
+    sqlite3_stmt *doubts = read_for_run(reading, ho_asset("traces/query/export/inexact.sql"), run);
+    sqlite3_stmt *levels = read_for_run(
+        reading,
+        has_scg
+            ? sql
+            : ho_sql(
+                  reading->scope,
+                  "SELECT t_ms, ue, cell, carrier, rsrp_dbm, is_serving, x_m, y_m, z_m FROM (%s)",
+                  sql),
+        run);
 
     while (ho_read_row(reading, doubts))
         complain(HO_OK, "note: a replay may not give the same handovers, since %s",
@@ -69,7 +84,11 @@ static error_t parse(int key, char *text, struct argp_state *state)
 {
     struct request *request = state->input;
 
-    if (key > OPTION_RUN && key <= OPTION_PCAP && request->what)
+    if (key == OPTION_GEOJSON)
+        request->query = text;
+    if (key == ARGP_KEY_INIT)
+        state->child_inputs[0] = &request->origin;
+    else if (key > OPTION_RUN && key <= OPTION_PCAP && request->what)
         argp_error(state, "export one thing at a time");
     else if (key > OPTION_RUN && key <= OPTION_PCAP)
         request->what = key;
@@ -90,6 +109,8 @@ static error_t parse(int key, char *text, struct argp_state *state)
     else if (key == ARGP_KEY_END && request->what != OPTION_PCAP &&
              (request->point.ue || request->point.flow || request->point.end))
         argp_error(state, "--ue, --flow and --end go with --pcap");
+    else if (key == ARGP_KEY_END && request->origin.set && !request->query)
+        argp_error(state, "--origin goes with --geojson");
     else
         return ARGP_ERR_UNKNOWN;
     return 0;
@@ -102,6 +123,9 @@ static const struct argp parser = {
               .doc = "Every measured level, as a log for `hosim replay`; needs --trace full" },
             { "movement", OPTION_MOVEMENT,
               .doc = "Each UE's path as ns-2 commands, for ns-3 or placement.file" },
+            { "geojson", OPTION_GEOJSON, "QUERY",
+              .doc = "Points for QGIS: sites, handovers, failures, worst_corners, or any other "
+                     "table, query or SQL with x_m and y_m" },
             { "pcap", OPTION_PCAP,
               .doc = "One flow's packets as a capture, for Wireshark; needs --trace full" },
             { "ue", OPTION_UE, "N", .doc = "The capture's UE (default: the first with packets)" },
@@ -111,11 +135,13 @@ static const struct argp parser = {
             { 0 },
         },
     .parser = parse,
+    .children = (const struct argp_child[]){ { .argp = &origin_parser }, { 0 } },
     .args_doc = "TRACE",
     .doc = "Print part of a run in a form that other programs read.\v"
            "Examples:\n"
            "  hosim export city.db --levels > levels.csv\n"
            "  hosim export city.db --movement > city.ns_movements\n"
+           "  hosim export city.db --geojson failures > failures.geojson\n"
            "  hosim export city.db --pcap --ue 3 > download.pcap",
 };
 
@@ -129,11 +155,16 @@ static void carry_out(void *argument)
     struct ho_trace_reading reading =
         ho_reading_of(&request->scope, ho_trace_read(request->path, &error), &error);
 
-    request->run = ho_trace_choose_run(reading.trace, request->run, &error);
+    int64_t asked = request->run;
+
+    request->run = ho_trace_choose_run(reading.trace, asked, &error);
     if (error.status != HO_OK)
         ho_pass_on(reading.scope, &error);
     if (request->what == OPTION_PCAP)
         export_pcap(&reading, request->run, request->point);
+    else if (request->what == OPTION_GEOJSON)
+        export_geojson(&reading, request->run, read_for_run(&reading, request->query, asked),
+                       request->origin);
     else if (request->what == OPTION_LEVELS)
         export_levels(&reading, request->run);
     else
@@ -147,6 +178,6 @@ static int export(int argc, char **argv)
     return run_in_scope(&request.scope, carry_out, &request);
 }
 
-const struct command export_command = { "export",
-                                        "Print a run's levels, its movement, or a flow's packets",
-                                        export };
+const struct command export_command = {
+    "export", "Print a run's levels, movement or packets, or its events for a map", export
+};

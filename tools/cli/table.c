@@ -89,22 +89,29 @@ static json_t *json_of(sqlite3_stmt *statement, int column)
     }
 }
 
+json_t *row_as_json(sqlite3_stmt *statement)
+{
+    json_t *row = json_object();
+
+    for (int c = 0; c < sqlite3_column_count(statement); c++) {
+        json_t *value = json_of(statement, c);
+        const char *name = sqlite3_column_name(statement, c);
+        char *key = sqlite3_mprintf(json_object_get(row, name) ? "%s:%d" : "%s", name, c + 1);
+
+        json_object_set_new(row, key, value ? value : json_null());
+        sqlite3_free(key);
+    }
+    return row;
+}
+
 static int print_json(sqlite3_stmt *statement, int columns)
 {
     int step = 0;
 
     putchar('[');
     for (const char *before = ""; (step = next_row(statement)) == SQLITE_ROW; before = ",\n ") {
-        json_t *row = json_object();
+        json_t *row = row_as_json(statement);
 
-        for (int c = 0; c < columns; c++) {
-            json_t *value = json_of(statement, c);
-            const char *name = sqlite3_column_name(statement, c);
-            char *key = sqlite3_mprintf(json_object_get(row, name) ? "%s:%d" : "%s", name, c + 1);
-
-            json_object_set_new(row, key, value ? value : json_null());
-            sqlite3_free(key);
-        }
         fputs(before, stdout);
         json_dumpf(row, stdout, JSON_REAL_PRECISION(15));
         json_decref(row);

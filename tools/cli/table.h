@@ -3,12 +3,16 @@
 
 #include "core/module/module.h"
 
+#include <jansson.h>
 #include <sqlite3.h>
 
 enum format { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON, FORMAT_MARKDOWN };
 
 /* Steps the statement to its end. Returns false if SQLite fails on the way. */
 bool print_table(sqlite3_stmt *statement, enum format format);
+
+/* The row that the statement is at, as a new object. */
+json_t *row_as_json(sqlite3_stmt *statement);
 
 /* A line of prose beside a table in text or Markdown. Whatever it holds stays text. */
 void print_text_line(const char *text, enum format format);

@@ -1,6 +1,7 @@
 #include "traces/store/functions.h"
 
 #include "core/numeric/statistics.h"
+#include "models/geometry/geo.h"
 #include "models/rrc/event_conditions.h"
 
 #include <math.h>
@@ -145,6 +146,21 @@ static void give_counts_cio(sqlite3_context *context, int count, sqlite3_value *
                                                sqlite3_value_int(values[1]) ? HO_LTE : HO_NR));
 }
 
+/* lat_lon(x_m, y_m, the origin's latitude, its longitude), as text that a map's search takes. */
+static void give_lat_lon(sqlite3_context *context, int count, sqlite3_value **values)
+{
+    double given[4], lat_deg = 0, lon_deg = 0;
+
+    for (int i = 0; i < HO_COUNT(given); i++) {
+        if (!is_number(values[i]))
+            return;
+        given[i] = sqlite3_value_double(values[i]);
+    }
+    ho_geo_to_degrees((struct ho_origin_record){ given[2], given[3] }, given[0], given[1], &lat_deg,
+                      &lon_deg);
+    sqlite3_result_text(context, sqlite3_mprintf("%.5f, %.5f", lat_deg, lon_deg), -1, sqlite3_free);
+}
+
 bool ho_add_sql_functions(sqlite3 *db)
 {
     const int pure = SQLITE_UTF8 | SQLITE_DETERMINISTIC;
@@ -160,6 +176,8 @@ bool ho_add_sql_functions(sqlite3 *db)
            sqlite3_create_function(db, "entry_bar", 4, pure, NULL, give_entry, NULL, NULL) ==
                SQLITE_OK &&
            sqlite3_create_function(db, "entry_sign", 1, pure, NULL, give_entry, NULL, NULL) ==
+               SQLITE_OK &&
+           sqlite3_create_function(db, "lat_lon", 4, pure, NULL, give_lat_lon, NULL, NULL) ==
                SQLITE_OK &&
            sqlite3_create_function(db, "counts_cio", 2, pure, NULL, give_counts_cio, NULL, NULL) ==
                SQLITE_OK;

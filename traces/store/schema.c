@@ -65,9 +65,10 @@ bool ho_schema_migrate(struct ho_trace *trace, const struct ho_registry *registr
 
     for (const struct ho_topic *const *topic = registry->topics; done && *topic; topic++)
         done = !(*topic)->table || create_table(trace, *topic);
-    return done && ho_trace_exec(trace, "%s %s; COMMIT",
-                                 trace->outdated ? ho_asset("traces/store/from_format_1.sql") : "",
-                                 ho_asset("traces/store/views.sql"));
+    return done &&
+           ho_trace_exec(trace, "%s %s; COMMIT",
+                         trace->outdated ? ho_asset("traces/store/from_older_formats.sql") : "",
+                         ho_asset("traces/store/views.sql"));
 }
 
 bool ho_schema_create(struct ho_trace *trace, const struct ho_registry *registry)

@@ -23,16 +23,17 @@ WHERE iif(kind IN ('scg_failure', 'mcg_recovery'), report_ms, coalesce(trigger_m
 
 DROP VIEW IF EXISTS stays;
 CREATE VIEW stays AS
--- Time in a cell, from one successful handover to the next. A failure voids the stay.
+-- Time in a cell, from one successful handover to the next. A failure voids the stay. Its position is
+-- that of the handover that ends it.
 SELECT run, ue, source AS cell, previous, target AS next,
-       complete_ms - stay_ms AS start_ms, complete_ms AS end_ms, stay_ms
+       complete_ms - stay_ms AS start_ms, complete_ms AS end_ms, stay_ms, x_m, y_m, z_m
 FROM attempts WHERE stay_ms IS NOT NULL;
 
 DROP VIEW IF EXISTS ping_pongs;
 CREATE VIEW ping_pongs AS
 -- Handovers back to the cell before, after a stay of under `simulation.ping_pong_ms` (TR 36.839).
 -- In format 1 that was always 1 s.
-SELECT run, ue, cell AS source, next AS target, start_ms, end_ms, stay_ms
+SELECT run, ue, cell AS source, next AS target, start_ms, end_ms, stay_ms, x_m, y_m, z_m
 FROM stays JOIN runs USING (run) WHERE next = previous AND stay_ms < coalesce(ping_pong_ms, 1000);
 
 DROP VIEW IF EXISTS interruptions;

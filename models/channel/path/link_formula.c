@@ -130,7 +130,7 @@ void ho_link_formula_add(struct ho_link_formula *link, struct ho_path *path)
 
     if (link->mast)
         ho_formula_compare(formula, link->loss_db, evaluate(link));
-    formula->ue = scenario->ues.at[track->ue - 1];
+    formula->ue = track->ue ? scenario->ues.at[track->ue - 1] : NULL;
     link->mast = path->mast;
     link->rng = ho_run_rng(formula->sim, formula->name, track->ue,
                            path->mast->site * HO_MAX_CARRIERS + path->mast->carrier->object.id);

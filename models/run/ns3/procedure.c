@@ -67,6 +67,7 @@ static void lose(struct ho_rrc *rrc, bool link_failed)
     struct ho_attempt *attempt = ho_handover_under_way(rrc);
     bool executing = attempt && attempt->state == HO_EXECUTING;
     int serving = ho_cell_id(ho_pcell(rrc));
+    struct ho_vector at = locate(rrc);
 
     if (!executing && !serving)
         return;
@@ -82,6 +83,9 @@ static void lose(struct ho_rrc *rrc, bool link_failed)
         .lost_ms = executing ? attempt->record.execute_ms : now_ms(rrc),
         .state = HO_NO_INTEGER,
         .no_data_ms = NAN,
+        .x_m = at.x,
+        .y_m = at.y,
+        .z_m = at.z,
     };
     rrc->rlf.expired = link_failed ? "t310" : NULL;
     rrc->handovers.from = NULL;

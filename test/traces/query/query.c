@@ -41,8 +41,8 @@ static const char *const results[][2] = {
     { "SELECT loss_ratio, mean_delay_ms, late_ratio, mean_rate_mbps, mean_sinr_db, outage_ratio,"
       " gap_ratio, ue_seconds FROM summary",
       "0.1,20.0,0.1,7.0,15.0,0.1,0.05,4.0\n" },
-    { "stays", "1,1,2,1,1,600.0,2600.0,2000.0\n1,1,1,2,2,2600.0,3200.0,600.0\n" },
-    { "ping_pongs", "1,1,2,2600.0,3200.0,600.0\n" },
+    { "stays", "1,1,2,1,1,600.0,2600.0,2000.0,,,\n1,1,1,2,2,2600.0,3200.0,600.0,,,\n" },
+    { "ping_pongs", "1,1,2,2600.0,3200.0,600.0,,\n" },
     { "SELECT cause, start_ms, interruption_ms FROM interruptions ORDER BY 2",
       "handover,2560.0,40.0\nhandover,3140.0,60.0\nt304,5050.0,1100.0\nt310,7000.0,300.0\n" },
     { "interruption", "handover,2,50.0,40.0,60.0,60.0,60.0,60.0,,\n"

@@ -97,7 +97,7 @@ TEST(a_trace_of_format_1_takes_more_runs)
     assert_holds_the_old_runs();
     ck_assert_str_eq(rows("SELECT run, seed, handovers FROM summary WHERE run > 4"),
                      "5|2|3; 6|3|3");
-    ck_assert_str_eq(rows("PRAGMA user_version"), "3");
+    ck_assert_str_eq(rows("PRAGMA user_version"), "4");
     ck_assert_str_eq(rows(NEW_VALUES), "0|3");
     ck_assert_str_eq(rows("SELECT run FROM summary WHERE no_data_ratio NOTNULL"), "5; 6");
 }
@@ -115,6 +115,19 @@ TEST(a_trace_of_format_2_is_read_and_takes_more_runs)
     succeed("hosim report trace.db --run 1 -o one.html; hosim query trace.db stall;"
             "cmp trace.db old.db; hosim run road.lua --seed 2 -o trace.db");
     ck_assert_str_eq(rows("SELECT handovers, scg_changes FROM summary"), "3|0; 3|0");
+}
+
+/* The UE goes east from 0 at 30 m/s, and is sampled every 6 m. */
+TEST_EACH(handovers_of_older_formats_are_placed_by_the_nearest_sample, 3)
+{
+    succeed(format("gunzip <\"$SOURCE\"/test/fixtures/%d/trace.db.gz >old.db;"
+                   "sqlite3 old.db 'INSERT INTO failures (run, ue, t_ms) VALUES (1, 1, 1150)';"
+                   "hosim merge old.db -o trace.db",
+                   _i + 1));
+    ck_assert_str_eq(rows("SELECT count(*), sum(abs(x_m - 0.03 * execute_ms) <= 3), max(z_m)"
+                          " FROM handovers WHERE run = 1"),
+                     "3|3|1.5");
+    ck_assert_double_eq_tol(number("SELECT x_m FROM failures WHERE t_ms = 1150"), 36, 1e-9);
 }
 
 TEST_EACH(a_model_of_format_1_decides_as_it_did, HO_COUNT(policies))
