@@ -26,10 +26,10 @@ TEST(a_summary_has_the_place_of_each_handover_and_failure)
                   HO_LEVEL_SUMMARY);
     ck_assert_str_eq(rows("SELECT round(abs(x_m - 400 - 0.02 * execute_ms), 6), y_m, z_m"
                           " FROM handovers"),
-                     "0.0|30.0|7.0");
+                     "0|30|7");
     ck_assert_str_eq(rows("SELECT round(abs(x_m - 400 - 0.02 * t_ms), 6), y_m, z_m"
                           " FROM failures WHERE run = 2"),
-                     "0.0|30.0|7.0");
+                     "0|30|7");
 }
 
 TEST(a_rejected_handover_is_where_it_was_decided)

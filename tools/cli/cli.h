@@ -12,8 +12,8 @@ struct command {
 
 extern const struct command run_command, sweep_command, tune_command, merge_command,
     compare_command, query_command, explain_command, report_command, serve_command, train_command,
-    model_command, records_command, replay_command, fit_command, export_command, list_command,
-    describe_command, new_command, emulate_command;
+    model_command, records_command, replay_command, fit_command, export_command, coverage_command,
+    list_command, describe_command, new_command, emulate_command;
 
 /* The modules and topics of the library, and of each --plugin so far. */
 extern const struct ho_registry *registry;

@@ -61,17 +61,12 @@ static void export_levels(const struct ho_trace_reading *reading, int64_t run)
 
     bool has_scg =
         ho_trace_integer(trace, "SELECT max(scg_only) FROM cells WHERE run = %lld", run) > 0;
-    const char *sql = ho_asset("traces/query/export/levels.sql");
+    const char *sql = ho_sql(
+        reading->scope, "SELECT t_ms, ue, cell, carrier, rsrp_dbm, %s, x_m, y_m, z_m FROM (%s)",
+        has_scg ? "technology, serving, pscell" : "is_serving",
+        ho_asset("traces/query/export/levels.sql"));
     sqlite3_stmt *doubts = read_for_run(reading, ho_asset("traces/query/export/inexact.sql"), run);
-    sqlite3_stmt *levels = read_for_run(
-        reading,
-        has_scg
-            ? sql
-            : ho_sql(
-                  reading->scope,
-                  "SELECT t_ms, ue, cell, carrier, rsrp_dbm, is_serving, x_m, y_m, z_m FROM (%s)",
-                  sql),
-        run);
+    sqlite3_stmt *levels = read_for_run(reading, sql, run);
 
     while (ho_read_row(reading, doubts))
         complain(HO_OK, "note: a replay may not give the same handovers, since %s",

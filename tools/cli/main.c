@@ -13,10 +13,10 @@
 const char *argp_program_version = "hosim " HO_VERSION;
 
 static const struct command *const commands[] = {
-    &run_command,    &sweep_command,   &merge_command,    &compare_command, &tune_command,
-    &query_command,  &explain_command, &report_command,   &serve_command,   &train_command,
-    &model_command,  &records_command, &replay_command,   &fit_command,     &emulate_command,
-    &export_command, &list_command,    &describe_command, &new_command,
+    &run_command,    &sweep_command,    &merge_command,  &compare_command,  &tune_command,
+    &query_command,  &explain_command,  &report_command, &serve_command,    &train_command,
+    &model_command,  &records_command,  &replay_command, &fit_command,      &emulate_command,
+    &export_command, &coverage_command, &list_command,   &describe_command, &new_command,
 };
 
 int complain(enum ho_status status, const char *format, ...)

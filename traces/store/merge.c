@@ -1,5 +1,6 @@
 #include "traces/store/merge.h"
 
+#include "core/base/asset.h"
 #include "traces/store/runs.h"
 
 /* Row `a` of runs makes row `b` needless. */
@@ -86,7 +87,7 @@ static bool copy_tables(struct ho_trace *trace)
     return done;
 }
 
-static bool copy_runs(struct ho_trace *trace, struct ho_merge_count *count)
+static bool copy_runs(struct ho_trace *trace, bool outdated, struct ho_merge_count *count)
 {
     /* An empty write takes this trace's lock; BEGIN IMMEDIATE would take the other's too. */
     if (!ho_trace_exec(trace, "BEGIN; DELETE FROM main.runs WHERE false; %s; %s", choose_runs,
@@ -100,7 +101,8 @@ static bool copy_runs(struct ho_trace *trace, struct ho_merge_count *count)
         return false;
     count->added += added;
     count->known += all - added;
-    return ho_trace_exec(trace, "DROP TABLE moved; DROP TABLE replaced; COMMIT");
+    return ho_trace_exec(trace, "%s DROP TABLE moved; DROP TABLE replaced; COMMIT",
+                         outdated ? ho_asset("traces/store/from_older_formats.sql") : "");
 }
 
 bool ho_trace_merge(struct ho_trace *trace, const char *path, struct ho_merge_count *count,
@@ -112,7 +114,8 @@ bool ho_trace_merge(struct ho_trace *trace, const char *path, struct ho_merge_co
         return false;
 
     bool attached = ho_trace_exec(trace, "ATTACH %Q AS other", other->uri);
-    bool done = (attached && copy_runs(trace, count)) || ho_trace_fail(trace, error);
+    bool done =
+        (attached && copy_runs(trace, other->outdated, count)) || ho_trace_fail(trace, error);
 
     /* SQLite does not say which of the two files is damaged. */
     if (!done && error->status == HO_BAD_INPUT &&

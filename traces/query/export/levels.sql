@@ -6,7 +6,7 @@ WITH places AS MATERIALIZED (
   SELECT t_ms, ue, cell FROM secondary_samples WHERE run = :run AND role = 'pscell'
 )
 SELECT m.t_ms, m.ue, m.cell, c.carrier, m.raw_dbm AS rsrp_dbm, m.cell IS p.cell AS is_serving,
-       p.x_m, p.y_m, p.z_m, iif(c.scg_only, 'NR', 'LTE') AS technology, s.cell AS pscell
+       p.x_m, p.y_m, p.z_m, iif(c.scg_only, 'NR', 'LTE') AS technology, p.cell AS serving, s.cell AS pscell
 FROM measurements AS m
 CROSS JOIN cells AS c ON c.run = m.run AND c.cell = m.cell
 LEFT JOIN places AS p ON p.t_ms = m.t_ms AND p.ue = m.ue
