@@ -81,6 +81,7 @@ void ho_coverage_compute(const struct ho_radio *radio, struct ho_coverage *cover
                  "a log has levels only along its path, so it gives no coverage");
     layer.carrier.fading.count = 0;
     sampling.has_panels = false;
+    sampling.penetrations = NULL;
     for (int m = 0; m < HO_COVERAGE_MAPS; m++) {
         coverage->maps[m] = coverage->grid;
         coverage->maps[m].values = ho_alloc(scope, sizeof(float) * columns * rows);

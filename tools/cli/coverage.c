@@ -88,7 +88,7 @@ static const struct argp parser = {
            "SCENARIO and NAME are as for `hosim run`. It needs GDAL.\n\n"
            "Examples:\n"
            "  hosim coverage street_grid -o street.tif\n"
-           "  hosim coverage town.lua --height-m 80 --step-m 10 -o drones.tif",
+           "  hosim coverage uav --height-m 80 --step-m 10 -o drones.tif",
 };
 
 static const struct ho_freq_layer *choose_layer(const struct ho_scenario *scenario, int carrier)

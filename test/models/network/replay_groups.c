@@ -290,6 +290,7 @@ TEST(a_run_with_dual_connectivity_is_exported_as_two_groups)
          "cell { carrier = lte, levels = {{0, -80}} }"
          "cell { carrier = nr, levels = {{0, -130}, {2, -70}, {8, -75}} }"
          "cell { carrier = nr, channel = 1, levels = {{0, -135}, {3, -110}, {7, -60}} }"
+         "measurement { period_ms = 10, sample_ms = 10 }"
          "dual_connectivity { carriers = { nr } } ue {} simulation { duration_s = 10 }");
     succeed("hosim export trace.db --levels >levels.csv; hosim replay levels.csv -o trace.db");
     ck_assert_str_eq(rows("SELECT handovers, scg_additions, scg_changes FROM summary"
