@@ -8,10 +8,15 @@ enum { MOST_WALLS = 256 };
 
 static const struct ho_box nowhere = { INFINITY, INFINITY, -INFINITY, -INFINITY };
 
+struct ho_box ho_box_around(struct ho_box a, struct ho_box b)
+{
+    return (struct ho_box){ fmin(a.x_min_m, b.x_min_m), fmin(a.y_min_m, b.y_min_m),
+                            fmax(a.x_max_m, b.x_max_m), fmax(a.y_max_m, b.y_max_m) };
+}
+
 static void widen(struct ho_box *box, struct ho_point point)
 {
-    *box = (struct ho_box){ fmin(box->x_min_m, point.x_m), fmin(box->y_min_m, point.y_m),
-                            fmax(box->x_max_m, point.x_m), fmax(box->y_max_m, point.y_m) };
+    *box = ho_box_around(*box, (struct ho_box){ point.x_m, point.y_m, point.x_m, point.y_m });
 }
 
 void ho_building_add(struct ho_scope *scope, struct ho_buildings *buildings, double height_m)

@@ -11,6 +11,8 @@ struct ho_box {
     double x_min_m, y_min_m, x_max_m, y_max_m;
 };
 
+struct ho_box ho_box_around(struct ho_box a, struct ho_box b);
+
 /* A closed outline: its last point is joined to its first. */
 struct ho_ring {
     int first_point, point_count;

@@ -133,12 +133,14 @@ bool ho_xml_next(struct ho_xml *xml)
     }
     xml->node = xmlTextReaderCurrentNode(xml->reader);
     if (xml->node->type == XML_DTD_NODE)
-        ho_raise(scope, HO_BAD_INPUT, "%s: a file of <%s> has no <!DOCTYPE>", xml->path, xml->root);
+        ho_raise(scope, HO_BAD_INPUT, "%s: a file of <%s> has no <!DOCTYPE>", xml->path,
+                 xml->root ? xml->root : (const char *)xml->node->name);
 
     bool element = xml->node->type == XML_ELEMENT_NODE;
 
     xml->closing = element && xmlTextReaderNodeType(xml->reader) == XML_READER_TYPE_END_ELEMENT;
-    if (element && xmlTextReaderDepth(xml->reader) == 0 && !ho_xml_is(xml->node, xml->root))
+    if (element && xml->root && xmlTextReaderDepth(xml->reader) == 0 &&
+        !ho_xml_is(xml->node, xml->root))
         ho_xml_refuse(xml, ho_format(scope, "this is <%s>, not <%s>", xml->node->name, xml->root));
     return true;
 }

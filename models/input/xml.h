@@ -18,7 +18,7 @@ struct ho_xml {
     int fault_line;
 };
 
-/* `root` is the name that the outermost element must have. */
+/* `root` is the name that the outermost element must have, or NULL for any. */
 struct ho_xml *ho_xml_open(struct ho_sim *sim, const char *path, const char *root);
 bool ho_xml_next(struct ho_xml *xml);
 

@@ -3,6 +3,7 @@
 #include "core/lua/script.h"
 #include "models/geometry/geo.h"
 #include "models/network/memory_limit.h"
+#include "models/network/place_files.h"
 #include "models/network/replay.h"
 #include "models/network/sampling.h"
 #include "models/network/ue.h"
@@ -143,6 +144,8 @@ void ho_network_prepare(struct ho_network *network, struct ho_stand_in agent)
     scenario->sample_interval = ho_ms(network->ran.measurement->sample_ms);
     scenario->period = ho_ms(network->ran.measurement->period_ms);
 
+    ho_buildings_read(scenario);
+    ho_terrain_read(scenario);
     ho_radio_prepare(&network->radio);
     network->mac.activity = network->radio.activity;
     ho_mac_prepare(&network->mac, has_fluids(scenario));

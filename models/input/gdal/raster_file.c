@@ -63,7 +63,9 @@ struct ho_raster_file *ho_raster_file_open(struct ho_sim *sim, const char *path,
 {
     struct ho_raster_file *file = ho_alloc(&sim->scope, sizeof *file);
 
-    file->gdal = ho_gdal_load(sim, path);
+    *file = (struct ho_raster_file){
+        .scale = 1, .least = -1e38, .most = 1e38, .gdal = ho_gdal_load(sim, path)
+    };
     ho_gdal_do(file->gdal, open_file, &(struct job){ file, .crs = crs });
     return file;
 }
@@ -121,8 +123,7 @@ static void find_extent(void *self)
             if (place_of(file, pixel, &at_m))
                 is_cut = true;
             else
-                *box = (struct ho_box){ fmin(box->x_min_m, at_m.x), fmin(box->y_min_m, at_m.y),
-                                        fmax(box->x_max_m, at_m.x), fmax(box->y_max_m, at_m.y) };
+                *box = ho_box_around(*box, (struct ho_box){ at_m.x, at_m.y, at_m.x, at_m.y });
         }
     if (is_cut) {
         struct pixel origin = pixel_at(file, 0, 0);
@@ -189,11 +190,11 @@ static struct ho_raster read_window(struct job *job, const struct pixel *pixels,
                            0, 0))
         ho_gdal_refuse(gdal, "it is damaged or cut short");
     for (int i = 0; i < window.columns * window.rows; i++) {
-        float value = window.values[i];
+        double value = (window.values[i] * scale + offset) * job->file->scale;
+        bool is_known = !(has_no_data && window.values[i] == no_data) &&
+                        value >= job->file->least && value <= job->file->most;
 
-        window.values[i] = (has_no_data && value == no_data) || !(fabsf(value) < 1e38F)
-                               ? NAN
-                               : (float)(value * scale + offset);
+        window.values[i] = is_known ? (float)value : NAN;
     }
     return window;
 }

@@ -11,6 +11,11 @@ struct ho_raster_file {
     int band_count;
     const char *unit; /* the first band's, or "" */
     bool is_picture;  /* its bands are red, green and blue */
+
+    /* The caller may set these: a factor for the values, and the range outside which they are no
+     * data. */
+    double scale, least, most;
+
     struct ho_gdal *gdal;
     double to_crs[6], to_pixel[6]; /* GDAL's affine transformations */
     int columns, rows;
