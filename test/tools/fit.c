@@ -282,3 +282,26 @@ TEST(names_from_a_file_stay_text_in_the_lua)
             "sites.csv >fitted.lua");
     ck_assert_str_eq(shell("hosim run fitted.lua").err, "");
 }
+
+/* A ridge 80 m high runs north through the middle. */
+TEST(terrain_counts_and_a_level_beyond_it_is_left_out)
+{
+    const char *terrain = "terrain { path = 'ridge.asc', crs = 'local' }\n";
+
+    write_sectors();
+    succeed("(printf 'ncols 7\\nnrows 7\\nxllcorner -1750\\nyllcorner -1750\\ncellsize 500\\n'; "
+            "for row in 1 2 3 4 5 6 7; do echo 100 100 110 180 120 100 100; done) >ridge.asc");
+    drive(format("%s layout.file { path = 'sites.csv', pathloss = pathloss.buildings { "
+                 "loss_at_1m_db = 35, exponent = 2.6, weight = 0.7 } }",
+                 terrain),
+          "log.csv");
+    write_file("hills.lua", format("%s layout.file { path = 'sites.csv' }", terrain));
+    succeed("echo 50200,1,1,1,-100,1,5000,0,1.5 >>log.csv");
+
+    struct outcome outcome = fit("log.csv hills.lua");
+
+    assert_contains(outcome.out,
+                    "loss_at_1m_db = 35.00, exponent = 2.600, weight = 0.700, sigma_db = 0.00");
+    assert_contains(outcome.err,
+                    "left out 1 of 10041 levels, which are where the terrain has no height");
+}

@@ -42,3 +42,15 @@ TEST(a_distance_law_has_the_figures_that_come_with_the_data)
     ck_assert_double_eq_tol(after(lua, "sigma_db = "), 9.0, 0.1);
     ck_assert_double_le(pooled_error_db(lua), 9.1);
 }
+
+TEST(buildings_gain_what_the_data_says)
+{
+    const char *lua = fit_duke(
+        format("buildings { path = '%s/data/places/duke-buildings.osm', default_height_m = 12 }",
+               getenv("REFERENCE")));
+
+    ck_assert_double_eq_tol(after(lua, "exponent = "), 2.83, 0.05);
+    ck_assert_double_eq_tol(after(lua, "weight = "), 0.15, 0.01);
+    ck_assert_double_eq_tol(after(lua, "sigma_db = "), 8.6, 0.1);
+    ck_assert_double_le(pooled_error_db(lua), 9.1);
+}

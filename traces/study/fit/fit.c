@@ -332,7 +332,7 @@ struct ho_channel_fit ho_fit_channel(struct ho_scope *scope, const struct ho_fit
         overrides[options.override_count++] =
             (struct ho_override){ .name = "sites", .value = request->sites };
         options.overrides = overrides;
-        options.path = "sites";
+        options.path = "SITES";
         options.text = "layout.file { path = param('sites') }";
     }
 

@@ -1,5 +1,6 @@
 #include "traces/study/fit/places.h"
 
+#include "models/channel/freq_layer.h"
 #include "models/geometry/raster.h"
 #include "models/input/log/headings.h"
 
@@ -56,7 +57,7 @@ static struct namesakes *match_cells(struct ho_sim *sim, const struct ho_log *lo
     HO_EACH (cell, sim->scenario->cells) {
         struct namesakes *all = &by_name[name_number(scope, &names, log, label_of(scope, *cell))];
 
-        if (!(*cell)->levels.count && !(*cell)->logged)
+        if (ho_layer_of((*cell)->carrier)->emitters[(*cell)->index] && !(*cell)->logged)
             HO_PUSH(scope, all->cells, *cell);
     }
     for (int c = 0; c < count; c++) {
