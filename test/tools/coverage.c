@@ -46,3 +46,14 @@ TEST_EACH(a_mistake_is_named, HO_COUNT(mistakes))
     ck_assert_int_eq(outcome.status, HO_BAD_INPUT);
     assert_contains(outcome.err, mistakes[_i][1]);
 }
+
+/* The terrain ends 300 m east of the cell, which is 0.0027 degrees. */
+TEST(there_is_no_level_beyond_the_terrain)
+{
+    write_file("s.lua", "cell {} terrain { path = 'ground.tif', crs = 'local' }");
+    succeed("gdal_create -outsize 60 60 -burn 100 -a_ullr -300 300 300 -300 ground.tif;"
+            "hosim coverage s.lua --step-m 10 -o map.tif");
+    ck_assert_double_eq(value_at(1, "0.0025 0"), 1);
+    for (int band = 1; band <= 3; band++)
+        ck_assert_double_nan(value_at(band, "0.003 0"));
+}
