@@ -15,8 +15,8 @@ struct prior {
 static const struct prior length_prior = { 0.02, 0.5, 20, 1.25 };
 static const struct prior noise_prior = { 1e-8, 1e-3, 1, 4 };
 
-static double correlation(const struct ho_gp *gp, const struct ho_point *a,
-                          const struct ho_point *b)
+static double correlation(const struct ho_gp *gp, const struct ho_search_point *a,
+                          const struct ho_search_point *b)
 {
     double squares = 0;
 
@@ -120,7 +120,7 @@ void ho_gp_fit(struct ho_scope *scope, struct ho_gp *gp)
     log_posterior(&fit, shares);
 }
 
-struct ho_belief ho_gp_predict(const struct ho_gp *gp, const struct ho_point *point)
+struct ho_belief ho_gp_predict(const struct ho_gp *gp, const struct ho_search_point *point)
 {
     int n = gp->count;
     double correlations[n];

@@ -5,14 +5,14 @@
 
 enum { HO_MOST_DIMENSIONS = 12 };
 
-struct ho_point {
+struct ho_search_point {
     double at[HO_MOST_DIMENSIONS];
 };
 
 struct ho_gp {
     int dimensions, count;
     bool unordered[HO_MOST_DIMENSIONS]; /* along these, points that differ are 1 apart */
-    const struct ho_point *points;
+    const struct ho_search_point *points;
     const double *values;
 
     double length[HO_MOST_DIMENSIONS];
@@ -35,7 +35,7 @@ double ho_gp_condition(struct ho_scope *scope, struct ho_gp *gp);
 void ho_gp_fit(struct ho_scope *scope, struct ho_gp *gp);
 
 /* What the function is at a point, without the noise. */
-struct ho_belief ho_gp_predict(const struct ho_gp *gp, const struct ho_point *point);
+struct ho_belief ho_gp_predict(const struct ho_gp *gp, const struct ho_search_point *point);
 
 double ho_chance_below(struct ho_belief belief, double bound);
 

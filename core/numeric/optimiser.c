@@ -41,9 +41,9 @@ static double share_of(const struct ho_dimension *dimension, double value)
 
 /* The nearest place that can be tried. The first and last whole numbers would get half as much of
  * the cube as the others, so their dimension is first stretched by half a step at each end. */
-static struct ho_point snap(const struct ho_optimiser *optimiser, const double *shares)
+static struct ho_search_point snap(const struct ho_optimiser *optimiser, const double *shares)
 {
-    struct ho_point place = { 0 };
+    struct ho_search_point place = { 0 };
 
     for (int d = 0; d < optimiser->dimension_count; d++) {
         const struct ho_dimension *dimension = &optimiser->dimensions[d];
@@ -57,7 +57,7 @@ static struct ho_point snap(const struct ho_optimiser *optimiser, const double *
     return place;
 }
 
-static double squared_distance(const struct ho_point *a, const struct ho_point *b)
+static double squared_distance(const struct ho_search_point *a, const struct ho_search_point *b)
 {
     double sum = 0;
 
@@ -67,7 +67,7 @@ static double squared_distance(const struct ho_point *a, const struct ho_point *
 }
 
 /* The squared distance to the nearest trial. */
-static double clearance(const struct ho_optimiser *optimiser, const struct ho_point *place)
+static double clearance(const struct ho_optimiser *optimiser, const struct ho_search_point *place)
 {
     double least = HO_MOST_DIMENSIONS;
 
@@ -82,10 +82,10 @@ int ho_optimiser_opening(const struct ho_optimiser *optimiser)
 }
 
 /* A point of the Latin hypercube, among some random ones, whose nearest two are furthest apart. */
-static struct ho_point opening_place(const struct ho_optimiser *optimiser, int index)
+static struct ho_search_point opening_place(const struct ho_optimiser *optimiser, int index)
 {
     struct ho_rng rng = ho_rng(optimiser->seed, "opening", 0, 0);
-    struct ho_point design[MOST_OPENING] = { 0 }, chosen = { 0 };
+    struct ho_search_point design[MOST_OPENING] = { 0 }, chosen = { 0 };
     int count = ho_optimiser_opening(optimiser);
     double widest = -1;
 
@@ -112,10 +112,10 @@ static struct ho_point opening_place(const struct ho_optimiser *optimiser, int i
 
 struct search {
     const struct ho_optimiser *optimiser;
-    struct ho_point *places;
+    struct ho_search_point *places;
     struct ho_gp models[1 + HO_MOST_CONSTRAINTS]; /* one that has nothing to learn has no points */
     double best; /* the least cost that is believed of a sound trial; infinite without one */
-    struct ho_point leader; /* that trial */
+    struct ho_search_point leader; /* that trial */
 };
 
 /* A failure counts as the worst that was seen, which keeps the search away from it. */
@@ -167,7 +167,7 @@ static void find_leader(struct search *search)
 static double promise(void *context, const double *shares)
 {
     const struct search *search = context;
-    struct ho_point place = snap(search->optimiser, shares);
+    struct ho_search_point place = snap(search->optimiser, shares);
     double room = clearance(search->optimiser, &place);
 
     if (room == 0)
@@ -185,14 +185,14 @@ static double promise(void *context, const double *shares)
 }
 
 /* Each climb starts from the best of some random points; the first, from the leader. */
-static bool find_most_promising(struct search *search, struct ho_point *place)
+static bool find_most_promising(struct search *search, struct ho_search_point *place)
 {
     const struct ho_optimiser *optimiser = search->optimiser;
     struct ho_rng rng = ho_rng(optimiser->seed, "candidates", optimiser->trials.count, 0);
     double most = -1;
 
     for (int climb = 0; climb <= CLIMBS; climb++) {
-        struct ho_point start = search->leader, candidate = { 0 };
+        struct ho_search_point start = search->leader, candidate = { 0 };
         double height = -1;
 
         for (int i = 0; climb && i < CANDIDATES_A_CLIMB; i++) {
@@ -215,7 +215,7 @@ static bool find_most_promising(struct search *search, struct ho_point *place)
     return most >= 0;
 }
 
-static bool search_by_models(const struct ho_optimiser *optimiser, struct ho_point *place)
+static bool search_by_models(const struct ho_optimiser *optimiser, struct ho_search_point *place)
 {
     struct ho_scope *scope = optimiser->scope;
     struct search search = { .optimiser = optimiser,
@@ -239,7 +239,7 @@ static bool search_by_models(const struct ho_optimiser *optimiser, struct ho_poi
     return found;
 }
 
-bool ho_optimiser_ask(struct ho_optimiser *optimiser, struct ho_point *point)
+bool ho_optimiser_ask(struct ho_optimiser *optimiser, struct ho_search_point *point)
 {
     struct ho_trial trial = { 0 };
     bool opening = optimiser->trials.count < ho_optimiser_opening(optimiser);

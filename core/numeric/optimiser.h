@@ -24,7 +24,7 @@ struct ho_optimiser {
     int dimension_count, constraint_count, seed;
 
     HO_LIST(struct ho_trial {
-        struct ho_point place; /* in the unit cube */
+        struct ho_search_point place; /* in the unit cube */
         double outcomes[1 + HO_MOST_CONSTRAINTS];
     })
     trials;
@@ -39,7 +39,7 @@ double ho_dimension_value(const struct ho_dimension *dimension, double share);
 int ho_optimiser_opening(const struct ho_optimiser *optimiser);
 
 /* Gives a point that it has not given before. False if it finds none. */
-bool ho_optimiser_ask(struct ho_optimiser *optimiser, struct ho_point *point);
+bool ho_optimiser_ask(struct ho_optimiser *optimiser, struct ho_search_point *point);
 
 /* For the earliest point not yet told: the cost, then each constraint's excess, which must not be
  * above 0. NaN stands for a failure. */

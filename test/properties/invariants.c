@@ -87,10 +87,11 @@ static void hear_event(void *context, const void *record)
 {
     struct ledger *ledger = context;
     const struct ho_event_record *event = record;
+    const char *plain = event->kind + (strncmp(event->kind, "secondary_", 10) ? 0 : 10);
 
     HOLDS(event->t_ms >= ledger->last_event_ms);
     ledger->last_event_ms = event->t_ms;
-    HOLDS(is_in_manual(ledger, event->kind));
+    HOLDS(is_in_manual(ledger, event->kind) || is_in_manual(ledger, plain));
     if (!event->ue)
         return;
 
@@ -100,9 +101,9 @@ static void hear_event(void *context, const void *record)
     for (int i = 0; i < HO_COUNT(timers); i++) {
         size_t length = strlen(timers[i]);
 
-        if (strncmp(event->kind, timers[i], length) != 0)
+        if (strncmp(plain, timers[i], length) != 0)
             continue;
-        ue->running[i] += is(event->kind + length, "_start") ? 1 : -1;
+        ue->running[i] += is(plain + length, "_start") ? 1 : -1;
         HOLDS(ue->running[i] >= 0);
         HOLDS(ue->running[i] <= 1 || timers[i][1] != '3'); /* the others run for each cell */
     }

@@ -69,7 +69,7 @@ void ho_tune_plan_corners(struct ho_tuning *tuning);
 
 /* The setting at a point of the tuned parameters' dimensions, or without a point the script's own.
  */
-struct ho_variant ho_tune_setting_at(struct ho_tuning *tuning, const struct ho_point *point);
+struct ho_variant ho_tune_setting_at(struct ho_tuning *tuning, const struct ho_search_point *point);
 
 /* tune_score.c */
 

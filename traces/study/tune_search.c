@@ -69,7 +69,7 @@ static void search_by_models(struct ho_tuning *tuning, int budget)
     struct ho_optimiser optimiser = { .scope = &tuning->study.scope,
                                       .constraint_count = tuning->constraints,
                                       .seed = tuning->search_seed };
-    struct ho_point point;
+    struct ho_search_point point;
 
     HO_EACH (parameter, tuning->parameters)
         optimiser.dimensions[optimiser.dimension_count++] = parameter->dimension;

@@ -186,7 +186,7 @@ void ho_tune_plan_corners(struct ho_tuning *tuning)
         study->axes.at[tuning->parameters.at[k].axis] = whole[k];
 }
 
-struct ho_variant ho_tune_setting_at(struct ho_tuning *tuning, const struct ho_point *point)
+struct ho_variant ho_tune_setting_at(struct ho_tuning *tuning, const struct ho_search_point *point)
 {
     struct ho_study *study = &tuning->study;
     struct ho_variant variant = {

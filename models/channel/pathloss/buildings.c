@@ -1,7 +1,7 @@
 /* A distance law, and a share of the diffraction loss over roofs and ground. */
-#include "models/channel/freq_layer.h"
 #include "models/channel/pathloss/horizons.h"
 #include "models/channel/pathloss/pathloss.h"
+#include "models/config/scenario.h"
 
 /* clang-format off */
 #define PARAMS(X) \
@@ -20,21 +20,33 @@ enum { MOST_GB = 16 };
 static const struct ho_horizons *find_table(const struct ho_scenario *scenario,
                                             const struct ho_horizons *wanted)
 {
-    HO_EACH (layer, scenario->layers)
-        HO_EACH (mast, (*layer)->masts) {
-            const struct ho_horizons *h = (*mast)->horizons;
+    HO_EACH (each, scenario->horizons) {
+        const struct ho_horizons *h = *each;
 
-            if (h && h->x_m == wanted->x_m && h->y_m == wanted->y_m && h->z_m == wanted->z_m &&
-                h->rays == wanted->rays && h->middle_m == wanted->middle_m)
-                return h;
-        }
+        if (h->x_m == wanted->x_m && h->y_m == wanted->y_m && h->z_m == wanted->z_m &&
+            h->rays == wanted->rays && h->middle_m == wanted->middle_m)
+            return h;
+    }
     return NULL;
+}
+
+/* They are numbered in the order of their first cells. */
+static int count_sites(const params *p, const struct ho_scenario *scenario)
+{
+    int count = 0, last = 0;
+
+    HO_EACH (cell, scenario->cells)
+        if ((const void *)(*cell)->pathloss == p && (*cell)->site > last) {
+            last = (*cell)->site;
+            count++;
+        }
+    return count;
 }
 
 static void check(const params *p, const struct ho_scenario *scenario, const struct ho_mast *mast)
 {
-    int masts = ho_layer_of(mast->carrier)->masts.count;
-    double gb = 4.0 * p->rays * p->rays * masts / (1 << 30);
+    int sites = count_sites(p, scenario);
+    double gb = 4.0 * p->rays * p->rays * sites / (1 << 30);
 
     if (!scenario->buildings && !scenario->terrain)
         ho_refuse(scenario->sim, p, "pathloss.buildings needs `buildings` or `terrain`");
@@ -46,7 +58,7 @@ static void check(const params *p, const struct ho_scenario *scenario, const str
         ho_refuse(
             scenario->sim, p,
             "pathloss.buildings needs %.0f GB for %d sites, and the limit is %d GB; lower `rays`",
-            gb, masts, MOST_GB);
+            gb, sites, MOST_GB);
 }
 
 static void mount(const void *self, const struct ho_sampling *sampling, struct ho_mast *mast)
@@ -68,6 +80,7 @@ static void mount(const void *self, const struct ho_sampling *sampling, struct h
     *table = wanted;
     ho_horizons_trace(table, sampling);
     mast->horizons = table;
+    HO_PUSH(&scenario->sim->scope, scenario->sim->scenario->horizons, table);
 }
 
 /* The tables of a few sites outgrow the caches. */

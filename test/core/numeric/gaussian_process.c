@@ -17,7 +17,7 @@ TEST_EACH(the_posterior_of_two_points_has_its_closed_form, 2)
     struct ho_gp gp = { .dimensions = 2,
                         .count = 2,
                         .unordered = { false, _i },
-                        .points = (struct ho_point[]){ { { 0.1, 0.2 } }, { { 0.4, 0.7 } } },
+                        .points = (struct ho_search_point[]){ { { 0.1, 0.2 } }, { { 0.4, 0.7 } } },
                         .values = (double[]){ m - h, m + h },
                         .length = { 0.5, 2 },
                         .noise = noise };
@@ -28,7 +28,7 @@ TEST_EACH(the_posterior_of_two_points_has_its_closed_form, 2)
     ck_assert_double_eq_tol(ho_gp_condition(&scope, &gp),
                             -1 - log(2 * M_PI * variance) - log(odd * even) / 2, 1e-12);
 
-    struct ho_belief belief = ho_gp_predict(&gp, &(struct ho_point){ { 0.2, 0.2 } });
+    struct ho_belief belief = ho_gp_predict(&gp, &(struct ho_search_point){ { 0.2, 0.2 } });
 
     ck_assert_double_eq_tol(belief.mean, m + h * (b - a) / odd, 1e-12);
     ck_assert_double_eq_tol(pow(belief.sigma, 2),
@@ -42,7 +42,7 @@ TEST(a_fit_finds_the_noise_and_the_dimension_that_matters)
     enum { COUNT = 120 };
     struct ho_scope scope = { 0 };
     struct ho_rng rng = ho_rng(1, "test", 0, 0);
-    struct ho_point points[COUNT];
+    struct ho_search_point points[COUNT];
     double values[COUNT];
     struct ho_gp gp = { .dimensions = 2, .count = COUNT, .points = points, .values = values };
 
@@ -55,7 +55,8 @@ TEST(a_fit_finds_the_noise_and_the_dimension_that_matters)
     ck_assert_double_eq_tol(sqrt(gp.noise * gp.variance), 5, 1);
     ck_assert_double_gt(gp.length[1], 10 * gp.length[0]);
     for (int i = 1; i < 10; i++) {
-        struct ho_belief belief = ho_gp_predict(&gp, &(struct ho_point){ { i / 10.0, 0.5 } });
+        struct ho_belief belief =
+            ho_gp_predict(&gp, &(struct ho_search_point){ { i / 10.0, 0.5 } });
 
         ck_assert_double_lt(belief.sigma, 2.5);
         ck_assert_double_eq_tol(belief.mean, 1000 + 50 * sin(0.8 * i), 3 * belief.sigma);

@@ -8,7 +8,7 @@ typedef void problem(const double *x, double *outcomes);
 static double minimise(struct ho_optimiser optimiser, problem *evaluate, int budget, int *used)
 {
     struct ho_scope scope = { 0 };
-    struct ho_point points[budget];
+    struct ho_search_point points[budget];
     double least = HUGE_VAL;
     int count = 0;
 
@@ -111,7 +111,7 @@ TEST(the_opening_has_a_point_in_each_slice_of_each_dimension)
                                                       { -3, 4, .whole = true } },
                                       .dimension_count = 2 };
     unsigned seen[2] = { 0 };
-    struct ho_point point;
+    struct ho_search_point point;
 
     ck_assert_int_eq(ho_optimiser_opening(&optimiser), 8);
     for (int i = 0; i < 8 && ho_optimiser_ask(&optimiser, &point); i++)

@@ -130,3 +130,47 @@ TEST(cars_keep_to_the_streets_and_turn_as_often_as_asked)
                "t_ms))"),
         0.3, 0.03);
 }
+
+/* Level ground at 500 m, but for a ridge along the line 2 km east of the first cell. */
+static const char *hills(double ridge_m)
+{
+    succeed(
+        format("awk 'BEGIN { print \"ncols 201\\nnrows 21\\nxllcenter -1000\\nyllcenter "
+               "-500\\ncellsize 50\"; "
+               "for (i = 0; i < 201 * 21; i++) print (i %% 201 == 60 ? %g : 500) }' > hills.asc",
+               ridge_m));
+    return "terrain { path = 'hills.asc', crs = 'local' } ";
+}
+
+/* The earth's bulge raises a point by d1 d2 / 2R, with R four thirds of the true radius. */
+TEST(a_ridge_casts_a_shadow)
+{
+    play(ONLY_DIFFRACTION "%s cell { z_m = 30, power_dbm = 0 } ue { x_m = 6000, z_m = 40 } "
+                          "simulation { duration_s = 0 }",
+         hills(600));
+    ck_assert_double_eq_tol(
+        -number("SELECT rsrp_dbm FROM samples"),
+        bullington_db(530, 540, 6000, &(struct edge){ 2000, 600 + 2000 * 4000 / (2 * 8495e3) }, 1),
+        0.2);
+}
+
+/* From the top of the ridge, the UE is 300 m east and 400 m below. */
+TEST(every_model_counts_heights_from_the_ground)
+{
+    play("%s carrier { rsrp = 'wideband', pathloss = pathloss.log_distance { loss_at_1m_db = 0, "
+         "exponent = 10 } } "
+         "cell { x_m = 2000, z_m = 10, power_dbm = 100 } ue { x_m = 2300, z_m = 10 } simulation { "
+         "duration_s = 0 }",
+         hills(900));
+    ck_assert_double_eq_tol(number("SELECT rsrp_dbm FROM samples"), 100 - 100 * log10(500), 0.01);
+}
+
+TEST(nothing_is_made_up_off_the_terrain)
+{
+    const char *script = format(
+        "%s cell {} ue { mobility = mobility.linear { vy_mps = 100 }, stop_s = %%g }", hills(600));
+    const char *message = refusal(script, 9.0);
+
+    assert_contains(message, "m, where the terrain has no height");
+    play(script, 5.2);
+}
