@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 /* Only formats that hold their own data. No other is even registered, so that a file which names
  * another, as overviews do, cannot reach VRT, a web service or GPSBabel through it. */
@@ -164,16 +164,24 @@ static const char *name_in(const char *path)
     return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
 }
 
+/* An open GeoPackage has an empty "-wal", which comes and goes. */
+static bool has_contents(const char *path)
+{
+    struct stat status;
+
+    return !stat(path, &status) && status.st_size;
+}
+
 /* Its name, if there is such a file, in small letters or capitals. It becomes an input. */
 static const char *find_sidecar(struct ho_gdal *gdal, size_t stem, const char *ending)
 {
     struct ho_scope *scope = &gdal->sim->scope;
     char *path = ho_format(scope, "%.*s%s", (int)stem, gdal->path, ending);
 
-    if (access(path, F_OK))
+    if (!has_contents(path))
         for (char *c = path + stem; *c; c++)
             *c = (char)toupper(*c);
-    if (access(path, F_OK) || !strcmp(path, gdal->path))
+    if (!has_contents(path) || !strcmp(path, gdal->path))
         return NULL;
 
     const char *fault = ho_file_hash(gdal->sim, path, false);

@@ -53,7 +53,7 @@
     X(int, OGR_F_IsFieldSetAndNotNull, void *, int) \
     X(const char *, OGR_F_GetFieldAsString, void *, int) \
     X(void *, OGR_F_GetGeometryRef, void *) \
-    X(unsigned, OGR_F_SetGeometryDirectly, void *, void *) \
+    X(int, OGR_F_SetGeometryDirectly, void *, void *) \
     X(int, OGR_G_HasCurveGeometry, void *, int) \
     X(void *, OGR_G_GetLinearGeometry, void *, double, char **) \
     X(int, OGR_G_GetDimension, void *) \
