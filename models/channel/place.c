@@ -65,7 +65,8 @@ static void refuse_if_present(const struct ho_track *track, int lane, double x_m
         t > ho_earlier(scenario->end, ho_seconds(ue->stop_s)))
         return;
     snprintf(error.message, sizeof error.message,
-             "%s: at %g s UE %d is at (%.0f, %.0f) m, where the terrain has no height",
+             "%s: at %g s UE %d is at (%.0f, %.0f) m, where the terrain has no height; if its file "
+             "has one, raise terrain.radius_m",
              ue->object.where, ho_to_seconds(t), track->ue, x_m, y_m);
     ho_raise_from_loop(&scenario->threads, track->ue, &error);
 }

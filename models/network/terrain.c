@@ -1,4 +1,5 @@
 #include "models/geometry/geo.h"
+#include "models/input/gdal/dataset.h"
 #include "models/input/gdal/raster_file.h"
 #include "models/input/units.h"
 #include "models/network/place_files.h"
@@ -99,6 +100,7 @@ void ho_terrain_read(struct ho_scenario *scenario)
 
     *terrain = ho_raster_file_read(file, 1, box, step_m);
     scenario->terrain = terrain;
+    ho_gdal_close(file->gdal);
 }
 
 HO_MODULE(ho_module, terrain_module) = {

@@ -33,11 +33,12 @@ void ho_footprint_add(struct ho_footprints *f, const struct ho_feature *feature,
             HO_PUSH(scope, f->vertices, part->vertices[i]);
     }
     /* Points and lines are no footprints, but a building that has lost its outline is counted. */
-    if (!footprint.outline_count && (feature->parts.count || evidence != HO_BY_TAG))
+    if (!footprint.outline_count && feature->parts.count)
         return;
     ho_footprint_measure(&footprint, feature, f->height_attribute);
     HO_PUSH(scope, f->all, footprint);
-    f->evidence = evidence > f->evidence ? evidence : f->evidence;
+    if (footprint.outline_count && evidence > f->evidence)
+        f->evidence = evidence;
 }
 
 static void add_feature(void *self, const struct ho_feature *feature)
@@ -47,6 +48,9 @@ static void add_feature(void *self, const struct ho_feature *feature)
     const char *tag = ho_feature_attribute(feature, "building");
     int before = f->vertices.count;
 
+    /* A GeoPackage also holds plain tables, such as styles. */
+    if (!feature->parts.count && !tag && !strcmp(feature->driver, "GPKG"))
+        return;
     if ((f->layer && strcasecmp(f->layer, feature->layer) != 0) ||
         (tag ? !strcasecmp(tag, "no") : !strcmp(feature->driver, "OSM")))
         return;

@@ -215,8 +215,10 @@ void ho_gdal_open(struct ho_gdal *gdal, unsigned kind)
         gdal->call.CPLErrorReset();
         return;
     }
+    if (!has_contents(path))
+        ho_raise(&gdal->sim->scope, HO_BAD_INPUT, "%s: it is empty", path);
     if (!strstr(gdal->call.CPLGetLastErrorMsg(), "not recognized as"))
-        ho_gdal_refuse(gdal, "it is damaged, cut short or lacks a part");
+        ho_gdal_refuse(gdal, "it is malformed, cut short or lacks a part");
     gdal->call.CPLErrorReset();
     ho_gdal_refuse(gdal, kind == HO_GDAL_OF_RASTER
                              ? "this is no raster that holds its own data, as GeoTIFF does; unpack "

@@ -168,7 +168,7 @@ static void read_features(void *self)
         gdal->feature = call->GDALDatasetGetNextFeature(gdal->dataset, &layer, NULL, NULL, NULL);
         if (call->CPLGetLastErrorType() >= HO_CE_Failure &&
             (!gdal->feature || !strstr(call->CPLGetLastErrorMsg(), "IllegalArgumentException")))
-            ho_gdal_refuse(gdal, "it is damaged or cut short");
+            ho_gdal_refuse(gdal, "it is malformed or cut short");
         if (!gdal->feature)
             return;
         if (layer != placed_layer && call->OGR_F_GetGeometryRef(gdal->feature))

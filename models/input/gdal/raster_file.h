@@ -23,7 +23,7 @@ struct ho_raster_file {
 
 /* `crs` is in place of the file's own: "EPSG:32632", PROJ's string, "local" or NULL. The file
  * itself is among the run's inputs if it came from a PATH parameter; this adds those that are read
- * with it. It stays open until the run ends. */
+ * with it. It stays open until ho_gdal_close, or the run's end. */
 struct ho_raster_file *ho_raster_file_open(struct ho_sim *sim, const char *path, const char *crs);
 
 /* A box around the file, in the scenario's metres; a file that reaches past the projection's limit

@@ -152,7 +152,7 @@ TEST(broken_outlines_are_closed_kept_or_counted)
     write_features(format("%s,%s,%s,%s", polygon("", "[[8,50],[8.001,50],[8,50.001]]"),
                           polygon("", "[[8.002,50],[8.003,50.001],[8.003,50],[8.002,50.001]]"),
                           polygon("", "[[8,50],[8,50.001],[8,50.002],[8,50]]"),
-                          polygon("", "[[8,50]]")));
+                          polygon("", "[[null,50],[8.001,50],[8,50.001]]")));
 
     const struct ho_buildings *b = read_buildings("path = 'b.geojson'");
 
