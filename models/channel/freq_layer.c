@@ -13,11 +13,16 @@ static int compare(double a, double b)
     return (a > b) - (a < b);
 }
 
+static bool has_no_place(const struct ho_cell *cell)
+{
+    return cell->levels.count || (cell->map && cell->x_m == 0 && cell->y_m == 0);
+}
+
 static int compare_places(const struct ho_cell *a, const struct ho_cell *b)
 {
-    if (a->levels.count || b->levels.count) /* a scripted cell is a site of its own */
-        return a->levels.count && b->levels.count ? a->object.id - b->object.id
-                                                  : a->levels.count - b->levels.count;
+    if (has_no_place(a) || has_no_place(b)) /* each is a site of its own */
+        return has_no_place(a) && has_no_place(b) ? a->object.id - b->object.id
+                                                  : has_no_place(a) - has_no_place(b);
     return a->x_m != b->x_m ? compare(a->x_m, b->x_m) : compare(a->y_m, b->y_m);
 }
 

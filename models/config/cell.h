@@ -20,6 +20,7 @@
     X(NUMBER, cio_db, 0, -100, 100, "Cell individual offset, added to it in measurement events") \
     X(INTEGER, max_ues, unset, 0, HO_MAX_UES, "Most UEs that it admits") \
     X(ROWS, levels, unset, "t_s, rsrp_dbm", "A scripted signal in place of geometry, the same for every UE: linear between points, held beyond the ends") \
+    X(OBJECT, map, unset, radio_map, "Its levels by position, in place of its antenna and of its carrier's path loss and shadowing") \
     X(TEXT, name, unset, "A label for the trace")
 /* clang-format on */
 

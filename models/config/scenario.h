@@ -39,6 +39,7 @@ struct ho_scenario {
     const struct ho_raster
         *terrain; /* heights above sea level, once the run is prepared; or NULL */
     HO_LIST(const struct ho_horizons *) horizons; /* the tables that pathloss.buildings has made */
+    struct ho_radio_maps *radio_maps;             /* NULL if no cell has one */
     struct ho_replay *replay;
     const struct ho_replay *lender; /* another run's, which has read the log already */
     const char *other_simulator;    /* its name, if that has the network */

@@ -1,5 +1,6 @@
-/* Movement in a table: a row for each mover and time. */
+/* Movement in a table: a row for each mover and time, or for each vertex of a route. */
 #include "models/input/calendar.h"
+#include "models/input/feature_table.h"
 #include "models/input/filter.h"
 #include "models/input/mixture.h"
 #include "models/input/movement.h"
@@ -45,8 +46,13 @@ static bool has(const struct reader *s, enum quantity quantity)
 
 static void find_columns(struct reader *s)
 {
+    s->sheet.crs = s->log->crs;
+    s->sheet.prefers_lines = true;
     ho_sheet_open(&s->sheet, s->log->sim, s->log->path, "format = movement.csv { ");
     s->table = s->sheet.table;
+    if (s->table->of_lines && isnan(s->log->speed_mps))
+        ho_raise(&s->log->sim->scope, HO_BAD_INPUT,
+                 "%s: its lines have no times; give placement.file a speed_mps", s->log->path);
     if (!has(s, SECONDS) && !has(s, MILLISECONDS) && !has(s, DATE) && isnan(s->log->speed_mps))
         ho_table_refuse(s->table,
                         "no time was found; add a speed_mps, or format = movement.csv { columns = "
@@ -148,9 +154,17 @@ static void fill_heights(struct ho_mover *mover)
     }
 }
 
+/* A route with no name goes by its number, which is in the first column. */
+static const char *name_of(const struct reader *s)
+{
+    const char *name = ho_table_text(s->table, s->sheet.column[NAME]);
+
+    return !name && s->table->of_lines ? ho_table_text(s->table, 0) : has(s, NAME) ? name : "1";
+}
+
 static void read_sample(struct reader *s, int sort)
 {
-    const char *name = has(s, NAME) ? ho_table_text(s->table, s->sheet.column[NAME]) : "1";
+    const char *name = name_of(s);
     double t_s = isnan(s->log->speed_mps) ? time_s(s) : 0;
     struct ho_vector at = ho_sheet_position(&s->sheet);
 
@@ -172,7 +186,7 @@ static void read_sample(struct reader *s, int sort)
                         has(s, NAME)
                             ? ""
                             : "; if there are several movers, map name to their column in columns");
-    if (!has(s, NAME) && !ho_columns_speak_of(&s->sheet.columns, NAME)) {
+    if (!has(s, NAME) && !ho_columns_speak_of(&s->sheet.columns, NAME) && !s->table->of_lines) {
         const struct ho_mover *mover = s->log->movers.at;
 
         ho_mixture_add(&s->mixture, &s->sheet, isnan(s->log->speed_mps) ? t_s : NAN,
@@ -186,7 +200,7 @@ static void read_row(struct reader *s)
 
     if (ho_table_text(s->table, s->sheet.column[NAME]) ||
         !ho_table_text(s->table, s->person_column[NAME])) {
-        read_sample(s, 0);
+        read_sample(s, s->table->of_lines ? s->table->line : 0);
         return;
     }
     memcpy(own, s->sheet.column, sizeof own);
@@ -261,9 +275,9 @@ static void read_file(const void *self, struct ho_movement_log *log)
     while (ho_sheet_next(&s.sheet))
         if (ho_filter_passes(&filter))
             read_row(&s);
-    if (has(&s, NAME))
+    if (has(&s, NAME) && !s.table->of_lines)
         question_names(&s);
-    else if (!ho_columns_speak_of(&columns, NAME))
+    else if (!ho_columns_speak_of(&columns, NAME) && !s.table->of_lines)
         question_one_mover(&s);
     HO_EACH (mover, log->movers)
         fill_heights(mover);
@@ -280,7 +294,8 @@ static void read_file(const void *self, struct ho_movement_log *log)
 
 HO_MODULE(ho_movement_model, movement_csv) = {
     { HO_NAMED("movement", "csv"),
-      .doc = "A CSV table with a row for each mover and time, for `placement.file`." },
-    .endings = "csv|tsv|txt",
+      .doc = "A table with a row for each mover and time, for `placement.file`: CSV, or the points "
+             "or routes of a KML, GeoJSON, GeoPackage or shapefile." },
+    .endings = "csv|tsv|txt|" HO_FEATURE_ENDINGS,
     .read = read_file,
 };

@@ -1,6 +1,7 @@
 #include "models/input/movement.h"
 
 #include "models/geometry/geo.h"
+#include "models/input/gdal/features.h"
 
 static struct ho_mover *mover_called(struct ho_movement_log *log, int sort, const char *name)
 {
@@ -12,14 +13,25 @@ static struct ho_mover *mover_called(struct ho_movement_log *log, int sort, cons
     return &log->movers.at[index];
 }
 
+static const char *project(struct ho_movement_log *log, struct ho_vector *at)
+{
+    if (log->coordinates != HO_DEGREES && !log->system)
+        log->system = ho_crs_open(log->sim, log->path, log->crs);
+
+    const char *fault = log->system ? ho_crs_to_degrees(log->system, at) : NULL;
+
+    return fault || (log->coordinates != HO_DEGREES && !log->system)
+               ? fault
+               : ho_geo_project(log->sim, at->y, at->x, at);
+}
+
 static const char *add(struct ho_movement_log *log, struct ho_mover *mover, double t_s,
                        struct ho_vector at, double speed_mps)
 {
     struct ho_scope *scope = &log->sim->scope;
     const struct ho_fix *last =
         mover->fixes.count ? &mover->fixes.at[mover->fixes.count - 1] : NULL;
-    const char *fault =
-        log->coordinates == HO_DEGREES ? ho_geo_project(log->sim, at.y, at.x, &at) : NULL;
+    const char *fault = project(log, &at);
 
     if (fault)
         return fault;

@@ -23,6 +23,7 @@ struct ho_movement_log {
     struct ho_sim *sim;
     const char *path;
     int coordinates;  /* if the user has not said, the format may, before the first sample */
+    const char *crs;  /* NULL, or the user's, of x and y */
     double speed_mps; /* NaN, or the user's, which replaces the file's times */
 
     /* For the format to set, likewise. */
@@ -30,6 +31,7 @@ struct ho_movement_log {
     bool dated;       /* times count from the earliest in the file, and not from 0 */
     bool endless;     /* the movers never leave */
 
+    struct ho_gdal *system;          /* of `crs`, once it is needed */
     HO_LIST(struct ho_mover) movers; /* in order of appearance */
     struct ho_name_table names;      /* theirs, tagged by sort: two sorts may share a name */
 };

@@ -1,6 +1,8 @@
 #include "models/input/sheet.h"
 
 #include "models/input/degrees.h"
+#include "models/input/feature_table.h"
+#include "models/input/gdal/features.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -126,7 +128,8 @@ static void assign_unit_column(struct ho_sheet *s, int column)
 
 void ho_sheet_open(struct ho_sheet *s, struct ho_sim *sim, const char *path, const char *wrap)
 {
-    s->table = ho_table_open(sim, path, is_header, &s->columns);
+    s->table = ho_names_features(path) ? ho_feature_table(sim, path, s->crs, s->prefers_lines)
+                                       : ho_table_open(sim, path, is_header, &s->columns);
     for (int q = 0; q < HO_MOST_QUANTITIES; q++)
         s->column[q] = s->unit_column[q] = HO_NO_COLUMN;
     for (int q = 0; s->columns.quantities[q].name; q++) {
@@ -142,6 +145,16 @@ void ho_sheet_open(struct ho_sheet *s, struct ho_sim *sim, const char *path, con
                         "\"...\" }%s, or x_m and y_m, or lat_lon for both in one field, from %s",
                         wrap, *wrap ? " }" : "", ho_table_headings(s->table));
     choose_position(s);
+    if (!s->in_degrees && !s->keeps_x_and_y)
+        s->system = ho_crs_open(sim, path, s->crs);
+    s->in_degrees |= s->system != NULL;
+    if (s->table->of_features && ho_table_find(s->table, "third_coordinate") != HO_NO_COLUMN &&
+        !ho_sheet_reads(s, ho_table_find(s->table, "third_coordinate")))
+        ho_note(sim, ho_format(&sim->scope,
+                               "%s: its third coordinates are not read, since they may count from "
+                               "the sea; if they count "
+                               "from the ground, add %scolumns = { z_m = \"third_coordinate\" }%s",
+                               path, wrap, *wrap ? " }" : ""));
     for (int column = 0; column < s->table->headings.count; column++)
         assign_unit_column(s, column);
 }
@@ -265,17 +278,31 @@ static bool is_placeholder(const struct ho_sheet *s)
     return found;
 }
 
+/* In a national grid, (0, 0) stands for no position. */
+static struct ho_vector from_x_and_y(const struct ho_sheet *s)
+{
+    struct ho_vector at = { ho_sheet_number(s, HO_X), ho_sheet_number(s, HO_Y), 0 };
+
+    if (!s->system || isnan(at.x + at.y))
+        return at;
+    if (at.x == 0 && at.y == 0)
+        return (struct ho_vector){ NAN, NAN, 0 };
+
+    const char *fault = ho_crs_to_degrees(s->system, &at);
+
+    if (fault)
+        ho_table_refuse(s->table, "%s", fault);
+    return at;
+}
+
 struct ho_vector ho_sheet_position(const struct ho_sheet *s)
 {
     struct ho_vector at = { NAN, NAN, 0 };
 
-    if (!s->in_degrees && is_placeholder(s))
-        return at;
-    if (!s->in_one_field) {
-        at.x = s->in_degrees ? coordinate_deg(s, HO_LON) : ho_sheet_number(s, HO_X);
-        at.y = s->in_degrees ? coordinate_deg(s, HO_LAT) : ho_sheet_number(s, HO_Y);
-        return at;
-    }
+    if (!s->in_degrees || s->system)
+        return is_placeholder(s) ? at : from_x_and_y(s);
+    if (!s->in_one_field)
+        return (struct ho_vector){ coordinate_deg(s, HO_LON), coordinate_deg(s, HO_LAT), 0 };
 
     int quantity = ho_sheet_has(s, HO_LON_LAT) ? HO_LON_LAT : HO_LAT_LON;
     const char *text = ho_table_text(s->table, s->column[quantity]),

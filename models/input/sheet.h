@@ -22,6 +22,10 @@ enum { HO_PLACE_GROUP = 1, HO_MOST_QUANTITIES = 24 };
 
 struct ho_sheet {
     struct ho_columns columns;
+    const char *crs;        /* optional: of x and y, which then come as degrees */
+    bool keeps_x_and_y;     /* `crs` is only for a file of features */
+    bool prefers_lines;     /* in a file of features, to its points */
+    struct ho_gdal *system; /* of `crs`, if it is needed */
     struct ho_table *table;
     int column[HO_MOST_QUANTITIES];
     const struct ho_unit *unit[HO_MOST_QUANTITIES];
@@ -34,7 +38,8 @@ struct ho_sheet {
     doubts;
 };
 
-/* `columns` is set already. A usual heading may go on with a unit. Refuses a table that has no
+/* Opens a CSV file, or by its name a file of features. What comes before `system` is set already.
+ * A usual heading may go on with a unit. Refuses a table that has no
  * position; `wrap` is what the script writes before `columns`. */
 void ho_sheet_open(struct ho_sheet *sheet, struct ho_sim *sim, const char *path, const char *wrap);
 

@@ -50,7 +50,9 @@ void ho_table_refuse(const struct ho_table *table, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    ho_raise(&table->sim->scope, HO_BAD_INPUT, "%s:%d: %s", table->path, table->line, message);
+    ho_raise(&table->sim->scope, HO_BAD_INPUT,
+             table->of_features ? "%s: feature %d: %s" : "%s:%d: %s", table->path, table->line,
+             message);
 }
 
 static void take_cell(void *bytes, size_t size, void *self)
@@ -304,18 +306,37 @@ static void cut_trailer(struct reader *r)
     r->table.line = line;
 }
 
-struct ho_table *ho_table_open(struct ho_sim *sim, const char *path,
-                               bool (*is_header)(const struct ho_table *, const void *),
-                               const void *context)
+static struct reader *open_text(struct ho_sim *sim, const char *path, char *text)
 {
     struct reader *r = ho_alloc(&sim->scope, sizeof *r);
 
     r->table = (struct ho_table){ .sim = sim, .path = path };
-    r->file = ho_text_read(&sim->scope, path, "CSV", MAX_BYTES);
+    r->file = text;
     r->text = ho_alloc(&sim->scope, strlen(r->file) + 1);
     ho_defer(&sim->scope, close_parser, &r->parser);
+    return r;
+}
+
+struct ho_table *ho_table_open(struct ho_sim *sim, const char *path,
+                               bool (*is_header)(const struct ho_table *, const void *),
+                               const void *context)
+{
+    struct reader *r = open_text(sim, path, ho_text_read(&sim->scope, path, "CSV", MAX_BYTES));
+
     find_header(r, is_header, context);
     cut_trailer(r);
+    return &r->table;
+}
+
+struct ho_table *ho_table_of_features(struct ho_sim *sim, const char *path, char *text)
+{
+    struct reader *r = open_text(sim, path, text);
+
+    r->table.of_features = true;
+    rewind_with(r, ',');
+    parse_row(r);
+    take_headings(r, false);
+    r->first_row = r->next;
     return &r->table;
 }
 
@@ -375,6 +396,10 @@ bool ho_table_next(struct ho_table *table)
     while (*r->next) {
         if (!parse_row(r))
             ho_table_refuse(table, "a quote is opened and never closed");
+        if (table->of_features) {
+            table->line = (int)strtol(r->cells.at[0], NULL, 10);
+            return true;
+        }
         if (!filled_width(r) || (*r->cells.at[0] == '#' && is_remark(r)))
             continue;
         check_width(r);

@@ -15,7 +15,8 @@ struct ho_table {
     const char *path;
     int line; /* on which the current row starts */
     HO_LIST(struct ho_heading) headings;
-    bool keeps_text; /* after its last row, for ho_table_rewind */
+    bool keeps_text;            /* after its last row, for ho_table_rewind */
+    bool of_features, of_lines; /* see feature_table.h; `line` is then a feature's number */
 };
 
 /* The header is the first row that satisfies `is_header`. If none does it is the widest, for the
@@ -25,6 +26,9 @@ struct ho_table {
 struct ho_table *ho_table_open(struct ho_sim *sim, const char *path,
                                bool (*is_header)(const struct ho_table *, const void *context),
                                const void *context);
+
+/* A table of features, from CSV text whose first column numbers them. It takes over the text. */
+struct ho_table *ho_table_of_features(struct ho_sim *sim, const char *path, char *text);
 
 /* Moves to the next row that is not empty. The cells that a short row lacks are missing values, and
  * remarks below the last row are passed over with a note. After it the file's text is freed. */

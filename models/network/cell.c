@@ -34,16 +34,20 @@ static void make(struct ho_sim *sim, void *self)
     for (int r = 0; r < cell->levels.count; r++)
         if (cell->levels.at[2 * r + 1] > 100)
             ho_refuse(sim, cell, "cell.levels: row %d is above 100 dBm", r + 1);
+    if (cell->map && (cell->levels.count || cell->pathloss || cell->antenna))
+        ho_refuse(sim, cell,
+                  "a map has the path loss and the antenna in it, so a cell with one takes no "
+                  "levels, pathloss or antenna");
     if (!cell->carrier)
         cell->carrier = only_carrier(sim, cell);
     if (!cell->pathloss)
         cell->pathloss = cell->carrier->pathloss;
-    if (!cell->shadowing)
+    if (!cell->shadowing && !cell->map)
         cell->shadowing = cell->carrier->shadowing;
     if (isnan(cell->extra_loss_db))
         cell->extra_loss_db = cell->carrier->extra_loss_db;
     if (!cell->antenna)
-        cell->antenna = usual_antenna(sim, !isnan(cell->azimuth_deg));
+        cell->antenna = usual_antenna(sim, !isnan(cell->azimuth_deg) && !cell->map);
     HO_PUSH(&sim->scope, ho_layer_of(cell->carrier)->cells, cell);
     HO_PUSH(&sim->scope, sim->scenario->cells, cell);
 }

@@ -2,6 +2,7 @@
  * publish or schedule. The second takes the others in order. */
 #include "models/network/sampling.h"
 
+#include "models/channel/radio_map/radio_map.h"
 #include "models/network/ue.h"
 #include "models/phy/beam_interference.h"
 #include "models/rrc/ltm.h"
@@ -57,6 +58,13 @@ static void open_first_ues(struct ho_timer *timer)
         if (!ho_seconds(network->scenario.ues.at[i]->start_s))
             ho_ue_open(&network->stacks[i]);
     for_each_block(network, network->scenario.ues.count, compute_first_block);
+}
+
+static void check_maps(const struct ho_network *network)
+{
+    for (int i = 0; ho_radio_maps_missed(&network->scenario) && i < network->present.count; i++)
+        ho_radio_maps_check(network->present.at[i]->phy.tracked.track,
+                            ho_seconds(network->present.at[i]->user_plane.ue->stop_s));
 }
 
 static void begin_block(struct ho_network *network)
@@ -215,6 +223,8 @@ static void sample(struct ho_timer *timer)
 
     if (scenario->samples_taken == network->radio.block_first + HO_LANES)
         begin_block(network);
+    if (scenario->samples_taken == network->radio.block_first)
+        check_maps(network);
     scenario->samples_taken++;
     ho_in_parallel(&scenario->threads, network->present.count, SAMPLE_NS, begin_sample, network);
     for (int i = 0; i < network->present.count; i++)

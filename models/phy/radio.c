@@ -2,6 +2,7 @@
 
 #include "models/channel/pathloss/penetration.h"
 #include "models/channel/place.h"
+#include "models/channel/radio_map/radio_map.h"
 #include "models/phy/beam_interference.h"
 #include "models/phy/far_sites.h"
 
@@ -66,6 +67,7 @@ void ho_radio_prepare(struct ho_radio *radio)
         radio->sampling.has_panels |= (*ue)->panels > 0;
     radio->sampling.penetrations = ho_penetration_draw_all(scenario);
     ho_number_sites(scenario);
+    ho_radio_maps_prepare(scenario);
     ho_place_prepare(scenario);
     find_unradiated(scenario);
     HO_EACH (each, scenario->layers) {

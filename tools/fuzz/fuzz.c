@@ -23,6 +23,7 @@ static const struct {
       "cell {} placement.file { path = 'input', format = movement.plan { whole_flight = true } }" },
     { "wpl", "cell {} placement.file { path = 'input', format = 'wpl', speed_mps = 5 }" },
     { "log", "replay { path = 'input' }" },
+    { "points", "cell { map = radio_map { path = 'input' } } ue {}" },
     { "pcap", PACKETS },
     { "packets", PACKETS },
     { "msi",

@@ -218,3 +218,37 @@ void ho_vertices_to_degrees(struct ho_sim *sim, const char *path, const char *cr
     ho_gdal_do(reader.gdal, convert_vertices, &reader);
     ho_gdal_close(reader.gdal);
 }
+
+struct ho_gdal *ho_crs_open(struct ho_sim *sim, const char *path, const char *crs)
+{
+    if (!crs || !strcasecmp(crs, "local"))
+        return NULL;
+
+    struct reader reader = { ho_gdal_load(sim, path), .source = { path, .crs = crs } };
+
+    ho_gdal_do(reader.gdal, convert_vertices, &reader);
+    return reader.gdal;
+}
+
+struct conversion {
+    const struct ho_gdal *gdal;
+    struct ho_vertex vertex;
+    const char *fault;
+};
+
+static void convert_one(void *self)
+{
+    struct conversion *job = self;
+
+    job->fault = to_degrees(job->gdal, &job->vertex);
+}
+
+const char *ho_crs_to_degrees(struct ho_gdal *crs, struct ho_vector *at)
+{
+    struct conversion job = { crs, .vertex = { at->y, at->x, 0 } };
+
+    ho_gdal_do(crs, convert_one, &job);
+    at->x = job.vertex.lon_deg;
+    at->y = job.vertex.lat_deg;
+    return job.fault;
+}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/module/sim.h"
+#include "models/geometry/position.h"
 
 /* WGS 84, for ho_geo_project. In a feature that is `in_metres`, they are y and x. */
 struct ho_vertex {
@@ -49,3 +50,8 @@ _Noreturn void ho_feature_refuse(struct ho_sim *sim, const struct ho_feature *fe
 /* Turns vertices that hold northings and eastings into degrees. `path` is for messages. */
 void ho_vertices_to_degrees(struct ho_sim *sim, const char *path, const char *crs,
                             struct ho_vertex *vertices, int count);
+
+/* The same for one position after another, in x and y. The first gives NULL for no `crs`, or for
+ * "local"; the second returns NULL, or why it cannot be done. */
+struct ho_gdal *ho_crs_open(struct ho_sim *sim, const char *path, const char *crs);
+const char *ho_crs_to_degrees(struct ho_gdal *crs, struct ho_vector *at);

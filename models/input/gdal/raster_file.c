@@ -16,6 +16,7 @@ struct job {
     int band;
     struct ho_raster raster;
     HO_LIST(float) pixels;
+    struct ho_vector at;
 };
 
 struct pixel {
@@ -208,7 +209,7 @@ static struct pixel between(struct pixel a, struct pixel b, double part)
 static void read_patch(struct job *job, int column, int row, int side)
 {
     struct ho_raster *raster = &job->raster;
-    struct pixel corners[4], pixels[PATCH_VALUES * PATCH_VALUES];
+    struct pixel corners[4], pixels[PATCH_VALUES * PATCH_VALUES] = { 0 };
 
     for (int i = 0; i < 4; i++)
         corners[i] = pixel_at(job->file, raster->x_m + (column + side * (i & 1)) * raster->step_m,
@@ -277,4 +278,41 @@ struct ho_raster ho_raster_file_read(struct ho_raster_file *file, int band, stru
     ho_gdal_do(file->gdal, read_band, &job);
     ho_free(scope, job.pixels.at);
     return job.raster;
+}
+
+static void read_pixels(void *self)
+{
+    struct job *job = self;
+
+    job->raster =
+        read_window(job, (struct pixel[]){ { 0, 0 }, { job->file->columns, job->file->rows } }, 2);
+    if (!job->raster.values)
+        ho_gdal_refuse(
+            job->file->gdal,
+            "it has more than the limit of 16,777,216 pixels; crop it with gdal_translate");
+}
+
+struct ho_raster ho_raster_file_pixels(struct ho_raster_file *file, int band)
+{
+    struct job job = { file, .band = band };
+
+    ho_gdal_do(file->gdal, read_pixels, &job);
+    return job.raster;
+}
+
+static void find_position(void *self)
+{
+    struct job *job = self;
+    const char *fault = place_of(job->file, (struct pixel){ job->at.x, job->at.y }, &job->at);
+
+    if (fault)
+        ho_gdal_refuse(job->file->gdal, fault);
+}
+
+struct ho_vector ho_raster_file_position(struct ho_raster_file *file, double column, double row)
+{
+    struct job job = { file, .at = { column + 0.5, row + 0.5, 0 } };
+
+    ho_gdal_do(file->gdal, find_position, &job);
+    return job.at;
 }

@@ -38,6 +38,11 @@ struct ho_box ho_raster_file_extent(struct ho_raster_file *file, double *pixel_m
 struct ho_raster ho_raster_file_read(struct ho_raster_file *file, int band, struct ho_box box,
                                      double step_m);
 
+/* A whole band as it is stored, not resampled: its metres are pixels, and the caller frees its
+ * values. The second gives the position of a pixel's middle, in the scenario's metres. */
+struct ho_raster ho_raster_file_pixels(struct ho_raster_file *file, int band);
+struct ho_vector ho_raster_file_position(struct ho_raster_file *file, double column, double row);
+
 /* Writes rasters that share a grid as the named bands of a GeoTIFF, in the scenario's projection.
  * NaN is its no-data value. */
 void ho_geotiff_write(struct ho_sim *sim, const char *path, const struct ho_raster *bands,

@@ -15,6 +15,7 @@
     X(OBJECT, format, unset, movement, "Its format; unset, the one that the end of its name stands for") \
     X(NUMBER, speed_mps, unset, 1e-3, HO_MAX_MPS, "Replaces the file's times: every UE sets off at 0 s, at this speed") \
     X(CHOICE, coordinates, unset, HO_COORDINATES, "What its x and y are; unset, metres unless the file says degrees") \
+    X(TEXT, crs, unset, "The coordinate system of its x and y, such as \"EPSG:25832\", to line them up with files in degrees") \
     X(BASE, ue, unset, ue, "For all its UEs: `x_m` and `y_m` are added to the file's, `z_m` is the height where it gives none, and `start_s` and `stop_s` cut its times")
 /* clang-format on */
 HO_PARAMS(PARAMS);
@@ -118,24 +119,28 @@ static void make(struct ho_sim *sim, void *self)
     const params *p = self;
     const struct ho_movement *format = p->format ? p->format : format_by_name(sim, p);
     const struct ho_movement_model *model = ho_module_of(format);
-    struct ho_movement_log log = {
-        .sim = sim, .path = p->path, .coordinates = p->coordinates, .speed_mps = p->speed_mps
-    };
+    struct ho_movement_log log = { .sim = sim,
+                                   .path = p->path,
+                                   .coordinates = p->coordinates,
+                                   .crs = p->crs,
+                                   .speed_mps = p->speed_mps };
     int left_out = 0;
 
     if (p->ue->mobility)
         ho_refuse(sim, p, "placement.file takes no mobility: its UEs move as the file says");
+    if (p->crs && p->coordinates != HO_COORDINATES_UNSAID)
+        ho_refuse(sim, p, "give either crs or coordinates");
     model->read(format, &log);
     if (!log.movers.count)
         ho_refuse(sim, p, "there is no mover in %s", p->path);
     if (log.dated)
         count_from_earliest(&log, p);
-    if (log.coordinates == HO_COORDINATES_UNSAID && looks_like_degrees(&log))
+    if (log.coordinates == HO_COORDINATES_UNSAID && !p->crs && looks_like_degrees(&log))
         ho_refuse(sim, p,
                   "x and y in %s look like longitude and latitude, but it does not say so; add "
                   "coordinates = \"degrees\", or coordinates = \"metres\"",
                   p->path);
-    ho_geo_declare(sim, p->path, log.coordinates == HO_DEGREES);
+    ho_geo_declare(sim, p->path, log.coordinates == HO_DEGREES || log.system);
     HO_EACH (mover, log.movers)
         left_out += !add_ue(&log, p, mover);
     if (left_out)
