@@ -257,7 +257,7 @@ void ho_gdal_set_crs(struct ho_gdal *gdal, const char *crs, void *own)
         return;
     if (crs)
         read_crs(gdal, crs);
-    else if (own && !call->OSRIsLocal(own) && strncmp(name, "Undefined", 9))
+    else if (own && !call->OSRIsLocal(own) && strncmp(name, "Undefined", 9) != 0)
         gdal->crs = call->OSRClone(own);
     else
         ho_gdal_refuse(gdal, "it names no coordinate system; give one, such as crs = \"EPSG:4326\" "
