@@ -53,7 +53,7 @@ static void put_cell(struct reader *r, struct text *to, const char *text)
     put(r, to, "\"");
 }
 
-static void set(struct reader *r, struct rows *rows, const struct ho_feature *feature,
+static void set(struct reader *r, struct rows *rows, const struct ho_map_feature *feature,
                 const char *heading, const char *value)
 {
     /* The geometry gives the position. */
@@ -69,7 +69,7 @@ static void set(struct reader *r, struct rows *rows, const struct ho_feature *fe
 }
 
 /* Its numbers have no decimal mark, since attributes that were typed as text may have either. */
-static void add_row(struct reader *r, struct rows *rows, const struct ho_feature *feature,
+static void add_row(struct reader *r, struct rows *rows, const struct ho_map_feature *feature,
                     const struct ho_vertex *vertex)
 {
     const char *mode = ho_feature_attribute(feature, "altitudeMode");
@@ -94,7 +94,7 @@ static void add_row(struct reader *r, struct rows *rows, const struct ho_feature
         ho_feature_refuse(r->sim, feature, "as a table, the file is past the limit of 512 MiB");
 }
 
-static void visit(void *self, const struct ho_feature *feature)
+static void visit(void *self, const struct ho_map_feature *feature)
 {
     struct reader *r = self;
 

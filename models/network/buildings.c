@@ -83,7 +83,8 @@ static void project(struct placing *placing, const struct ho_outline *outline, i
             fault = ho_format(&sim->scope, "it is beyond the limit of %g m", (double)HO_MAX_M);
         if (fault)
             ho_feature_refuse(
-                sim, &(struct ho_feature){ .path = placing->file.path, .number = number }, fault);
+                sim, &(struct ho_map_feature){ .path = placing->file.path, .number = number },
+                fault);
         HO_PUSH(&sim->scope, placing->points, (struct ho_point){ at_m.x, at_m.y });
     }
 }

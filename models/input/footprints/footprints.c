@@ -10,7 +10,7 @@ struct reader {
     const char *first_layer, *second_layer; /* of a GeoPackage, that have polygons */
 };
 
-void ho_footprint_add(struct ho_footprints *f, const struct ho_feature *feature,
+void ho_footprint_add(struct ho_footprints *f, const struct ho_map_feature *feature,
                       enum ho_evidence evidence)
 {
     struct ho_scope *scope = &f->sim->scope;
@@ -41,7 +41,7 @@ void ho_footprint_add(struct ho_footprints *f, const struct ho_feature *feature,
         f->evidence = evidence;
 }
 
-static void add_feature(void *self, const struct ho_feature *feature)
+static void add_feature(void *self, const struct ho_map_feature *feature)
 {
     struct reader *reader = self;
     struct ho_footprints *f = reader->footprints;

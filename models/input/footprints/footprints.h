@@ -36,10 +36,10 @@ struct ho_footprints {
 void ho_footprints_read(struct ho_footprints *footprints);
 
 /* For the readers. The second returns false if the file's XML is not SUMO's. */
-void ho_footprint_add(struct ho_footprints *footprints, const struct ho_feature *feature,
+void ho_footprint_add(struct ho_footprints *footprints, const struct ho_map_feature *feature,
                       enum ho_evidence evidence);
 bool ho_footprints_read_sumo(struct ho_footprints *footprints);
 
 /* Sets the height and the storeys, from the attributes. */
-void ho_footprint_measure(struct ho_footprint *footprint, const struct ho_feature *feature,
+void ho_footprint_measure(struct ho_footprint *footprint, const struct ho_map_feature *feature,
                           const char *height_attribute);

@@ -56,7 +56,7 @@ static double read_height_m(const char *name, const char *text)
 }
 
 /* KML gives a roof's height as that of its corners. */
-static double drawn_height_m(const struct ho_feature *feature)
+static double drawn_height_m(const struct ho_map_feature *feature)
 {
     const char *mode = ho_feature_attribute(feature, "altitudeMode");
     double height_m = NAN;
@@ -69,7 +69,7 @@ static double drawn_height_m(const struct ho_feature *feature)
 }
 
 /* Files write 0 or -1 for what they do not know. */
-void ho_footprint_measure(struct ho_footprint *footprint, const struct ho_feature *feature,
+void ho_footprint_measure(struct ho_footprint *footprint, const struct ho_map_feature *feature,
                           const char *height_attribute)
 {
     const char *const *names = height_attribute ? &height_attribute : height_names;

@@ -16,7 +16,7 @@ struct reader {
 
     /* The polygon that is open. */
     bool is_typed, is_building;
-    struct ho_feature feature;
+    struct ho_map_feature feature;
     HO_LIST(struct ho_vertex) vertices;
 };
 
@@ -85,12 +85,12 @@ static void tell_units(struct reader *reader)
 static void close_polygon(struct reader *reader)
 {
     struct ho_scope *scope = &reader->xml->sim->scope;
-    struct ho_feature *feature = &reader->feature;
+    struct ho_map_feature *feature = &reader->feature;
 
     if (reader->vertices.count && (reader->is_building || !reader->is_typed)) {
         tell_units(reader);
         HO_PUSH(scope, feature->parts,
-                (struct ho_part){ HO_OUTER_RING, reader->vertices.at, reader->vertices.count });
+                (struct ho_map_part){ HO_OUTER_RING, reader->vertices.at, reader->vertices.count });
         ho_footprint_add(reader->footprints, feature,
                          reader->is_building ? HO_BY_TAG : HO_UNMARKED);
     }

@@ -9,14 +9,14 @@
 struct reader {
     struct ho_gdal *gdal;
     struct ho_feature_source source;
-    void (*visit)(void *self, const struct ho_feature *feature);
+    void (*visit)(void *self, const struct ho_map_feature *feature);
     void *self;
-    struct ho_feature feature;
+    struct ho_map_feature feature;
     HO_LIST(struct ho_vertex) vertices;
     HO_LIST(char) text; /* the attributes' names and values, each ended by a NUL */
 };
 
-const char *ho_feature_attribute(const struct ho_feature *feature, const char *name)
+const char *ho_feature_attribute(const struct ho_map_feature *feature, const char *name)
 {
     HO_EACH (attribute, feature->attributes)
         if (!strcasecmp(attribute->name, name))
@@ -24,7 +24,7 @@ const char *ho_feature_attribute(const struct ho_feature *feature, const char *n
     return NULL;
 }
 
-void ho_feature_refuse(struct ho_sim *sim, const struct ho_feature *feature, const char *why)
+void ho_feature_refuse(struct ho_sim *sim, const struct ho_map_feature *feature, const char *why)
 {
     ho_raise(&sim->scope, HO_BAD_INPUT, "%s: feature %d: %s", feature->path, feature->number, why);
 }
@@ -62,8 +62,8 @@ static void add_parts(struct reader *reader, void *geometry, enum ho_shape shape
     if (members || call->OGR_G_IsEmpty(geometry))
         return;
 
-    struct ho_part part = { call->OGR_G_GetDimension(geometry) ? shape_of_line : HO_POINT, NULL,
-                            call->OGR_G_GetPointCount(geometry) };
+    struct ho_map_part part = { call->OGR_G_GetDimension(geometry) ? shape_of_line : HO_POINT, NULL,
+                                call->OGR_G_GetPointCount(geometry) };
 
     for (int i = 0; i < part.count; i++) {
         struct ho_vertex vertex = { 0 };
@@ -153,7 +153,7 @@ static void read_features(void *self)
     struct reader *reader = self;
     struct ho_gdal *gdal = reader->gdal;
     const struct ho_libgdal *call = &gdal->call;
-    struct ho_feature *feature = &reader->feature;
+    struct ho_map_feature *feature = &reader->feature;
     void *layer = NULL, *placed_layer = NULL;
 
     ho_gdal_open(gdal, HO_GDAL_OF_VECTOR);
@@ -186,7 +186,7 @@ static void read_features(void *self)
 }
 
 void ho_features_read(struct ho_sim *sim, struct ho_feature_source source,
-                      void (*visit)(void *self, const struct ho_feature *feature), void *self)
+                      void (*visit)(void *self, const struct ho_map_feature *feature), void *self)
 {
     struct reader reader = { ho_gdal_load(sim, source.path), source, visit, self,
                              .feature.path = source.path };

@@ -14,18 +14,18 @@ struct ho_vertex {
 enum ho_shape { HO_POINT, HO_LINE, HO_OUTER_RING, HO_INNER_RING };
 
 /* Inner rings follow their outer ring. A ring's last vertex is usually its first again. */
-struct ho_part {
+struct ho_map_part {
     enum ho_shape shape;
     const struct ho_vertex *vertices;
     int count; /* at least 1 */
 };
 
 /* All of it lasts only for the visit. */
-struct ho_feature {
+struct ho_map_feature {
     const char *path, *driver, *layer; /* GDAL's names, such as "OSM" and "multipolygons" */
     int number;                        /* in the file, from 1 */
     bool in_metres;
-    HO_LIST(struct ho_part) parts; /* none if it has no geometry */
+    HO_LIST(struct ho_map_part) parts; /* none if it has no geometry */
     HO_LIST(struct ho_attribute { const char *name, *value; }) attributes; /* those that are set */
 };
 
@@ -38,13 +38,13 @@ struct ho_feature_source {
 /* Visits the features of every layer. `visit` may raise errors. The file itself is among the run's
  * inputs if it came from a PATH parameter; this adds those that are read with it. */
 void ho_features_read(struct ho_sim *sim, struct ho_feature_source source,
-                      void (*visit)(void *self, const struct ho_feature *feature), void *self);
+                      void (*visit)(void *self, const struct ho_map_feature *feature), void *self);
 
 /* The attribute of that name, whatever its case, or NULL. OpenStreetMap's tags are attributes. */
-const char *ho_feature_attribute(const struct ho_feature *feature, const char *name);
+const char *ho_feature_attribute(const struct ho_map_feature *feature, const char *name);
 
 /* Stops the run with "path: feature 7: why". */
-_Noreturn void ho_feature_refuse(struct ho_sim *sim, const struct ho_feature *feature,
+_Noreturn void ho_feature_refuse(struct ho_sim *sim, const struct ho_map_feature *feature,
                                  const char *why);
 
 /* Turns vertices that hold northings and eastings into degrees. `path` is for messages. */
