@@ -180,7 +180,7 @@ double ho_array_at(const struct ho_array *array, int i, int j, int k)
         double f8;
         int32_t i4;
         int64_t i8;
-    } item;
+    } item = { .i8 = 0 };
 
     if (array->item_bytes == 4) {
         memcpy(&item.f4, array->items + 4 * index, 4);

@@ -31,7 +31,7 @@ static enum format format_of(const char *path)
 
     if (!strcasecmp(ending, "npy") || !strcasecmp(ending, "npz"))
         return ARRAY;
-    return strncasecmp(ending, "tif", 3) && strcasecmp(ending, "geotiff") ? TABLE : IMAGE;
+    return !strncasecmp(ending, "tif", 3) || !strcasecmp(ending, "geotiff") ? IMAGE : TABLE;
 }
 
 static void make(struct ho_sim *sim, void *self)
