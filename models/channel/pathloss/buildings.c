@@ -9,6 +9,7 @@
     X(NUMBER, exponent, 2.83, 0, 10, "Loss grows by ten times this for each tenfold distance; fitted on one campus") \
     X(NUMBER, weight, 0.15, 0, 2, "The share of Bullington's diffraction loss that is added; fitted likewise. Paths along streets and reflections make it less than 1") \
     HO_SIGMA_PARAM(X) \
+    X(NUMBER, clutter_m, 22.5, 0.1, 1e5, "The law and the weight hold for a UE up to this height. From four times as high it has free space and the whole diffraction loss") \
     X(NUMBER, detail_m, unset, 10, 1e5, "Half of a site's table lies within this distance; unset, 1,000, or 5,000 with terrain alone") \
     X(INTEGER, rays, 768, 16, 16384, "Of a site's table, which has half as many rings, and 8 bytes a node")
 /* clang-format on */
@@ -106,6 +107,7 @@ HO_VECTOR static void loss(const void *self, struct ho_path *restrict path)
     float per_wavelength = (float)(path->mast->carrier->freq_mhz / 299.792458);
     float at_1m_db =
         isnan(p->loss_at_1m_db) ? ho_free_space_at_1m_db(path) : (float)p->loss_at_1m_db;
+    float per_clutter_m = (float)(1 / p->clutter_m);
     _Alignas(64) ho_lanes outward, onward, scale, sum_db = { 0 };
     _Alignas(64) int first[HO_LANES];
 
@@ -131,8 +133,13 @@ HO_VECTOR static void loss(const void *self, struct ho_path *restrict path)
         }
     }
     HO_EACH_LANE (i) {
-        path->loss_db[i] = at_1m_db + (float)(10 * p->exponent) * path->log_distance[i] +
-                           (float)p->weight * ho_bullington_db(sum_db[i], path->ground_m[i]);
+        float diffraction_db = ho_bullington_db(sum_db[i], path->ground_m[i]);
+        float low_db = at_1m_db + (float)(10 * p->exponent) * path->log_distance[i] +
+                       (float)p->weight * diffraction_db;
+        float high_db = ho_free_space_at_1m_db(path) + 20 * path->log_distance[i] + diffraction_db;
+        float above = ho_minf(ho_maxf(path->track->z_m[i] * per_clutter_m - 1, 0) / 3, 1);
+
+        path->loss_db[i] = low_db + above * (high_db - low_db);
         path->sigma_db[i] = (float)p->sigma_db;
     }
 }

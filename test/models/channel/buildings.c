@@ -7,7 +7,7 @@
 #define ONLY_DIFFRACTION                                                                          \
     "carrier { rsrp = 'wideband', pathloss = pathloss.buildings { loss_at_1m_db = 0, exponent = " \
     "0, "                                                                                         \
-    "weight = 1 } } link_failure { enabled = false } "
+    "weight = 1, clutter_m = 1e5 } } link_failure { enabled = false } "
 #define WAVELENGTH_M (299.792458 / 2000)
 
 struct edge {
@@ -173,4 +173,17 @@ TEST(nothing_is_made_up_off_the_terrain)
 
     assert_contains(message, "m, where the terrain has no height");
     play(script, 5.2);
+}
+
+/* At 2 GHz free space loses 98.47 dB in a kilometre, and an exponent of 3 another 30. */
+TEST_EACH(a_drone_above_the_clutter_has_free_space, 3)
+{
+    double height_m = (double[]){ 20, 50, 120 }[_i];
+
+    play("carrier { rsrp = 'wideband', pathloss = pathloss.buildings { exponent = 3, clutter_m = "
+         "20 } } "
+         "buildings { boxes = { { -20, -20, -10, -10, 9 } } } cell { z_m = %g, power_dbm = 0 } "
+         "ue { x_m = 1000, z_m = %g } simulation { duration_s = 0 }",
+         height_m, height_m);
+    ck_assert_double_eq_tol(-number("SELECT rsrp_dbm FROM samples"), 98.47 + 30 - 15 * _i, 0.01);
 }
