@@ -6,6 +6,8 @@
 /* TS 38.133, 8.9.2 and 8.9A.2, and TS 36.133, 7.31.2, for a PSCell that is known. */
 enum { NR_RRC_MS = 16, LTE_RRC_MS = 20, CONDITIONAL_RRC_MS = 10, APPLY_MS = 20 };
 
+static const struct ho_delay no_total = { .ms = NAN };
+
 static ho_time draw(struct ho_change *change, const struct ho_delay *delay)
 {
     return ho_delay_draw(change->rrc->ran->sim, delay, &change->rrc->handovers.rng);
@@ -16,7 +18,7 @@ static void divide(struct ho_change *change, const struct ho_delay *total,
                    const double budget_ms[HO_PHASE_MESSAGES])
 {
     double sum_ms = budget_ms[0] + budget_ms[1] + budget_ms[2];
-    ho_time all = total && ho_delay_is_set(total) ? draw(change, total) : ho_ms(sum_ms);
+    ho_time all = ho_delay_is_set(total) ? draw(change, total) : ho_ms(sum_ms);
 
     change->delays[0] = llround((double)all * budget_ms[0] / sum_ms);
     change->delays[1] =
@@ -29,12 +31,13 @@ void ho_change_plan_preparation(struct ho_change *change)
 {
     const struct ho_ran *ran = change->rrc->ran;
     const struct ho_dual_connectivity *p = ran->dual_connectivity;
-    const struct ho_delay *total = change->variant == HO_SCELL_CHANGE ? NULL : &p->preparation_ms;
+    const struct ho_delay *total = &p->preparation_ms;
+    bool of_scell = change->variant == HO_SCELL_CHANGE;
 
     change->by_air =
-        ho_signals_by_air(ran, ho_pcell(change->rrc)) && !(total && ho_delay_is_set(total));
-    if (change->variant == HO_SCELL_CHANGE)
-        divide(change, total, (double[]){ 0, 0, HO_COMMAND_MS });
+        ho_signals_by_air(ran, ho_pcell(change->rrc)) && (of_scell || !ho_delay_is_set(total));
+    if (of_scell)
+        divide(change, &no_total, (double[]){ 0, 0, HO_COMMAND_MS });
     else if (change->variant == HO_SCG_RELEASE)
         divide(change, total, (double[]){ p->xn_ms, p->xn_ms, HO_COMMAND_MS });
     else
@@ -78,7 +81,7 @@ void ho_change_plan_execution(struct ho_change *change)
     }
     change->by_air = ho_signals_by_air(ran, change->target) && !ho_delay_is_set(total);
     if (change->with_handover)
-        divide(change, NULL,
+        divide(change, &no_total,
                (double[]){ change->by_air ? 0 : HO_PRACH_WAIT_MS, HO_RESPONSE_MS, 0 });
     else if (change->by_air)
         change->delays[0] = processing(change);

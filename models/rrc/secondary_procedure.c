@@ -387,9 +387,10 @@ static void cancel(void *self)
     if (!strcmp(c->record.cause, "end"))
         c->record.outcome = "unfinished";
     else
-        c->record.outcome = c->variant == HO_MCG_RECOVERY && strcmp(c->record.cause, "departure")
-                                ? "failed"
-                                : "cancelled";
+        c->record.outcome =
+            c->variant == HO_MCG_RECOVERY && strcmp(c->record.cause, "departure") != 0
+                ? "failed"
+                : "cancelled";
 }
 
 static void drop_candidate(void *self)

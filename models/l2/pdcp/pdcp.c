@@ -149,7 +149,7 @@ static inline void pass_down(const struct ho_pdcp *pdcp, struct ho_rlc *rlc, int
 
 static inline bool is_split(const struct ho_pdcp *pdcp)
 {
-    return pdcp->paths[1] && pdcp->paths[0]->group != pdcp->paths[1]->group;
+    return pdcp->paths[1] && pdcp->paths[0] && pdcp->paths[0]->group != pdcp->paths[1]->group;
 }
 
 static struct ho_rlc *path_in(const struct ho_pdcp *pdcp, enum ho_group group)
