@@ -5,6 +5,7 @@
 #include "models/geometry/raster.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static void note_covered_antennas(const struct ho_scenario *scenario)
 {
@@ -28,6 +29,18 @@ static void note_covered_antennas(const struct ho_scenario *scenario)
                           count, first->object.id));
 }
 
+static bool uses_buildings(const struct ho_scenario *scenario)
+{
+    HO_EACH (cell, scenario->cells) {
+        const void *pathloss = (*cell)->pathloss ? (*cell)->pathloss : (*cell)->carrier->pathloss;
+        const struct ho_module *module = pathloss ? ho_module_of(pathloss) : NULL;
+
+        if (module && !strcmp(module->name, "buildings"))
+            return true;
+    }
+    return false;
+}
+
 /* A building that is off the terrain has no roof's height, and blocks nothing. */
 void ho_place_prepare(struct ho_scenario *scenario)
 {
@@ -35,6 +48,8 @@ void ho_place_prepare(struct ho_scenario *scenario)
         return;
     ho_buildings_index(&scenario->sim->scope, scenario->buildings);
     note_covered_antennas(scenario);
+    if (!uses_buildings(scenario))
+        ho_note(scenario->sim, HO_UNUSED_BUILDINGS_NOTE);
     if (scenario->terrain)
         HO_EACH (building, scenario->buildings->all)
             building->ground_m =

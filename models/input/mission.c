@@ -201,6 +201,8 @@ static void obey(struct flight *f)
     double command = f->item->command, first = f->item->params[0];
     bool up = command == TAKEOFF || command == VTOL_TAKEOFF;
 
+    if (is_waypoint(command) || up)
+        f->log->z_from_home = f->item->frame != TERRAIN && f->item->frame != TERRAIN_INT;
     if (f->item->pauses && f->item < f->last_leg)
         check(f, "it waits for the pilot, for a time that is not known; let it continue by itself");
     if (is_waypoint(command)) {
@@ -266,6 +268,7 @@ void ho_mission_fly(const struct ho_mission *mission, struct ho_movement_log *lo
     };
 
     log->coordinates = HO_DEGREES;
+    log->has_home = true;
     for (int steps = 0; f.item - mission->items.at < mission->items.count && !log->endless;
          steps++) {
         if (steps == MAX_STEPS)
@@ -277,6 +280,10 @@ void ho_mission_fly(const struct ho_mission *mission, struct ho_movement_log *lo
             f.item++;
         }
     }
+    if (has_started(&f) &&
+        (isnan(mission->home.x + mission->home.y) ||
+         ho_geo_project(log->sim, mission->home.y, mission->home.x, &log->home_m)))
+        log->home_m = log->movers.at->fixes.at->at_m;
     if (f.curved)
         ho_note(log->sim,
                 ho_format(scope, "%s: splines are flown straight, and loiters at their centre",

@@ -56,6 +56,8 @@ static const char *add(struct ho_movement_log *log, struct ho_mover *mover, doub
     if (!log->dated && t_s > HO_MAX_S)
         return ho_format(scope, "%g s is past the limit of %g s", t_s, HO_MAX_S);
     HO_PUSH(scope, mover->fixes, (struct ho_fix){ t_s, at });
+    if (log->has_home)
+        HO_PUSH(scope, mover->from_home, log->z_from_home && at.z != 0);
     return NULL;
 }
 

@@ -17,6 +17,7 @@ struct ho_fix {
 struct ho_mover {
     const char *name;
     HO_LIST(struct ho_fix) fixes;
+    HO_LIST(bool) from_home; /* of a mission: for each fix, whether its height counts from home */
 };
 
 struct ho_movement_log {
@@ -30,6 +31,10 @@ struct ho_movement_log {
     bool z_is_ground; /* and not the mover's own height */
     bool dated;       /* times count from the earliest in the file, and not from 0 */
     bool endless;     /* the movers never leave */
+
+    /* Of a mission. */
+    bool has_home, z_from_home; /* the second is of the sample that comes next */
+    struct ho_vector home_m;
 
     struct ho_gdal *system;          /* of `crs`, once it is needed */
     HO_LIST(struct ho_mover) movers; /* in order of appearance */

@@ -12,7 +12,8 @@
     X(NUMBER, storey_m, 3, 1, 10, "The height of a storey") \
     X(TEXT, crs, unset, "The coordinate system, in place of the file's own: such as \"EPSG:32632\", a PROJ string, or \"local\" for the scenario's metres") \
     X(TEXT, layer, unset, "The only layer to read") \
-    X(TEXT, height_attribute, unset, "The attribute with the height above the ground; unset, `height` or a like name")
+    X(TEXT, height_attribute, unset, "The attribute with the height above the ground; unset, `height` or a like name") \
+    X(CHOICE, height_unit, unset, "m|ft", "Of the file's heights that are plain numbers; unset, the one in the attribute's name, or else metres")
 /* clang-format on */
 HO_PARAMS(PARAMS);
 
@@ -26,6 +27,7 @@ struct placing {
     struct ho_footprints file;
     HO_LIST(struct ho_point) points;
     int by_height, by_storeys, by_default, bad_heights, empty, others;
+    double lowest_m, highest_m;
 };
 
 static void add_box(struct ho_sim *sim, const params *p, int row)
@@ -57,8 +59,9 @@ static void make(struct ho_sim *sim, void *self)
 
     if (!p->path && !p->boxes.count)
         ho_refuse(sim, p, "buildings needs a path or boxes");
-    if (!p->path && (p->crs || p->layer || p->height_attribute))
-        ho_refuse(sim, p, "crs, layer and height_attribute are for a path, not for boxes");
+    if (!p->path && (p->crs || p->layer || p->height_attribute || p->height_unit >= 0))
+        ho_refuse(sim, p,
+                  "crs, layer, height_attribute and height_unit are for a path, not for boxes");
     if (!sim->scenario->buildings)
         sim->scenario->buildings = ho_alloc(&sim->scope, sizeof *sim->scenario->buildings);
     for (int i = 0; i < p->boxes.count; i++)
@@ -126,6 +129,8 @@ static void place(struct placing *placing, const struct ho_footprint *footprint)
     int before = buildings->all.count;
     bool has_outer = false;
 
+    placing->lowest_m = fmin(placing->lowest_m, height_m);
+    placing->highest_m = fmax(placing->highest_m, height_m);
     for (int i = 0; i < footprint->outline_count; i++) {
         const struct ho_outline *outline = &placing->file.outlines.at[footprint->first_outline + i];
 
@@ -155,11 +160,13 @@ static void note_counts(const struct placing *placing)
 
     ho_note(sim, ho_format(&sim->scope,
                            "%s has %d buildings: %d with a height, %d with storeys only, at %g m "
-                           "each, and %d with neither, taken as %g m",
+                           "each, and %d with neither, taken as %g m; they are %.0f to %.0f m tall",
                            placing->file.path,
                            placing->by_height + placing->by_storeys + placing->by_default,
                            placing->by_height, placing->by_storeys, placing->settings->storey_m,
-                           placing->by_default, placing->settings->default_height_m));
+                           placing->by_default, placing->settings->default_height_m,
+                           placing->lowest_m, placing->highest_m));
+    note_count(placing, placing->file.underground, "buildings left out, which are underground");
     note_count(placing, placing->bad_heights,
                "heights that are no length up to 1,000 m, and count as missing");
     note_count(placing, placing->empty, "buildings left out, whose outlines enclose nothing");
@@ -213,9 +220,16 @@ void ho_note_origin(struct ho_sim *sim, const char *path)
 
 static void read_file(struct ho_sim *sim, const params *p)
 {
-    struct placing placing = {
-        p, .file = { .sim = sim, .path = p->path, p->crs, p->layer, p->height_attribute }
-    };
+    struct placing placing = { p,
+                               .file = { .sim = sim,
+                                         .path = p->path,
+                                         p->crs,
+                                         p->layer,
+                                         p->height_attribute,
+                                         p->height_unit < 0 ? NULL
+                                         : p->height_unit   ? "ft"
+                                                            : "m" },
+                               .lowest_m = INFINITY };
     int first = sim->scenario->buildings->all.count;
     bool had_origin = ho_geo_proj_string(sim);
 

@@ -8,6 +8,7 @@
 #define PARAMS(X) \
     X(PATH, path, required, "A raster of heights above sea level, such as a GeoTIFF, through GDAL") \
     X(TEXT, crs, unset, "The coordinate system, in place of the file's own: such as \"EPSG:32632\", a PROJ string, or \"local\" for the scenario's metres") \
+    X(CHOICE, unit, unset, "m|ft", "Of its heights; unset, the one that the file names, or else metres") \
     X(NUMBER, radius_m, unset, 1, 1e6, "How far beyond the cells it is read; unset, all of a small file, else 1,000 pixels, but from 3 to 30 km") \
     X(NUMBER, step_m, unset, 0.1, 1e4, "Between the heights that are kept; unset, half a pixel, or what keeps them to 4 million")
 /* clang-format on */
@@ -56,7 +57,8 @@ static void check_place(const struct ho_scenario *scenario, const params *p, str
 static struct ho_raster_file *open_file(struct ho_sim *sim, const params *p)
 {
     struct ho_raster_file *file = ho_raster_file_open(sim, p->path, p->crs);
-    const struct ho_unit *unit = ho_unit_of(file->unit, "m");
+    const struct ho_unit *unit =
+        ho_unit_of(p->unit < 0 ? file->unit : ho_choice_name("m|ft", p->unit).text, "m");
 
     if (file->is_picture)
         ho_refuse(sim, p, "%s is a picture in colours, not a raster of heights", p->path);
@@ -65,6 +67,30 @@ static struct ho_raster_file *open_file(struct ho_sim *sim, const params *p)
     file->least = LOWEST_M;
     file->most = HIGHEST_M;
     return file;
+}
+
+static void report_heights(struct ho_sim *sim, const params *p, const struct ho_raster_file *file,
+                           const struct ho_raster *terrain)
+{
+    float lowest_m = INFINITY, highest_m = -INFINITY;
+
+    if (file->excess > 0)
+        ho_refuse(sim, p,
+                  "%s has a height of %.0f m, and no ground is above %d m; if it is in feet, give "
+                  "unit = \"ft\"",
+                  p->path, file->excess, HIGHEST_M);
+    for (int i = 0; i < terrain->columns * terrain->rows; i++) {
+        lowest_m = fminf(lowest_m, terrain->values[i]);
+        highest_m = fmaxf(highest_m, terrain->values[i]);
+    }
+    if (lowest_m <= highest_m)
+        ho_note(
+            sim,
+            ho_format(&sim->scope, "%s has ground from %.0f to %.0f m above sea level%s", p->path,
+                      lowest_m, highest_m,
+                      p->unit < 0 && !ho_unit_of(file->unit, "m")
+                          ? ", if it is in metres; it names no unit, and unit = \"ft\" reads feet"
+                          : ""));
 }
 
 void ho_terrain_read(struct ho_scenario *scenario)
@@ -99,8 +125,10 @@ void ho_terrain_read(struct ho_scenario *scenario)
     struct ho_raster *terrain = ho_alloc(&sim->scope, sizeof *terrain);
 
     *terrain = ho_raster_file_read(file, 1, box, step_m);
+    report_heights(sim, p, file, terrain);
     scenario->terrain = terrain;
     ho_gdal_close(file->gdal);
+    ho_movers_meet_terrain(scenario);
 }
 
 HO_MODULE(ho_module, terrain_module) = {

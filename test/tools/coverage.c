@@ -52,8 +52,17 @@ TEST(there_is_no_level_beyond_the_terrain)
 {
     write_file("s.lua", "cell {} terrain { path = 'ground.tif', crs = 'local' }");
     succeed("gdal_create -outsize 60 60 -burn 100 -a_ullr -300 300 300 -300 ground.tif;"
-            "hosim coverage s.lua --step-m 10 -o map.tif");
+            "hosim coverage s.lua --step-m 10 --margin-m 500 -o map.tif");
     ck_assert_double_eq(value_at(1, "0.0025 0"), 1);
     for (int band = 1; band <= 3; band++)
         ck_assert_double_nan(value_at(band, "0.003 0"));
+}
+
+/* 0.025 degrees is 2.8 km. */
+TEST(the_map_covers_the_terrain)
+{
+    write_file("s.lua", "cell {} terrain { path = 'ground.tif', crs = 'local' }");
+    succeed("gdal_create -outsize 60 60 -burn 100 -a_ullr -3000 3000 3000 -3000 ground.tif;"
+            "hosim coverage s.lua --step-m 100 -o map.tif");
+    ck_assert_double_eq(value_at(1, "0.025 0.025"), 1);
 }

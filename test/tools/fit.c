@@ -155,7 +155,7 @@ static const struct {
     { .edit = "true", "fit.max_distance_m=25", "farther than fit.max_distance_m" },
     { .edit = "true", "-m uma", "floating_intercept" },
     { .edit = "true", "-m ci pathloss.ci.exponent=3", "is what is fitted" },
-    { .edit = "true", "-m buildings", "needs `buildings` or `terrain`" },
+    { .edit = "true", "-m buildings", "sites.csv: the model needs `buildings` or `terrain`" },
     { .edit = "true", "fit.squar_m=3", "square_m" },
 };
 
@@ -304,4 +304,49 @@ TEST(terrain_counts_and_a_level_beyond_it_is_left_out)
                     "loss_at_1m_db = 35.00, exponent = 2.600, weight = 0.700, sigma_db = 0.00");
     assert_contains(outcome.err,
                     "left out 1 of 10041 levels, which are where the terrain has no height");
+}
+
+TEST(settings_of_the_command_line_are_in_the_printed_calls)
+{
+    write_sectors();
+    succeed("mkdir in; sed 1s/name/tag/ sites.csv >in/sites.csv");
+    drive("carrier { freq_mhz = 900 } layout.file { path = 'sites.csv', power_dbm = 30, z_m = 60,"
+          " antenna = antenna.sector { beamwidth_deg = 40 }, pathloss = pathloss.ci { exponent = 3 "
+          "} }",
+          "log.csv");
+
+    const char *sql = "sqlite3 trace.db 'SELECT round(avg(raw_dbm), 2) FROM measurements'";
+    const char *measured = succeed(sql);
+
+    write_file("fitted.lua",
+               fit("log.csv in/sites.csv -m ci cell.power_dbm=30 cell.z_m=60 carrier.freq_mhz=900"
+                   " antenna.sector.beamwidth_deg=40 'layout.file.columns={ name = \"tag\" }'")
+                   .out);
+    drive(succeed("sed 's/shadowing = fitted_shadowing,//' fitted.lua"), "again.csv");
+    ck_assert_str_eq(succeed(sql), measured);
+}
+
+TEST_EACH(an_exported_log_fits_whatever_the_cells_are_called, 2)
+{
+    write_file("sites.csv",
+               _i ? "name,x_m,y_m\n2,-400,0\n1,400,0\n" : "name,x_m,y_m\nA,-400,0\nB,400,0\n");
+    drive("layout.file { path = 'sites.csv', pathloss = pathloss.ci { exponent = 3.1 } }",
+          "log.csv");
+    assert_contains(fit("log.csv sites.csv -m ci").out, "exponent = 3.100, sigma_db = 0.00");
+}
+
+TEST(a_log_from_the_air_is_fitted_with_the_law_at_every_height)
+{
+    write_sectors();
+    write_file("town.lua", BLOCKS "layout.file { path = 'sites.csv' }");
+    write_file("air.lua",
+               BLOCKS ROADS "layout.file { path = 'sites.csv', pathloss = pathloss.buildings {"
+                            " loss_at_1m_db = 35, exponent = 2.6, weight = 0, clutter_m = 1e5 } }");
+    succeed("hosim run air.lua ue.z_m=60 --trace full && hosim export air.db --levels >log.csv");
+
+    struct outcome outcome = fit("log.csv town.lua");
+
+    assert_contains(outcome.out, "loss_at_1m_db = 35.00, exponent = 2.600");
+    assert_contains(outcome.out, "sigma_db = 0.00, clutter_m = 100000 }");
+    ck_assert(!strstr(outcome.err, "block nothing"));
 }

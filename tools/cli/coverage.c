@@ -10,7 +10,7 @@
 #include <strings.h>
 
 enum { OPTION_CARRIER = 256, OPTION_HEIGHT, OPTION_STEP, OPTION_MARGIN };
-enum { USUAL_POINTS_ACROSS = 1000, USUAL_RECEIVE_ANTENNAS = 2 };
+enum { USUAL_POINTS_ACROSS = 1000, USUAL_MARGIN_M = 500, USUAL_RECEIVE_ANTENNAS = 2 };
 
 struct request {
     struct scenario scenario;
@@ -77,7 +77,8 @@ static const struct argp parser = {
               .doc =
                   "A pixel's side (default: whole metres, for up to about 1,000 pixels across)" },
             { "margin-m", OPTION_MARGIN, "M",
-              .doc = "How far the map reaches beyond the carrier's cells (default: 500)" },
+              .doc = "How far the map reaches beyond the carrier's cells (default: 500, or all of "
+                     "the terrain)" },
             { 0 },
         },
     .parser = parse,
@@ -105,13 +106,21 @@ static const struct ho_freq_layer *choose_layer(const struct ho_scenario *scenar
 static struct ho_raster grid_around(const struct ho_freq_layer *layer,
                                     const struct request *request)
 {
+    const struct ho_raster *terrain = request->run->network.scenario.terrain;
+    double margin_m = request->margin_m > 0 ? request->margin_m : USUAL_MARGIN_M;
     double west = INFINITY, south = INFINITY, east = -INFINITY, north = -INFINITY;
 
     HO_EACH (cell, layer->cells) {
-        west = fmin(west, (*cell)->x_m - request->margin_m);
-        south = fmin(south, (*cell)->y_m - request->margin_m);
-        east = fmax(east, (*cell)->x_m + request->margin_m);
-        north = fmax(north, (*cell)->y_m + request->margin_m);
+        west = fmin(west, (*cell)->x_m - margin_m);
+        south = fmin(south, (*cell)->y_m - margin_m);
+        east = fmax(east, (*cell)->x_m + margin_m);
+        north = fmax(north, (*cell)->y_m + margin_m);
+    }
+    if (terrain && request->margin_m == 0) {
+        west = terrain->x_m;
+        south = terrain->y_m;
+        east = west + (terrain->columns - 1) * terrain->step_m;
+        north = south + (terrain->rows - 1) * terrain->step_m;
     }
 
     double step_m = request->step_m > 0
@@ -171,7 +180,7 @@ static void print_note(void *context, const void *record)
 
 static int map_coverage(int argc, char **argv)
 {
-    struct request request = { .height_m = 1.5, .margin_m = 500 };
+    struct request request = { .height_m = 1.5 };
     struct ho_error error = { 0 };
 
     argp_parse(&parser, argc, argv, 0, NULL, &request);

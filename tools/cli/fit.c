@@ -1,8 +1,10 @@
 #include "traces/study/fit/fit.h"
+#include "models/channel/place.h"
 #include "tools/cli/bundled.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/scenario.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 struct request {
@@ -60,7 +62,10 @@ static const struct argp parser = {
 
 static void print_note(void *context, const void *record)
 {
-    complain(HO_OK, "note: %s", ((const struct ho_note_record *)record)->text);
+    const char *text = ((const struct ho_note_record *)record)->text;
+
+    if (strcmp(text, HO_UNUSED_BUILDINGS_NOTE) != 0) /* the fit brings its own model */
+        complain(HO_OK, "note: %s", text);
 }
 
 static void print_string(const char *text)
@@ -69,6 +74,69 @@ static void print_string(const char *text)
     for (const unsigned char *c = (const unsigned char *)text; *c; c++)
         printf(*c < ' ' ? "\\%03d" : strchr("\"\\", *c) ? "\\%c" : "%c", *c);
     putchar('"');
+}
+
+/* The module's own parameter that a setting names, or else its base's. */
+static const struct ho_param *param_named(const char *module_path, const char *name)
+{
+    size_t length = strlen(module_path);
+
+    if (strncmp(name, module_path, length) != 0 || name[length] != '.')
+        return NULL;
+    for (const struct ho_module *const *module = registry->modules; *module; module++)
+        if (!strcmp(ho_module_path(*module).text, module_path)) {
+            const struct ho_param *own = ho_param_find(*module, name + length + 1);
+            const struct ho_module *base = ho_module_base(registry, *module);
+
+            return own || !base ? own : ho_param_find(base, name + length + 1);
+        }
+    return NULL;
+}
+
+static void print_value(const struct ho_param *param, const char *text)
+{
+    char *end = NULL;
+    bool is_number = isfinite(strtod(text, &end)) && end != text && !*end;
+    bool is_text = param->type == HO_PARAM_TEXT || param->type == HO_PARAM_PATH ||
+                   param->type == HO_PARAM_CHOICE;
+
+    if (!strcmp(text, "unset"))
+        printf("nil");
+    else if (!is_text && (is_number || param->type == HO_PARAM_FLAG ||
+                          param->type == HO_PARAM_FUNCTION || strchr(text, '{')))
+        printf("%s", text + (*text == '+'));
+    else
+        print_string(text);
+}
+
+/* The command line's settings of one module, each between those two texts. They are marked read. */
+static void print_settings(struct request *request, const char *module_path, const char *before,
+                           const char *after)
+{
+    HO_EACH (override, request->scenario.overrides) {
+        const struct ho_param *param = param_named(module_path, override->name);
+
+        /* The fitted offsets add to any that were given, and one field cannot hold both. */
+        if (param && strcmp(param->name, "offsets_db") != 0) {
+            printf("%s%s = ", before, param->name);
+            print_value(param, override->value);
+            printf("%s", after);
+            override->read = true;
+        }
+    }
+}
+
+/* A whole call, if the command line has any setting for it. */
+static void print_call(struct request *request, const char *module_path, const char *before,
+                       const char *after)
+{
+    HO_EACH (override, request->scenario.overrides)
+        if (param_named(module_path, override->name)) {
+            printf("%s%s {", before, module_path);
+            print_settings(request, module_path, " ", ",");
+            printf(" }%s", after);
+            return;
+        }
 }
 
 static void print_errors(const struct ho_channel_fit *fit)
@@ -89,12 +157,16 @@ static void print_errors(const struct ho_channel_fit *fit)
             fit->by_site.levelled_db);
 }
 
-static void print_models(const struct ho_channel_fit *fit)
+static void print_models(struct request *request, const struct ho_channel_fit *fit)
 {
     printf("local fitted_pathloss = pathloss.%s {", fit->model);
     HO_EACH (parameter, fit->parameters)
         printf("%s %s = %.*f", parameter == fit->parameters.at ? "" : ",", parameter->name,
                strstr(parameter->name, "_db") ? 2 : 3, parameter->value);
+    if (fit->clutter_m > 0)
+        printf(", clutter_m = %g", fit->clutter_m);
+    print_settings(request, ho_format(&request->scenario.scope, "pathloss.%s", fit->model), ", ",
+                   "");
     printf(" }\nlocal fitted_shadowing = shadowing.map { sigma_db = %.2f", fit->sigma_db);
     if (!isnan(fit->decorrelation_m))
         printf(", decorrelation_m = %.1f", fit->decorrelation_m);
@@ -113,7 +185,28 @@ static void print_models(const struct ho_channel_fit *fit)
     puts("}");
 }
 
-static void print_use(const struct request *request, const struct ho_channel_fit *fit)
+/* Of two fields with one name Lua keeps the later, so the more particular come later. */
+static void print_layout(struct request *request, const struct ho_channel_fit *fit)
+{
+    const struct ho_module *const *module = NULL;
+
+    for (module = registry->modules; *module; module++)
+        if (((*module)->role == HO_SECTION && strcmp((*module)->kind, "fit") != 0) ||
+            !strcmp((*module)->kind, "carrier"))
+            print_call(request, ho_module_path(*module).text, "", "\n");
+    printf("layout.file {\n  path = ");
+    print_string(request->fit.sites);
+    puts(",");
+    print_settings(request, "cell", "  ", ",\n");
+    print_settings(request, "layout.file", "  ", ",\n");
+    for (module = registry->modules; *module; module++)
+        if (!strcmp((*module)->kind, "antenna"))
+            print_call(request, ho_module_path(*module).text, "  antenna = ", ",\n");
+    printf("  pathloss = fitted_pathloss, shadowing = fitted_shadowing,%s\n}\n",
+           fit->offsets.count ? " offsets_db = fitted_offsets_db," : "");
+}
+
+static void print_use(struct request *request, const struct ho_channel_fit *fit)
 {
     if (request->fit.is_scenario) {
         printf("-- Give the first two to the carrier or the cells, as pathloss and shadowing.\n%s",
@@ -121,13 +214,10 @@ static void print_use(const struct request *request, const struct ho_channel_fit
                                     "to its cell's extra_loss_db.\n"
                                   : "");
     } else {
-        printf("layout.file {\n  path = ");
-        print_string(request->fit.sites);
-        printf(",\n  pathloss = fitted_pathloss, shadowing = fitted_shadowing,%s\n}\n",
-               fit->offsets.count ? " offsets_db = fitted_offsets_db," : "");
+        print_layout(request, fit);
     }
     HO_EACH (override, request->scenario.overrides)
-        if (strncmp(override->name, "fit.", strlen("fit.")) != 0) {
+        if (!override->read && strncmp(override->name, "fit.", strlen("fit.")) != 0) {
             printf("-- The fit holds with %s = ", override->name);
             print_string(override->value);
             puts(", as on its command line.");
@@ -145,7 +235,7 @@ static void carry_out(void *argument)
     struct ho_channel_fit fit = ho_fit_channel(&request->scenario.scope, &request->fit);
 
     print_errors(&fit);
-    print_models(&fit);
+    print_models(request, &fit);
     print_use(request, &fit);
 }
 

@@ -7,6 +7,9 @@
 #define LEAST_FILL 0.1
 enum { LEAST_REACH_M = 20, STEPS_A_REACH = 10, USUAL_MOST_VALUES = 1 << 22, POINTS_SAMPLED = 101 };
 
+/* Fewer points than this show no usual spacing, and nor does a line across itself. */
+enum { FEW_POINTS = 10, SPARSE_REACH_M = 100 };
+
 struct axis {
     double first, step, count;
 };
@@ -38,7 +41,19 @@ static struct axis find_axis(double *values, int count, double noise)
     return axis;
 }
 
-/* A single row is as wide as its step. */
+/* Then x and y are wholly correlated, or one is constant. */
+static bool is_on_a_line(const struct ho_map_point *points, int count)
+{
+    double xx = 0, xy = 0, yy = 0;
+
+    for (const struct ho_map_point *p = points; p < points + count; p++) {
+        xx += (p->x - points->x) * (p->x - points->x);
+        xy += (p->x - points->x) * (p->y - points->y);
+        yy += (p->y - points->y) * (p->y - points->y);
+    }
+    return xx * yy - xy * xy <= 1e-6 * xx * yy;
+}
+
 static bool find_lattice(struct ho_sim *sim, const struct ho_radio_map *map,
                          const struct ho_map_point *points, int count, struct ho_lattice *lattice)
 {
@@ -54,11 +69,12 @@ static bool find_lattice(struct ho_sim *sim, const struct ho_radio_map *map,
 
     double nodes = axes[0].count * axes[1].count;
 
-    if (nodes == 1 || count < LEAST_FILL * nodes)
+    if (axes[0].count == 1 || axes[1].count == 1 || is_on_a_line(points, count) ||
+        count < (count < FEW_POINTS ? 0.8 : LEAST_FILL) * nodes)
         return false;
     *lattice = (struct ho_lattice){ .first = { axes[0].first, axes[1].first, 0 },
-                                    .per_column.x = axes[axes[0].count == 1].step,
-                                    .per_row.y = axes[axes[1].count > 1].step,
+                                    .per_column.x = axes[0].step,
+                                    .per_row.y = axes[1].step,
                                     .columns = (int)axes[0].count,
                                     .rows = (int)axes[1].count };
     return true;
@@ -161,6 +177,8 @@ double ho_radio_map_add_points(struct ho_sim *sim, struct ho_radio_map *map,
         }
         reach_m =
             isnan(map->reach_m) ? fmax(3 * spacing_m(points, count), LEAST_REACH_M) : map->reach_m;
+        if (isnan(map->reach_m) && (count < FEW_POINTS || is_on_a_line(points, count)))
+            reach_m = fmin(reach_m, SPARSE_REACH_M);
         lattice = lattice_over(sim, map, points, count, reach_m);
     }
     spread(sim, ho_radio_map_add(sim, map, &lattice)->grid.values, &lattice, points, count,

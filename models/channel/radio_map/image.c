@@ -2,18 +2,40 @@
 #include "models/channel/radio_map/reading.h"
 #include "models/input/gdal/dataset.h"
 #include "models/input/gdal/raster_file.h"
+#include "models/input/units.h"
 
+#include <string.h>
 #include <strings.h>
+
+static void check_label(struct ho_sim *sim, const struct ho_radio_map *map, int band)
+{
+    static const char *const others[] = { " sinr", " snr", " sir",       " cinr",
+                                          " rsrq", " cqi", " throughput" };
+    const char *label = ho_raster_file_label(map->image, band);
+    bool is_other = !strcasecmp(label, "cell");
+
+    for (int i = 0; i < HO_COUNT(others); i++)
+        is_other |= strstr(ho_words_of(label).text, others[i]) != NULL;
+    if (is_other)
+        ho_refuse(sim, map, "%s: band %d holds \"%.40s\", which is no level, gain or loss%s",
+                  map->path, band, label,
+                  map->image->band_count > 1 ? "; `transmitter` picks another band" : "");
+}
 
 /* Even one in dBm may hold RSRP or the power over the whole band. */
 static int choose_unit(struct ho_sim *sim, const struct ho_radio_map *map)
 {
     const char *unit = map->image->unit;
+    int band =
+        map->transmitter > 0 && map->transmitter <= map->image->band_count ? map->transmitter : 1;
+    int labelled = ho_choice_find(HO_MAP_VALUES, ho_raster_file_label(map->image, band));
 
     if (map->image->is_picture)
         ho_refuse(sim, map, "%s holds colours, not levels; export the map's values", map->path);
     if (map->values >= 0)
         return map->values;
+    if (labelled >= 0)
+        return labelled;
     if (*unit && strcasecmp(unit, "dBm") != 0)
         ho_refuse(sim, map, "%s is in %.20s, so it is no RSRP; add values = one of " HO_MAP_VALUES,
                   map->path, unit);
@@ -36,6 +58,7 @@ void ho_radio_map_read_image(struct ho_sim *sim, struct ho_radio_map *map)
     for (int band = 0; band < file->band_count; band++) {
         if (!ho_radio_map_wants(sim, map, band, file->band_count))
             continue;
+        check_label(sim, map, band + 1);
 
         float *values = ho_raster_file_pixels(file, band + 1).values;
         float *db = ho_radio_map_add(sim, map, &lattice)->grid.values;

@@ -70,7 +70,7 @@ struct ho_level_grid *ho_radio_map_add(struct ho_sim *sim, struct ho_radio_map *
 /* Tools write 0, an infinity or a number such as -9999 where there is no signal. */
 const char *ho_radio_map_level(struct ho_sim *sim, int unit, double value, float *db)
 {
-    static const double most_db[HO_MAP_UNITS] = { 30, 60, 60, 30, 30, 30 };
+    static const double most_db[HO_MAP_UNITS] = { 0, 60, 60, 30, 30, 30 };
     bool linear = unit == HO_RSS_W || unit == HO_GAIN;
     double level = linear               ? 10 * log10(value) + (unit == HO_RSS_W ? 30 : 0)
                    : unit == HO_LOSS_DB ? -value

@@ -4,6 +4,7 @@
 
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 struct reader {
     struct ho_footprints *footprints;
@@ -16,7 +17,12 @@ void ho_footprint_add(struct ho_footprints *f, const struct ho_map_feature *feat
     struct ho_scope *scope = &f->sim->scope;
     struct ho_footprint footprint = { evidence, feature->number,
                                       .first_outline = f->outlines.count };
+    const char *location = ho_feature_attribute(feature, "location");
 
+    if (location && !strcasecmp(location, "underground")) {
+        f->underground++;
+        return;
+    }
     HO_EACH (part, feature->parts) {
         if (part->shape != HO_OUTER_RING && part->shape != HO_INNER_RING)
             continue;
@@ -35,7 +41,7 @@ void ho_footprint_add(struct ho_footprints *f, const struct ho_map_feature *feat
     /* Points and lines are no footprints, but a building that has lost its outline is counted. */
     if (!footprint.outline_count && feature->parts.count)
         return;
-    ho_footprint_measure(&footprint, feature, f->height_attribute);
+    ho_footprint_measure(&footprint, feature, f->height_attribute, f->height_unit);
     HO_PUSH(scope, f->all, footprint);
     if (footprint.outline_count && evidence > f->evidence)
         f->evidence = evidence;
@@ -75,6 +81,18 @@ static bool ends_with(const char *text, const char *ending)
            !strcasecmp(text + strlen(text) - strlen(ending), ending);
 }
 
+static void note_missing_dbf(const struct ho_footprints *f)
+{
+    struct ho_scope *scope = &f->sim->scope;
+    int stem = (int)(strlen(f->path) - strlen("shp"));
+
+    if (access(ho_format(scope, "%.*sdbf", stem, f->path), F_OK) &&
+        access(ho_format(scope, "%.*sDBF", stem, f->path), F_OK))
+        ho_note(f->sim,
+                ho_format(scope, "%s has no .dbf file beside it, which would hold its heights",
+                          f->path));
+}
+
 void ho_footprints_read(struct ho_footprints *f)
 {
     struct ho_scope *scope = &f->sim->scope;
@@ -85,6 +103,8 @@ void ho_footprints_read(struct ho_footprints *f)
         return;
     ho_features_read(f->sim, (struct ho_feature_source){ f->path, f->crs, "multipolygons" },
                      add_feature, &reader);
+    if (ends_with(f->path, ".shp"))
+        note_missing_dbf(f);
     if (!f->vertices.count && f->layer)
         ho_raise(scope, HO_BAD_INPUT, "%s: it has no layer \"%.80s\" with polygons", f->path,
                  f->layer);

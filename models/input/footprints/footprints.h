@@ -24,7 +24,9 @@ struct ho_outline {
 struct ho_footprints {
     struct ho_sim *sim;
     const char *path, *crs, *layer, *height_attribute; /* all but the first may be NULL */
+    const char *height_unit;                           /* of plain numbers, or NULL */
 
+    int underground; /* buildings that were left out */
     bool in_degrees;
     enum ho_evidence evidence; /* the plainest */
     HO_LIST(struct ho_footprint) all;
@@ -42,4 +44,4 @@ bool ho_footprints_read_sumo(struct ho_footprints *footprints);
 
 /* Sets the height and the storeys, from the attributes. */
 void ho_footprint_measure(struct ho_footprint *footprint, const struct ho_map_feature *feature,
-                          const char *height_attribute);
+                          const char *height_attribute, const char *height_unit);

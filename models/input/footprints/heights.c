@@ -70,7 +70,7 @@ static double drawn_height_m(const struct ho_map_feature *feature)
 
 /* Files write 0 or -1 for what they do not know. */
 void ho_footprint_measure(struct ho_footprint *footprint, const struct ho_map_feature *feature,
-                          const char *height_attribute)
+                          const char *height_attribute, const char *height_unit)
 {
     const char *const *names = height_attribute ? &height_attribute : height_names;
     int name_count = height_attribute ? 1 : HO_COUNT(height_names);
@@ -78,7 +78,7 @@ void ho_footprint_measure(struct ho_footprint *footprint, const struct ho_map_fe
     footprint->height_m = footprint->storeys = NAN;
     for (int i = 0; i < name_count && isnan(footprint->height_m); i++) {
         const char *text = ho_feature_attribute(feature, names[i]);
-        double height_m = text ? read_height_m(names[i], text) : 0;
+        double height_m = text ? read_height_m(height_unit ? height_unit : names[i], text) : 0;
 
         if (!(height_m <= HO_MAX_BUILDING_M))
             footprint->has_bad_height = true;

@@ -40,6 +40,7 @@
     X(double, GDALGetRasterOffset, void *, int *) \
     X(const char *, GDALGetRasterUnitType, void *) \
     X(unsigned, GDALGetRasterColorInterpretation, void *) \
+    X(const char *, GDALGetDescription, void *) \
     X(void, GDALSetDescription, void *, const char *) \
     X(unsigned, GDALRasterIO, void *, unsigned, int, int, int, int, void *, int, int, unsigned, int, int) \
     X(void *, GDALDatasetGetNextFeature, void *, void **, double *, int (*)(double, const char *, void *), void *) \

@@ -192,9 +192,12 @@ static struct ho_raster read_window(struct job *job, const struct pixel *pixels,
         ho_gdal_refuse(gdal, "it is damaged or cut short");
     for (int i = 0; i < window.columns * window.rows; i++) {
         double value = (window.values[i] * scale + offset) * job->file->scale;
-        bool is_known = !(has_no_data && window.values[i] == no_data) &&
-                        value >= job->file->least && value <= job->file->most;
+        bool is_data = !(has_no_data && window.values[i] == no_data);
+        bool is_known = is_data && value >= job->file->least && value <= job->file->most;
 
+        if (is_data && value > job->file->most && window.values[i] != 9999 &&
+            window.values[i] < INT16_MAX)
+            job->file->excess = fmax(job->file->excess, value);
         window.values[i] = is_known ? (float)value : NAN;
     }
     return window;
@@ -278,6 +281,13 @@ struct ho_raster ho_raster_file_read(struct ho_raster_file *file, int band, stru
     ho_gdal_do(file->gdal, read_band, &job);
     ho_free(scope, job.pixels.at);
     return job.raster;
+}
+
+const char *ho_raster_file_label(struct ho_raster_file *file, int band)
+{
+    const struct ho_libgdal *call = &file->gdal->call;
+
+    return call->GDALGetDescription(call->GDALGetRasterBand(file->gdal->dataset, band));
 }
 
 static void read_pixels(void *self)

@@ -15,6 +15,8 @@ struct ho_raster_file {
     /* The caller may set these: a factor for the values, and the range outside which they are no
      * data. */
     double scale, least, most;
+    double
+        excess; /* the greatest value read above `most` that is no usual mark for no data, or 0 */
 
     struct ho_gdal *gdal;
     double to_crs[6], to_pixel[6]; /* GDAL's affine transformations */
@@ -37,6 +39,9 @@ struct ho_box ho_raster_file_extent(struct ho_raster_file *file, double *pixel_m
  * step. More than HO_MAX_RASTER_VALUES are refused. */
 struct ho_raster ho_raster_file_read(struct ho_raster_file *file, int band, struct ho_box box,
                                      double step_m);
+
+/* The description of a band, from 1, or "". */
+const char *ho_raster_file_label(struct ho_raster_file *file, int band);
 
 /* A whole band as it is stored, not resampled: its metres are pixels, and the caller frees its
  * values. The second gives the position of a pixel's middle, in the scenario's metres. */

@@ -1,7 +1,9 @@
 #include "core/lua/script.h"
 #include "models/geometry/geo.h"
 #include "models/geometry/mobility/waypoints.h"
+#include "models/geometry/raster.h"
 #include "models/input/movement.h"
+#include "models/network/place_files.h"
 #include "models/network/placement/placement.h"
 #include "models/network/ue.h"
 
@@ -18,7 +20,26 @@
     X(TEXT, crs, unset, "The coordinate system of its x and y, such as \"EPSG:25832\", to line them up with files in degrees") \
     X(BASE, ue, unset, ue, "For all its UEs: `x_m` and `y_m` are added to the file's, `z_m` is the height where it gives none, and `start_s` and `stop_s` cut its times")
 /* clang-format on */
-HO_PARAMS(PARAMS);
+
+/* A UE whose heights depend on the terrain, which is read after the script has ended. */
+struct grounded {
+    struct ho_ue *ue;
+    const struct ho_mover *mover;
+    bool z_is_ground;
+    struct ho_vector home_m;
+};
+
+struct movement_file {
+    HO_MEMBERS(PARAMS)
+    HO_LIST(struct grounded) grounded;
+};
+
+HO_PARAMS_OF(struct movement_file, PARAMS);
+
+extern const struct ho_module ho_placement_file;
+
+/* Terrain is no truer than this. */
+enum { DEEPEST_M = 10, MOST_STEPS_A_LEG = 10000 };
 
 /* About 1 km/s if it is degrees, and far below a walk if it is metres. */
 #define CRAWL_PER_S 0.01
@@ -85,7 +106,13 @@ static bool has_height(const struct ho_movement_log *log, const struct ho_mover 
     return false;
 }
 
-static bool add_ue(const struct ho_movement_log *log, const params *p, struct ho_mover *mover)
+static struct ho_mobility *follow(struct ho_sim *sim, const struct ho_mover *mover)
+{
+    return ho_waypoints(sim, (struct ho_rows){ (double *)mover->fixes.at, mover->fixes.count,
+                                               sizeof(struct ho_fix) / sizeof(double) });
+}
+
+static bool add_ue(const struct ho_movement_log *log, params *p, struct ho_mover *mover)
 {
     struct ho_sim *sim = log->sim;
     const struct ho_ue *pattern = p->ue;
@@ -107,16 +134,21 @@ static bool add_ue(const struct ho_movement_log *log, const params *p, struct ho
     ue->name = mover->name;
     ue->start_s = start_s;
     ue->stop_s = stop_s;
-    ue->mobility =
-        ho_waypoints(sim, (struct ho_rows){ (double *)mover->fixes.at, mover->fixes.count,
-                                            sizeof(struct ho_fix) / sizeof(double) });
+    ue->mobility = follow(sim, mover);
+    if (log->z_is_ground || (log->has_home && lift_m == 0))
+        HO_PUSH(
+            &sim->scope, p->grounded,
+            (struct grounded){ ue,
+                               mover,
+                               log->z_is_ground,
+                               { log->home_m.x + pattern->x_m, log->home_m.y + pattern->y_m, 0 } });
     ho_object_add(sim, ue);
     return true;
 }
 
 static void make(struct ho_sim *sim, void *self)
 {
-    const params *p = self;
+    params *p = self;
     const struct ho_movement *format = p->format ? p->format : format_by_name(sim, p);
     const struct ho_movement_model *model = ho_module_of(format);
     struct ho_movement_log log = { .sim = sim,
@@ -147,6 +179,67 @@ static void make(struct ho_sim *sim, void *self)
         ho_note(sim,
                 ho_format(&sim->scope, "%s: left out %d of %d movers, outside start_s to stop_s",
                           p->path, left_out, log.movers.count));
+}
+
+static double ground_m(const struct ho_scenario *scenario, struct ho_vector at_m)
+{
+    return ho_raster_at(scenario->terrain, at_m.x, at_m.y);
+}
+
+/* A drone flies straight between heights above home, so its height above the ground varies. */
+static void fly_over_terrain(struct ho_scenario *scenario, const params *p,
+                             const struct grounded *g)
+{
+    struct ho_sim *sim = scenario->sim;
+    const struct ho_fix *fixes = g->mover->fixes.at;
+    const bool *from_home = g->mover->from_home.at;
+    double home_m = ground_m(scenario, g->home_m), last_m = NAN;
+    struct ho_mover flight = { 0 };
+
+    for (int i = 0; i < g->mover->fixes.count; i++) {
+        struct ho_fix from = fixes[i ? i - 1 : 0], to = fixes[i];
+        double east_m = to.at_m.x - from.at_m.x, north_m = to.at_m.y - from.at_m.y;
+        double sea_m = to.at_m.z + (from_home[i] ? home_m : ground_m(scenario, to.at_m));
+        int steps =
+            (int)fmin(ceil(hypot(east_m, north_m) / scenario->terrain->step_m), MOST_STEPS_A_LEG);
+
+        if (from_home[i] && isnan(home_m))
+            ho_refuse(sim, p, "the heights in %s count from home, where the terrain has no height",
+                      p->path);
+        if (!from_home[i])
+            HO_PUSH(&sim->scope, flight.fixes, to);
+        for (int left = steps ? steps - 1 : 0; from_home[i] && left >= 0; left--) {
+            double back = left ? (double)left / steps : 0;
+            struct ho_fix fix = { to.t_s - back * (to.t_s - from.t_s),
+                                  { to.at_m.x - back * east_m, to.at_m.y - back * north_m, 0 } };
+            double z_m =
+                sea_m - (left ? back * (sea_m - last_m) : 0) - ground_m(scenario, fix.at_m);
+
+            if (z_m < -DEEPEST_M)
+                ho_refuse(sim, p, "at %.0f s the drone of %s is %.0f m below the terrain", fix.t_s,
+                          p->path, -z_m);
+            fix.at_m.z = fmax(z_m, 0);
+            HO_PUSH(&sim->scope, flight.fixes, fix);
+        }
+        last_m = sea_m;
+    }
+    g->ue->mobility = follow(sim, &flight);
+}
+
+void ho_movers_meet_terrain(struct ho_scenario *scenario)
+{
+    for (int id = 1; id <= ho_object_count(scenario->sim, &ho_placement_file); id++) {
+        const params *p = ho_object_by_id(scenario->sim, &ho_placement_file, id);
+
+        if (ho_module_of(p) != &ho_placement_file)
+            continue;
+        HO_EACH (g, p->grounded)
+            if (g->z_is_ground)
+                HO_EACH (fix, g->mover->fixes)
+                    fix->at_m.z = g->ue->z_m;
+            else
+                fly_over_terrain(scenario, p, g);
+    }
 }
 
 HO_MODULE(ho_module, placement_file) = {

@@ -14,8 +14,7 @@ static double rsrp_at(const char *cells, int cell, double x_m, double y_m)
 {
     remove("trace.db");
     play("%s ue { x_m = %.9g, y_m = %.9g }" OBSERVE(40, 0), cells, x_m, y_m);
-    return number("SELECT max(raw_dbm) FROM measurements WHERE cell = %d AND raw_dbm > -200",
-                  cell);
+    return number("SELECT max(raw_dbm) FROM measurements WHERE cell = %d AND raw_dbm > -200", cell);
 }
 
 static const char *mapped(const char *settings)
@@ -184,7 +183,8 @@ TEST_EACH(a_mapped_cell_is_any_other_to_the_uplink_fading_and_hindsight, 2)
                         " round(avg(sinr_db), 1) FROM samples";
     const char *policy = _i ? "hindsight" : "a3";
 
-    write_file("m.csv", "cell,x,y,path_loss_db\n1,0,0,90\n1,100,0,120\n2,0,0,120\n2,100,0,90\n");
+    write_file("m.csv", "cell,x,y,path_loss_db\n1,0,0,90\n1,100,0,120\n2,0,0,120\n2,100,0,90\n"
+                        "1,0,9,90\n1,100,9,120\n2,0,9,120\n2,100,9,90\n");
     play(run, "map = { path = 'm.csv', transmitter = 1 }",
          "map = { path = 'm.csv', transmitter = 2 }", policy);
 
@@ -225,4 +225,27 @@ TEST_EACH(a_map_that_is_unclear_is_refused, HO_COUNT(faults))
     const char *message = refusal("%s ue {}", mapped(faults[_i].settings));
 
     assert_contains(message, faults[_i].message);
+}
+
+TEST_EACH(a_line_or_a_few_points_give_no_level_far_from_them, 3)
+{
+    const char *more[] = { "1000,0,-90\n", "1000,1000,-90\n2000,2000,-95\n",
+                           "1000,0,-90\n0,1000,-90\n" };
+    const char *cell = mapped("path = 'm.csv'");
+
+    write_file("m.csv", format("x,y,rsrp\n0,0,-70\n%s", more[_i]));
+    ck_assert_double_eq_tol(rsrp_at(cell, 1, 0, 0), -70, 1e-3);
+    ck_assert(isnan(rsrp_at(cell, 1, 0, 400)));
+    ck_assert(isnan(rsrp_at(cell, 1, 400, 0)));
+}
+
+TEST(a_band_that_holds_something_else_is_refused)
+{
+    write_file("s.lua", "cell {}");
+    succeed("hosim coverage s.lua --step-m 100 -o m.tif;"
+            " gdal_create -outsize 2 2 -ot Float32 -burn 12.9 -a_ullr 0 9 9 0 high.tif");
+    assert_contains(refusal("%s", mapped("path = 'm.tif', transmitter = 3")),
+                    "band 3 holds \"sinr_db\"");
+    assert_contains(refusal("%s", mapped("path = 'high.tif', crs = 'local'")),
+                    "12.9 cannot be a value of rsrp_dbm");
 }

@@ -73,7 +73,8 @@ TEST(files_in_a_grid_line_up_with_those_in_degrees)
     write_file("a.csv", "lat,lon\n0,9\n");
     write_file("b.csv", "x,y\n500000,1000\n");
     write_file("m.csv", "t_s,x,y\n0,500000,1000\n1,500000,1000\n");
-    write_file("r.csv", "x,y,rsrp\n500000,990,-60\n500000,1010,-80\n");
+    write_file("r.csv",
+               "x,y,rsrp\n499990,990,-60\n499990,1010,-80\n500010,990,-60\n500010,1010,-80\n");
     play("layout.file { path = 'a.csv' } local crs = 'EPSG:32632'"
          " layout.file { path = 'b.csv', crs = crs, map = radio_map { path = 'r.csv', crs = crs } }"
          " placement.file { path = 'm.csv', crs = crs }");

@@ -265,3 +265,28 @@ TEST(sumos_polygons_may_be_in_degrees_and_are_checked)
     write_file("a.xml", "<net><edge/></net>");
     assert_contains(refusal("%s", script("path = 'a.xml'")), "it has no <poly>");
 }
+
+TEST(feet_can_be_declared_and_an_underground_building_is_left_out)
+{
+    write_features(format("%s,%s", polygon("\"height\":100", OUTER),
+                          polygon("\"location\":\"underground\"", INNER)));
+
+    const char *notes = notes_of(script("path = 'b.geojson', height_unit = 'ft'"));
+
+    assert_contains(notes, "has 1 buildings");
+    assert_contains(notes, "they are 30 to 30 m tall");
+    assert_contains(notes, "which are underground: 1");
+}
+
+TEST_EACH(a_missing_dbf_and_unused_buildings_are_noted, 2)
+{
+    write_features(polygon("\"height\":10", OUTER));
+    succeed(format("ogr2ogr b.shp b.geojson; %s", _i ? "rm b.dbf" : "true"));
+
+    const char *notes =
+        notes_of(format("%s %s", _i ? "" : "carrier { pathloss = pathloss.buildings {} }",
+                        script("path = 'b.shp'")));
+
+    ck_assert_int_eq(strstr(notes, "has no .dbf") != NULL, _i);
+    ck_assert_int_eq(strstr(notes, "block nothing") != NULL, _i);
+}

@@ -137,3 +137,39 @@ TEST(the_projection_has_an_inverse)
     ck_assert_double_eq_tol(lon_deg, -175, 1e-10);
     ck_assert(!ho_geo_unproject(prepared("cell {}")->sim, at_m, &lat_deg, &lon_deg));
 }
+
+TEST(heights_in_feet_need_their_unit)
+{
+    succeed("gdal_create -outsize 9 9 -ot Int16 -burn 9488 -a_srs EPSG:4326 -a_ullr 7.99 50.01 "
+            "8.01 49.99 t.tif");
+    assert_contains(refusal("%s", script("path = 't.tif'")), "has a height of 9488 m");
+    assert_contains(notes_of(script("path = 't.tif', unit = 'ft'")), "ground from 2892 to 2892 m");
+}
+
+TEST(the_ground_under_a_vehicle_of_sumo_counts_once)
+{
+    write_slope("520");
+    write_file("m.xml",
+               "<fcd-export><timestep time='0'><vehicle id='a' x='0' y='0' z='500'/></timestep>"
+               "<timestep time='2'><vehicle id='a' x='30' y='0' z='501'/></timestep></fcd-export>");
+    play("placement.file { path = 'm.xml' } %s simulation { duration_s = 2 }",
+         script("path = 't.tif'"));
+    ck_assert_str_eq(rows("SELECT DISTINCT z_m FROM samples"), "1.5");
+}
+
+/* The ground rises by 30 m under it. Frame 3 counts from home, and frame 10 from the terrain. */
+TEST_EACH(a_mission_keeps_its_height_above_home_or_the_terrain, 2)
+{
+    int frame = _i ? 10 : 3;
+
+    write_slope("520");
+    write_file("m.waypoints",
+               format("QGC WPL 110\n0 1 0 16 0 0 0 0 50 8 500 1\n1 0 %d 16 0 0 0 0 50 8 50 1\n"
+                      "2 0 %d 16 0 0 0 0 50.01 8 50 1\n",
+                      frame, frame));
+    play(
+        "%s placement.file { path = 'm.waypoints', speed_mps = 50 } simulation { duration_s = 25 }",
+        script("path = 't.tif'"));
+    ck_assert_double_eq_tol(number("SELECT max(z_m) FROM samples"), 50, 0.5);
+    ck_assert_double_eq_tol(number("SELECT min(z_m) FROM samples"), _i ? 50 : 20, 0.5);
+}

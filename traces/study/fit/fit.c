@@ -60,6 +60,10 @@ static void choose_model(struct fitter *f)
 
     f->module =
         ho_module_find(f->sim->registry, "pathloss", f->settings->model < 0 ? usual : chosen.text);
+    if (!strcmp(f->module->name, "buildings") && !scenario->buildings && !scenario->terrain)
+        ho_raise(&f->sim->scope, HO_BAD_INPUT,
+                 "%s: the model needs `buildings` or `terrain`; give a scenario that has them",
+                 f->request->sites);
     f->model = ho_script_default(f->sim, f->module);
     f->intercept = ho_param_find(f->module, "intercept_db");
     if (!f->intercept)
@@ -125,6 +129,26 @@ static void measure(const struct fitter *f, struct ho_place *places, int count)
     }
 }
 
+/* Above its clutter_m a model leaves the law that is fitted, so that is raised for a flight. */
+static void raise_clutter(struct fitter *f, struct ho_places places)
+{
+    const struct ho_param *param = ho_param_find(f->module, "clutter_m");
+    double clutter_m = INFINITY, top_m = 0;
+
+    if (param)
+        memcpy(&clutter_m, (char *)f->model + param->offset, sizeof clutter_m);
+    HO_EACH (place, places)
+        top_m = fmax(top_m, place->at_m.z);
+    if (!param || top_m <= clutter_m)
+        return;
+    if (ho_override_find(f->sim, "pathloss.buildings.clutter_m"))
+        ho_raise(&f->sim->scope, HO_BAD_INPUT,
+                 "%s: its levels reach a height of %.0f m, and the law that is fitted ends at "
+                 "clutter_m; raise that, or leave it unset",
+                 f->request->log, top_m);
+    set(f, param, f->fit.clutter_m = param->max);
+}
+
 static void gather_places(struct fitter *f)
 {
     struct ho_places places =
@@ -135,6 +159,7 @@ static void gather_places(struct fitter *f)
             &f->sim->scope, HO_BAD_INPUT,
             "%s: too few levels to fit: they give %d means over squares of %g m, and it takes %d",
             f->request->log, places.count, f->settings->square_m, LEAST_PLACES);
+    raise_clutter(f, places);
     for (int first = 0, end = 0; first < places.count; first = end) {
         while (end < places.count && end - first < HO_LANES &&
                places.at[end].cell == places.at[first].cell)
@@ -330,10 +355,9 @@ struct ho_channel_fit ho_fit_channel(struct ho_scope *scope, const struct ho_fit
         for (int i = 0; i < options.override_count; i++)
             overrides[i] = options.overrides[i];
         overrides[options.override_count++] =
-            (struct ho_override){ .name = "sites", .value = request->sites };
+            (struct ho_override){ .name = "layout.file.path", .value = request->sites };
         options.overrides = overrides;
-        options.path = "SITES";
-        options.text = "layout.file { path = param('sites') }";
+        options.text = "layout.file {}";
     }
 
     struct fitter f = { request, .run = ho_run_open(&options, &error) };

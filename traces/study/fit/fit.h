@@ -34,6 +34,7 @@ struct ho_channel_fit {
         double loss_db;
     })
     offsets;
+    double clutter_m; /* 0 if the model keeps its own */
     double sigma_db;
     double decorrelation_m; /* NaN if the log cannot show it */
 

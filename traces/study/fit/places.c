@@ -4,7 +4,9 @@
 #include "models/geometry/raster.h"
 #include "models/input/log/headings.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LONGEST_FIX_GAP_S = 5, NAMES_SHOWN = 5, LEAST_PILE = 10, PILE_DB = 3 };
 enum omission {
@@ -44,8 +46,26 @@ static int name_number(struct ho_scope *scope, struct ho_name_table *names,
         (struct ho_tagged_name){ log->shape == HO_COLUMN_A_CELL ? bare.text : name, 0 });
 }
 
+/* `hosim export --levels` writes the cells' numbers, whatever their names are. */
+static bool is_exported(const char *path, const struct ho_log *log)
+{
+    static const char start[] = "t_ms,ue,cell,carrier,rsrp_dbm,";
+    char line[sizeof start] = "";
+
+    HO_EACH (label, log->cells.labels)
+        if (label->name[strspn(label->name, "0123456789")])
+            return false;
+
+    FILE *file = fopen(path, "r");
+    bool matches = file && fgets(line, sizeof line, file) && !strcmp(line, start);
+
+    if (file)
+        fclose(file);
+    return matches;
+}
+
 /* For each of the log's cells, the scenario's that have its name; and its carrier, if any has. */
-static struct namesakes *match_cells(struct ho_sim *sim, const struct ho_log *log)
+static struct namesakes *match_cells(struct ho_sim *sim, const struct ho_log *log, bool numbered)
 {
     struct ho_scope *scope = &sim->scope;
     int count = log->cells.labels.count;
@@ -55,7 +75,9 @@ static struct namesakes *match_cells(struct ho_sim *sim, const struct ho_log *lo
     struct namesakes *matches = ho_alloc(scope, count * sizeof *matches);
 
     HO_EACH (cell, sim->scenario->cells) {
-        struct namesakes *all = &by_name[name_number(scope, &names, log, label_of(scope, *cell))];
+        const char *label =
+            numbered ? ho_format(scope, "%d", (*cell)->object.id) : label_of(scope, *cell);
+        struct namesakes *all = &by_name[name_number(scope, &names, log, label)];
 
         if (ho_layer_of((*cell)->carrier)->emitters[(*cell)->index] && !(*cell)->logged)
             HO_PUSH(scope, all->cells, *cell);
@@ -190,7 +212,8 @@ struct ho_places ho_places_read(struct ho_sim *sim, const char *path, const char
 {
     struct ho_scope *scope = &sim->scope;
     const struct ho_log *log = ho_log_read_places(sim, path, &settings->columns);
-    const struct namesakes *matches = match_cells(sim, log);
+    bool numbered = is_exported(path, log);
+    const struct namesakes *matches = match_cells(sim, log, numbered);
     double floor_dbm = isnan(settings->floor_dbm) ? find_floor_dbm(log) : settings->floor_dbm;
     struct sample *samples = ho_alloc(scope, log->levels.count * sizeof *samples);
     int count = 0, omitted[OMISSIONS] = { 0 };
@@ -217,7 +240,7 @@ struct ho_places ho_places_read(struct ho_sim *sim, const char *path, const char
                 (struct sample){ { cell->object.id, llrint(floor(at.x / side)),
                                    llrint(floor(at.y / side)), llrint(floor(at.z / side)) },
                                  { cell, at, .dbm = level->dbm } };
-        by_number |= cell && !cell->name;
+        by_number |= cell && !cell->name && !numbered;
     }
 
     struct ho_places places = average(scope, samples, count);
