@@ -12,7 +12,8 @@
 TEST(every_scenario_runs)
 {
     struct outcome runs = shell(
-        "for script in $(grep -rl --include='*.lua' simulation \"$SOURCE/scenarios\"); do "
+        "for script in $(grep -rl --include='*.lua' --exclude-dir=lib simulation "
+        "\"$SOURCE/scenarios\"); do "
         "case $script in */blind_paper.lua) cut= ;; */metropolis.lua) cut='sites=7 ues=10' ;; "
         "*) cut='%s' ;; esac; grep -q %s $script || "
         "hosim run $script $cut --trace summary -o trace.db || exit; done",
