@@ -1,5 +1,5 @@
 #!/bin/bash
-# Every policy, tuned with one budget for one objective, in four scenarios; see doc/policies.md.
+# Every policy, tuned with one budget for one objective, in four scenarios; see doc/leaderboard.md.
 variant=${QUICK:+-quick}${BUDGET:+-budget$BUDGET}${TUNING_SEEDS:+-seeds$TUNING_SEEDS}
 variant+=${LENGTH:+-length$LENGTH}${CROWD:+-crowd$CROWD}${TRAINING:+-training$TRAINING}
 scenarios=(papers/uav papers/dense tr36839 train)
