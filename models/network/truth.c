@@ -2,9 +2,13 @@
 #include "models/channel/replay_interference.h"
 #include "models/config/finite.h"
 #include "models/network/network.h"
+#include "models/phy/uplink.h"
 #include "models/rrc/attempt.h"
 
 #include <string.h>
+
+/* For interference at the cell, which depends on what other UEs will send. */
+#define UPLINK_MARGIN_DB 3
 
 struct look_ahead {
     struct ho_track track;
@@ -30,6 +34,8 @@ struct ho_truth *ho_truth_open(struct ho_host *host)
     look_ahead->truth = (struct ho_truth){ scenario->sample_interval,
                                            scenario->warmup,
                                            scenario->end,
+                                           ho_ms(scenario->simulation->ping_pong_ms),
+                                           network->ran.link_failure,
                                            ho_alloc_aligned(scope, size),
                                            ho_alloc_aligned(scope, size),
                                            ho_alloc_aligned(scope, size),
@@ -163,6 +169,38 @@ static const struct ho_scenario *scenario_of(const struct ho_truth *truth)
     return HO_OWNER(truth, struct look_ahead, truth)->scenario;
 }
 
+/* On one resource block at full power, against noise alone. */
+static float uplink_sinr_db(const struct look_ahead *look_ahead, const struct ho_cell *cell,
+                            float rsrp_dbm)
+{
+    const struct ho_uplink *uplink = look_ahead->network->ran.mac->uplink;
+
+    return (float)look_ahead->scenario->ues.at[look_ahead->track.ue - 1]->power_dbm -
+           ho_coupling_loss_db(cell, rsrp_dbm) + ho_to_db((float)uplink->receive_antennas) -
+           ho_uplink_noise_dbm(uplink, cell->carrier);
+}
+
+struct ho_margins ho_truth_margins(const struct ho_truth *truth, int cell, int lane)
+{
+    const struct look_ahead *look_ahead = HO_OWNER(truth, struct look_ahead, truth);
+    const struct ho_cell *own = ho_cell_by_id(look_ahead->scenario, cell);
+    float sinr_db = truth->sinr_db[cell - 1][lane], rsrp_dbm = truth->rsrp_dbm[cell - 1][lane];
+    float qout_db = (float)truth->link_failure->qout_db;
+
+    if (!truth->link_failure->lose_signalling)
+        return (struct ho_margins){
+            INFINITY, ho_maxf(sinr_db, rsrp_dbm - ho_to_db(own->carrier->noise_mw)) - qout_db
+        };
+    if (ho_signals_by_air(&look_ahead->network->ran, own))
+        sinr_db = ho_minf(sinr_db, uplink_sinr_db(look_ahead, own, rsrp_dbm) - UPLINK_MARGIN_DB);
+    return (struct ho_margins){ sinr_db - qout_db, sinr_db - qout_db };
+}
+
+bool ho_truth_is_fr2(const struct ho_truth *truth, int cell)
+{
+    return ho_cell_by_id(scenario_of(truth), cell)->carrier->fr2;
+}
+
 ho_time ho_truth_arrival(const struct ho_truth *truth, int ue)
 {
     return ho_seconds(scenario_of(truth)->ues.at[ue - 1]->start_s);
@@ -194,6 +232,10 @@ struct ho_latency ho_truth_latency(const struct ho_truth *truth, int source, int
 
     ho_plan_execution(&rehearsal);
 
+    struct ho_latency latency = { .command = preparation,
+                                  .access = preparation + delays[0],
+                                  .by_air = rehearsal.air_command || rehearsal.air_execution };
+
     if (rehearsal.air_execution) { /* typically half a period until the occasion, and then two round
                                       trips */
         const struct ho_carrier *carrier = rehearsal.target->carrier;
@@ -208,8 +250,9 @@ struct ho_latency ho_truth_latency(const struct ho_truth *truth, int source, int
 
     ho_time access = delays[0] + delays[1];
 
-    return kind == HO_DAPS ? (struct ho_latency){ preparation + access, delays[2] }
-                           : (struct ho_latency){ preparation, access + delays[2] };
+    latency.preparation = preparation + (kind == HO_DAPS ? access : 0);
+    latency.interruption = delays[2] + (kind == HO_DAPS ? 0 : access);
+    return latency;
 }
 
 void ho_truth_order(struct ho_truth *truth, int ue, int target)

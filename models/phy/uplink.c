@@ -5,6 +5,12 @@ HO_PARAMS_OF(struct ho_uplink, HO_UPLINK_PARAMS);
 /* Thermal noise in 180 kHz. */
 #define BLOCK_NOISE_DBM (-121.447F)
 
+float ho_uplink_noise_dbm(const struct ho_uplink *uplink, const struct ho_carrier *carrier)
+{
+    return BLOCK_NOISE_DBM + ho_to_db((float)carrier->subcarrier_khz / 15) +
+           (float)uplink->noise_figure_db;
+}
+
 struct ho_uplink_budget ho_uplink_budget(const struct ho_uplink *uplink, const struct ho_phy *phy,
                                          int index, float most_dbm)
 {
@@ -19,7 +25,7 @@ struct ho_uplink_budget ho_uplink_budget(const struct ho_uplink *uplink, const s
         .loss_db = loss_db,
         .power_dbm =
             ho_minf((float)uplink->p0_dbm + width_db + (float)uplink->alpha * loss_db, most_dbm),
-        .noise_mw = ho_from_db(BLOCK_NOISE_DBM + width_db + (float)uplink->noise_figure_db),
+        .noise_mw = ho_from_db(ho_uplink_noise_dbm(uplink, cell->carrier)),
         .antennas_db = ho_to_db((float)uplink->receive_antennas),
     };
 }

@@ -39,6 +39,9 @@ static inline float ho_coupling_loss_db(const struct ho_cell *cell, float rsrp_d
     return (float)cell->power_dbm - cell->carrier->spread_db - rsrp_dbm;
 }
 
+/* At the cell, in one resource block. */
+float ho_uplink_noise_dbm(const struct ho_uplink *uplink, const struct ho_carrier *carrier);
+
 /* `index` is the cell's among the tracked. */
 struct ho_uplink_budget ho_uplink_budget(const struct ho_uplink *uplink, const struct ho_phy *phy,
                                          int index, float most_dbm);

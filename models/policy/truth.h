@@ -7,10 +7,13 @@
 #pragma once
 
 #include "core/base/vector.h"
+#include "models/config/link_failure.h"
 #include "models/policy/policy.h"
 
 struct ho_truth {
     ho_time sample_interval, warmup, end; /* of the run */
+    ho_time ping_pong;                    /* a return after a shorter stay is one */
+    const struct ho_link_failure *link_failure;
 
     /* A row a cell. Looking ahead takes the cells' load, and which are off, to stay as they are. */
     ho_lanes *rsrp_dbm, *sinr_db;
@@ -29,6 +32,16 @@ int ho_truth_at(struct ho_truth *truth, int ue, ho_time t);
 /* The RSRP of that RAT's strongest cell at `t`, which is now or later. */
 float ho_truth_best_dbm(struct ho_truth *truth, int ue, ho_time t, enum ho_rat rat);
 
+/* By how much the SINR in that lane of the rows is above what a message needs: the command from
+ * that cell, or random access to it. Over the air it is the weaker direction's. */
+struct ho_margins {
+    float command_db, access_db;
+};
+struct ho_margins ho_truth_margins(const struct ho_truth *truth, int cell, int lane);
+
+/* Whether that cell is in FR2, where radio link monitoring has longer windows. */
+bool ho_truth_is_fr2(const struct ho_truth *truth, int cell);
+
 /* When the UE arrives; and when it leaves, or the run ends. */
 ho_time ho_truth_arrival(const struct ho_truth *truth, int ue);
 ho_time ho_truth_departure(const struct ho_truth *truth, int ue);
@@ -40,6 +53,8 @@ int ho_truth_layer(const struct ho_truth *truth, int cell);
  * delay that is random gives one draw. */
 struct ho_latency {
     ho_time preparation, interruption;
+    ho_time command, access; /* from the decision until the UE hears the one and starts the other */
+    bool by_air;             /* so these are only typical, and a weak link takes longer */
 };
 struct ho_latency ho_truth_latency(const struct ho_truth *truth, int source, int target);
 

@@ -2,69 +2,182 @@
 #include "models/network/topics.h"
 #include "policies/rate/optimum.h"
 
-#define PARAMS(X)                     \
-    X(NUMBER, price_mbit, 20, 0, 1e9, \
-      "The data that a handover must gain; sweep it for the frontier")
+#include <string.h>
+
+/* clang-format off */
+#define PARAMS(X) \
+    X(NUMBER, price_mbit, 20, 0, 1e9, "The data that a handover must gain; sweep it for the frontier") \
+    X(NUMBER, no_data_mbit_per_s, 500, 0, 1e9, "The price of each second in which no data can pass, interruptions included") \
+    X(NUMBER, ping_pong_mbit, 40, 0, 1e9, "What a return within `simulation.ping_pong_ms` costs more")
+/* clang-format on */
 
 /* A UE's whole stay is planned at its arrival, in one step that cannot be interrupted. */
 enum { MOST_SAMPLES = 10000000 };
+
+/* A new plan joins the old one at its first handover this far ahead, so that it costs little. */
+#define REJOIN_MS 5000
+
+/* After a handover that left the UE where it was, such as one that a full cell rejected. */
+#define RETRY_MS 200
 
 struct hindsight {
     HO_MEMBERS(PARAMS)
     struct ho_host *host;
     struct ho_truth *truth;
-    bool upset; /* some UE did not get what was planned */
+    bool inexact; /* some UE did not get the most data less `price_mbit` for each handover */
 };
 HO_PARAMS_OF(struct hindsight, PARAMS);
 
 struct follower {
     struct ho_timer timer;
     params *policy; /* NULL until it has a schedule */
-    int ue;
+    int ue, cell;
+    int target; /* of the handover that is under way, or 0 */
     struct ho_schedule schedule;
+    double bound_mbit; /* its most data less `price_mbit` for each handover, or NaN if unknown */
+    int handovers;
 };
 
-static void await_move(struct follower *follower)
+static const struct ho_move *next_move(const struct follower *follower)
 {
     const struct ho_schedule *schedule = &follower->schedule;
 
-    if (schedule->moves.count)
-        ho_timer_at(&follower->policy->host->sim->queue, &follower->timer,
-                    schedule->moves.at[schedule->moves.count - 1].decided, HO_PHASE_LAST);
+    return schedule->moves.count ? &schedule->moves.at[schedule->moves.count - 1] : NULL;
 }
 
+/* Where the plan has a failure, the UE waits for it, and the next plan comes with the next cell. */
 static void move(struct ho_timer *timer)
 {
     struct follower *follower = HO_OWNER(timer, struct follower, timer);
-    struct ho_schedule *schedule = &follower->schedule;
+    const struct ho_move *next = next_move(follower);
 
-    ho_truth_order(follower->policy->truth, follower->ue,
-                   schedule->moves.at[--schedule->moves.count].target);
-    await_move(follower);
+    if (next->source != follower->cell)
+        return;
+    follower->target = next->target;
+    follower->schedule.moves.count--;
+    follower->handovers++;
+    ho_truth_order(follower->policy->truth, follower->ue, follower->target);
+}
+
+static void await_move(struct follower *follower)
+{
+    const struct ho_move *next = next_move(follower);
+
+    ho_timer_stop(&follower->timer);
+    follower->timer.fire = move;
+    if (next)
+        ho_timer_at(&follower->policy->host->sim->queue, &follower->timer, next->decided,
+                    HO_PHASE_LAST);
+}
+
+static struct ho_problem problem_of(const struct follower *follower, int previous)
+{
+    const params *p = follower->policy;
+
+    return (struct ho_problem){ p->price_mbit,
+                                p->no_data_mbit_per_s,
+                                p->ping_pong_mbit,
+                                p->truth->link_failure->enabled,
+                                follower->ue,
+                                follower->cell,
+                                previous,
+                                ho_truth_departure(p->truth, follower->ue),
+                                0 };
+}
+
+static void plan_again(struct follower *follower, int previous)
+{
+    params *p = follower->policy;
+    struct ho_sim *sim = p->host->sim;
+    struct ho_schedule *schedule = &follower->schedule;
+    struct ho_problem whole = problem_of(follower, previous), part = whole;
+
+    while (next_move(follower) && next_move(follower)->decided < sim->queue.now + ho_ms(REJOIN_MS))
+        schedule->moves.count--;
+    if (next_move(follower)) {
+        part.end = next_move(follower)->decided;
+        part.last_cell = next_move(follower)->source;
+    }
+
+    struct ho_schedule fresh = ho_optimum(p->host, p->truth, &part);
+
+    if (fresh.worth_mbit == -INFINITY) {
+        schedule->moves.count = 0;
+        fresh = ho_optimum(p->host, p->truth, &whole);
+    }
+    HO_EACH (own, fresh.moves)
+        HO_PUSH(&sim->scope, schedule->moves, *own);
+    ho_free(&sim->scope, fresh.moves.at);
+}
+
+/* The bound of `hindsight_share` has one price, and lets every message through. */
+static void plan_first(struct follower *follower)
+{
+    params *p = follower->policy;
+    struct ho_problem problem = problem_of(follower, 0), plain = problem;
+
+    follower->schedule = ho_optimum(p->host, p->truth, &problem);
+    plain.no_data_mbit_per_s = plain.ping_pong_mbit = 0;
+    plain.links_fail = false;
+    if (!problem.no_data_mbit_per_s && !problem.ping_pong_mbit && !problem.links_fail)
+        follower->bound_mbit = follower->schedule.worth_mbit;
+    else if (!p->inexact && ho_truth_is_whole(p->truth)) {
+        struct ho_schedule best = ho_optimum(p->host, p->truth, &plain);
+
+        follower->bound_mbit = best.worth_mbit;
+        p->inexact = best.moves.count != follower->schedule.moves.count;
+        ho_free(&p->host->sim->scope, best.moves.at);
+    }
 }
 
 static void connect(void *self, struct ho_host *host, int ue, int cell)
 {
-    params *p = self;
     struct follower *follower = host->memory(host, ue);
+    int previous = follower->target == cell ? follower->cell : 0;
+    const struct ho_move *next = next_move(follower);
 
-    if (follower->policy)
-        return;
-    *follower = (struct follower){
-        { .fire = move }, p, ue, ho_optimum(host, p->truth, ue, cell, p->price_mbit)
-    };
+    follower->cell = cell;
+    follower->target = 0;
+    if (!follower->policy) {
+        *follower = (struct follower){ .policy = self, .ue = ue, .cell = cell, .bound_mbit = NAN };
+        plan_first(follower);
+    } else if (!previous || (next && next->decided < host->sim->queue.now))
+        plan_again(follower, previous);
     await_move(follower);
 }
 
-/* Sharing, failures, random delays and a warm-up all show as a difference from the plan. */
+static void retry(struct ho_timer *timer)
+{
+    struct follower *follower = HO_OWNER(timer, struct follower, timer);
+    const params *p = follower->policy;
+
+    if (p->host->sim->queue.now >= ho_truth_departure(p->truth, follower->ue))
+        return;
+    plan_again(follower, 0);
+    await_move(follower);
+}
+
+static void outcome(void *self, struct ho_host *host, const struct ho_handover_record *handover)
+{
+    struct follower *follower = host->memory(host, handover->ue);
+
+    if (!follower->target || !strcmp(handover->outcome, "success"))
+        return;
+    follower->target = 0;
+    follower->timer.fire = retry;
+    ho_timer_in(&host->sim->queue, &follower->timer, ho_ms(RETRY_MS));
+}
+
+/* The other prices, sharing, failures, random delays and a warm-up all show as a difference. */
 static void check_totals(void *self, const void *record)
 {
     params *p = self;
     const struct ho_ue_record *totals = record;
     const struct follower *follower = p->host->memory(p->host, totals->ue);
     double mbit = totals->mean_rate_mbps * totals->present_ms / 1000;
+    double most_mbit = follower->bound_mbit + p->price_mbit * follower->handovers;
 
-    p->upset |= fabs(mbit - follower->schedule.mbit) > 1e-4 * follower->schedule.mbit;
+    p->inexact |= isnan(most_mbit) || fabs(mbit - most_mbit) > 1e-4 * most_mbit;
 }
 
 static void start(void *self, struct ho_host *host)
@@ -93,29 +206,30 @@ static int decide(void *self, struct ho_host *host, const struct ho_report *repo
 static void finish(void *self, struct ho_host *host)
 {
     const params *p = self;
-    bool exact = !p->upset && ho_truth_is_whole(p->truth);
+    bool exact = !p->inexact && ho_truth_is_whole(p->truth);
 
     ho_metric(host->sim, 0, "hindsight_exact", exact);
     ho_note(
         host->sim,
         exact
             ? "hindsight is a bound, not a policy: it reads the future"
-            : "hindsight reads the future, and here it is only an estimate of the bound: its plan "
-              "leaves out shared cells, changing interference, failures, a warm-up, secondary "
-              "cells "
+            : "hindsight reads the future, and here it is only an estimate of the bound: it gave "
+              "up "
+              "data for its other prices or for safe signalling, or met what its plan leaves out: "
+              "shared cells, changing interference, random delays, a warm-up, secondary cells "
               "and prepared candidates");
 }
 
 HO_MODULE(ho_policy_model, policy_hindsight) = {
     { HO_NAMED("policy", "hindsight"),
-      .doc = "A bound, which no network can run: the handovers that give the most data, less a "
-             "price for each, "
-             "over the true channel. It is exact with fixed interference and unshared cells, and "
-             "else an estimate." },
+      .doc = "A bound, which no network can run: the handovers that give the most data over the "
+             "true channel, less prices for each, for time without data and for ping-pongs. The "
+             "metric `hindsight_exact` says whether it bounds the rate or only estimates that." },
     .is_bound = true,
     .ue_size = sizeof(struct follower),
     .start = start,
     .connect = connect,
     .decide = decide,
+    .outcome = outcome,
     .finish = finish,
 };

@@ -1,7 +1,11 @@
 /* Dynamic programming, forwards. With R(c, t) the data that cell c could have given by time t, the
  * best history that is in c at t is worth R(c, t) + bonus(c), and only an arrival changes a bonus.
- * Most cells give nothing most of the time. Those sleep, and take their best arrival on waking. */
+ * Most cells give nothing most of the time. Those sleep, and take their best arrival on waking.
+ * R counts the price of time without data as a reward for time with it, so those cells stay at 0.
+ */
 #include "policies/rate/optimum.h"
+
+#include "policies/rate/link_outlook.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -10,11 +14,24 @@
 /* Far below any price, but above rounding, so that a tie never moves. */
 #define LEAST_GAIN_MBIT 1e-7
 
-/* A history's last departure. It does not name its target, so one serves for all. */
+/* On top of a handover's price, so that a link failure is the last resort. */
+#define FAILURE_MBIT 1e4
+
+/* Over the air a message may need HARQ's retransmissions, so its link must last this much longer.
+ * Within SAFE_DB of Qout it may need more, which has a price by the square of the shortfall. */
+#define HARQ_MS 20
+#define SAFE_DB 3
+#define RISK_MBIT 5
+
+enum { NONE = -1 };
+
+/* A history's last departure. It need not name its target, so one serves for all. */
 struct departure {
     ho_time decided;
-    int source, before; /* its cell from 0, and the departure that led there or -1 */
+    int source, before; /* its cell from 0, and the departure that led there or NONE */
     double worth;       /* of the history, price paid */
+    int only, back; /* the one target that it is for, and the one that is a ping-pong; or NONE */
+    bool failed;    /* it is a link failure */
 };
 
 /* Handovers from one layer to another, decided `phase` after a sample. */
@@ -24,21 +41,22 @@ struct way {
     struct ho_latency latency;
     HO_LIST(struct departure) flying;
     int landed;
+    ho_time slack; /* by which it may be late */
 };
 
 struct layer {
     int first;          /* its first cell, which never sleeps, so there is always a source */
     HO_LIST(int) awake; /* in no order */
     double worth;       /* of the best arrival so far */
-    int arrival;        /* in `kept` */
+    int arrival;        /* in `kept`; NONE if links fail, since a sleeping cell then takes none */
+    ho_time arrived;
 };
 
 struct search {
     struct ho_scope scope;
     struct ho_host *host;
     struct ho_truth *truth;
-    int ue, cell;
-    double price_mbit;
+    struct ho_problem problem;
     struct ho_schedule schedule;
 
     HO_LIST(struct layer) layers;
@@ -46,12 +64,21 @@ struct search {
     HO_LIST(struct departure) kept;
     int needed; /* of those, when the rest were last dropped */
     double *bonus;
+    struct stay {
+        int previous; /* or NONE */
+        ho_time since;
+    } * stays;
     int *last;           /* by cell, in `kept` */
     int64_t *busy_until; /* by cell: the sample from which R is the same in all rows; 0 if asleep */
 
     double *totals; /* R at the latest `rows` samples, in a ring */
     int rows;
     int64_t filled; /* the last sample whose total is known */
+
+    /* Only if links fail. */
+    struct ho_link_outlook outlook;
+    struct departure lost; /* the best history that has no cell; `only` is the one it has found */
+    ho_time recovered;     /* when it will be there */
 };
 
 static double *row_of(const struct search *s, int64_t sample)
@@ -59,12 +86,22 @@ static double *row_of(const struct search *s, int64_t sample)
     return s->totals + sample % s->rows * s->host->cell_count;
 }
 
-static void arrive(struct search *s, int c, double bonus, int arrival)
+/* `arrival` is where the departure is kept, or will be. */
+static void arrive(struct search *s, int c, double bonus, const struct departure *departure,
+                   int arrival, ho_time t)
 {
     if (bonus > s->bonus[c] + LEAST_GAIN_MBIT) {
         s->bonus[c] = bonus;
         s->last[c] = arrival;
+        s->stays[c] = (struct stay){ departure->failed ? NONE : departure->source, t };
+        if (s->problem.links_fail)
+            ho_outlook_join(&s->outlook, c, t);
     }
+}
+
+static double worth_in(const struct search *s, const struct departure *departure, int c)
+{
+    return departure->worth - (c == departure->back ? s->problem.ping_pong_mbit : 0);
 }
 
 static void wake(struct search *s, int c)
@@ -73,7 +110,13 @@ static void wake(struct search *s, int c)
         struct layer *layer = &s->layers.at[ho_truth_layer(s->truth, c + 1)];
 
         HO_PUSH(&s->scope, layer->awake, c);
-        arrive(s, c, layer->worth - s->totals[c], layer->arrival);
+        if (s->problem.links_fail)
+            ho_outlook_clear(&s->outlook, c);
+        if (layer->arrival != NONE) {
+            const struct departure *best = &s->kept.at[layer->arrival];
+
+            arrive(s, c, worth_in(s, best, c) - s->totals[c], best, layer->arrival, layer->arrived);
+        }
     }
     s->busy_until[c] = s->filled + s->rows;
 }
@@ -81,7 +124,7 @@ static void wake(struct search *s, int c)
 static void add_sample(struct search *s)
 {
     ho_time interval = s->truth->sample_interval;
-    int lane = ho_truth_at(s->truth, s->ue, s->filled * interval);
+    int lane = ho_truth_at(s->truth, s->problem.ue, s->filled * interval);
     const double *before = row_of(s, s->filled);
     double *after = row_of(s, s->filled + 1);
 
@@ -91,7 +134,12 @@ static void add_sample(struct search *s)
         int count = 0;
 
         HO_EACH (c, layer->awake) {
-            after[*c] = before[*c] + s->truth->rate_mbps[*c][lane] * ho_to_seconds(interval);
+            double mbps = s->truth->rate_mbps[*c][lane];
+
+            after[*c] = before[*c] + (mbps > 0 ? mbps + s->problem.no_data_mbit_per_s : 0) *
+                                         ho_to_seconds(interval);
+            if (s->problem.links_fail)
+                ho_outlook_add(&s->outlook, *c, s->filled, lane);
             if (s->filled < s->busy_until[*c] || *c == layer->first ||
                 after[*c] + s->bonus[*c] > layer->worth + LEAST_GAIN_MBIT)
                 layer->awake.at[count++] = *c;
@@ -139,13 +187,15 @@ static void add_ways(struct search *s, int from, int to)
     struct ho_latency latency =
         ho_truth_latency(s->truth, s->layers.at[from].first + 1, s->layers.at[to].first + 1);
     ho_time whole = latency.preparation + latency.interruption;
+    ho_time slack = latency.by_air ? ho_ms(HARQ_MS) : 0;
     ho_time phases[] = { 0, (interval - latency.preparation % interval) % interval,
                          (interval - whole % interval) % interval };
 
     for (int i = 0; i < HO_COUNT(phases); i++)
         if (!i || (phases[i] && phases[i] != phases[i - 1]))
-            HO_PUSH(&s->scope, s->ways, (struct way){ from, to, phases[i], latency, .landed = 0 });
-    s->rows = (int)ho_later(s->rows, whole / interval + 4);
+            HO_PUSH(&s->scope, s->ways,
+                    (struct way){ from, to, phases[i], latency, .slack = slack });
+    s->rows = (int)ho_later(s->rows, (whole + slack) / interval + 4);
 }
 
 /* No handover leads onto a carrier of the SCG. */
@@ -161,6 +211,7 @@ static void lay_out(struct search *s)
 
     s->bonus = ho_alloc(&s->scope, cells * sizeof *s->bonus);
     s->last = ho_alloc(&s->scope, cells * sizeof *s->last);
+    s->stays = ho_alloc(&s->scope, cells * sizeof *s->stays);
     s->busy_until = ho_alloc(&s->scope, cells * sizeof *s->busy_until);
     for (int c = 0; c < cells; c++) {
         int layer = ho_truth_layer(s->truth, c + 1);
@@ -179,40 +230,125 @@ static void lay_out(struct search *s)
                 add_ways(s, from, to);
     qsort(s->ways.at, (size_t)s->ways.count, sizeof *s->ways.at, by_phase);
     s->totals = ho_alloc(&s->scope, (size_t)s->rows * cells * sizeof *s->totals);
+    s->lost = (struct departure){ .before = NONE, .worth = -INFINITY };
+    if (s->problem.links_fail)
+        s->outlook = ho_outlook_open(&s->scope, s->truth, cells, 2 * s->rows);
 }
 
-/* Only the best source need leave: a target that is itself the best does better to stay. */
-static void depart(struct search *s, struct way *way, ho_time t)
+/* The price of sending a message with that margin. */
+static double risk_mbit(const struct way *way, float margin_db)
+{
+    double short_db = way->latency.by_air && margin_db < SAFE_DB ? SAFE_DB - margin_db : 0;
+
+    return margin_db >= 0 ? RISK_MBIT * short_db * short_db : INFINITY;
+}
+
+static double command_risk_mbit(const struct search *s, const struct way *way, int c,
+                                ho_time decided)
+{
+    ho_time heard = decided + way->latency.command;
+
+    if (!s->problem.links_fail)
+        return 0;
+    if (s->outlook.cells[c].expiry <= heard + way->slack)
+        return INFINITY;
+    return risk_mbit(way, ho_outlook_margins(&s->outlook, c, ho_later(heard - way->slack, decided),
+                                             heard + way->slack)
+                              .command_db);
+}
+
+static double access_risk_mbit(const struct search *s, const struct way *way, int c,
+                               ho_time decided)
+{
+    ho_time arrived = decided + way->latency.preparation + way->latency.interruption;
+
+    if (!s->problem.links_fail)
+        return 0;
+    return risk_mbit(
+        way, ho_outlook_margins(&s->outlook, c, decided + way->latency.access, arrived + way->slack)
+                 .access_db);
+}
+
+/* The best departure at `t` to that cell, or with NONE to a cell that no history has just left. */
+static struct departure best_departure(struct search *s, const struct way *way, ho_time t,
+                                       int target)
 {
     struct totals totals = totals_at(s, t + way->latency.preparation);
-    struct departure best = { .worth = -INFINITY };
+    ho_time arrived = t + way->latency.preparation + way->latency.interruption;
+    struct departure best = { .worth = -INFINITY, .back = NONE };
+    double most = -INFINITY;
 
     HO_EACH (c, s->layers.at[way->from].awake) {
-        double worth = total(totals, *c) + s->bonus[*c] - s->price_mbit;
+        double worth = total(totals, *c) + s->bonus[*c] - s->problem.price_mbit;
 
-        if (worth > best.worth || (worth == best.worth && *c < best.source))
-            best = (struct departure){ t, *c, s->last[*c], worth };
+        if (worth < most || worth == -INFINITY || *c == target)
+            continue;
+
+        bool is_short = s->problem.ping_pong_mbit > 0 &&
+                        arrived - s->stays[*c].since < s->truth->ping_pong + way->slack;
+        struct departure own = { t,           *c,
+                                 s->last[*c], worth - command_risk_mbit(s, way, *c, t),
+                                 target,      is_short ? s->stays[*c].previous : NONE,
+                                 false };
+
+        worth = target == NONE ? own.worth : worth_in(s, &own, target);
+        if (worth > most || (worth == most && *c < best.source)) {
+            best = own;
+            most = worth;
+        }
     }
+    return best;
+}
+
+/* Only the best source need leave: a target that is itself the best does better to stay. But the
+ * cell that it came from may be better reached from another. */
+static void depart(struct search *s, struct way *way, ho_time t)
+{
+    totals_at(s, t + way->latency.preparation + way->slack);
+
+    struct departure best = best_departure(s, way, t, NONE);
+
+    if (best.worth == -INFINITY)
+        return;
     HO_PUSH(&s->scope, way->flying, best);
+    if (best.back == NONE)
+        return;
+
+    struct departure other = best_departure(s, way, t, best.back);
+
+    if (other.source != best.source)
+        HO_PUSH(&s->scope, way->flying, other);
 }
 
 static void land(struct search *s, struct way *way, ho_time until)
 {
-    struct layer *layer = &s->layers.at[way->to];
     ho_time whole = way->latency.preparation + way->latency.interruption;
+    struct layer *layer = &s->layers.at[way->to];
 
     for (; way->landed < way->flying.count && way->flying.at[way->landed].decided + whole <= until;
          way->landed++) {
         const struct departure *departure = &way->flying.at[way->landed];
-        struct totals totals = totals_at(s, departure->decided + whole);
-        bool used = departure->worth > layer->worth + LEAST_GAIN_MBIT;
+        ho_time t = departure->decided + whole;
+        bool used = !s->problem.links_fail && departure->only == NONE &&
+                    departure->worth > layer->worth + LEAST_GAIN_MBIT;
+
+        totals_at(s, t + way->slack);
+
+        struct totals totals = totals_at(s, t);
 
         if (used) {
             layer->worth = departure->worth;
             layer->arrival = s->kept.count;
+            layer->arrived = t;
         }
         HO_EACH (c, layer->awake) {
-            arrive(s, *c, departure->worth - total(totals, *c), s->kept.count);
+            double bonus = worth_in(s, departure, *c) - total(totals, *c);
+
+            if (bonus <= s->bonus[*c] || *c == departure->source ||
+                (departure->only != NONE && *c != departure->only))
+                continue;
+            arrive(s, *c, bonus - access_risk_mbit(s, way, *c, departure->decided), departure,
+                   s->kept.count, t);
             used |= s->last[*c] == s->kept.count;
         }
         if (used)
@@ -226,11 +362,65 @@ static void land(struct search *s, struct way *way, ho_time until)
     }
 }
 
+/* The cell that a UE without one would select: here the one with the best link, or NONE. */
+static int select_cell(const struct search *s, ho_time t)
+{
+    int best = NONE;
+    float best_db = 0;
+
+    HO_EACH (layer, s->layers)
+        HO_EACH (c, layer->awake) {
+            float margin_db = ho_outlook_margins(&s->outlook, *c, t, t).access_db;
+
+            if (margin_db >= best_db && !s->host->cell(s->host, *c + 1).scg_only) {
+                best = *c;
+                best_db = margin_db;
+            }
+        }
+    return best;
+}
+
+/* Ends the stays whose T310 has expired by the sample at `t`, and re-establishes the best. */
+static void monitor(struct search *s, ho_time t)
+{
+    struct totals totals = totals_at(s, t);
+    struct departure *lost = &s->lost;
+
+    HO_EACH (layer, s->layers)
+        HO_EACH (c, layer->awake)
+            if (s->bonus[*c] > -INFINITY &&
+                ho_outlook_fails(&s->outlook, *c, t / s->truth->sample_interval)) {
+                double worth =
+                    total(totals, *c) + s->bonus[*c] - s->problem.price_mbit - FAILURE_MBIT;
+
+                if (worth > lost->worth)
+                    *lost = (struct departure){ t, *c, s->last[*c], worth, NONE, NONE, true };
+                s->bonus[*c] = -INFINITY;
+                s->last[*c] = NONE;
+            }
+    if (lost->worth == -INFINITY)
+        return;
+    if (lost->only == NONE) {
+        lost->only = select_cell(s, t);
+        s->recovered = t + ho_ms(fmax(s->truth->link_failure->reestablish_ms.ms, 0));
+    } else if (t >= s->recovered) {
+        int c = lost->only;
+
+        lost->only = NONE;
+        if (s->busy_until[c] && ho_outlook_margins(&s->outlook, c, t, t).access_db >= 0) {
+            arrive(s, c, lost->worth - total(totals, c), lost, s->kept.count, t);
+            HO_PUSH(&s->scope, s->kept, *lost);
+            lost->worth = -INFINITY;
+        }
+    }
+}
+
 /* Calls `visit` on the last departure of each history that may yet prove the best. */
 static void each_history(struct search *s, int *places, void (*visit)(int *places, int *last))
 {
     for (int c = 0; c < s->host->cell_count; c++)
         visit(places, &s->last[c]);
+    visit(places, &s->lost.before);
     HO_EACH (layer, s->layers)
         visit(places, &layer->arrival);
     HO_EACH (way, s->ways)
@@ -278,35 +468,51 @@ static void trace_back(struct search *s, ho_time end)
     for (int c = 1; c < s->host->cell_count; c++)
         if (total(totals, c) + s->bonus[c] > total(totals, cell) + s->bonus[cell])
             cell = c;
-    s->schedule.mbit = total(totals, cell) + s->bonus[cell];
-    for (int at = s->last[cell]; at >= 0; at = s->kept.at[at].before) {
-        HO_PUSH(&s->host->sim->scope, s->schedule.moves,
-                (struct ho_move){ s->kept.at[at].decided, cell + 1 });
-        s->schedule.mbit += s->price_mbit;
-        cell = s->kept.at[at].source;
+    if (s->problem.last_cell)
+        cell = s->problem.last_cell - 1;
+
+    int at = s->last[cell];
+
+    s->schedule.worth_mbit = total(totals, cell) + s->bonus[cell];
+    if (!s->problem.last_cell && s->lost.worth > s->schedule.worth_mbit) {
+        s->schedule.worth_mbit = s->lost.worth;
+        cell = s->lost.source;
+        at = s->lost.before;
+    }
+    for (; at != NONE; at = s->kept.at[at].before) {
+        const struct departure *departure = &s->kept.at[at];
+
+        if (!departure->failed)
+            HO_PUSH(&s->host->sim->scope, s->schedule.moves,
+                    (struct ho_move){ departure->decided, departure->source + 1, cell + 1 });
+        cell = departure->source;
     }
 }
 
 static void search(void *argument)
 {
     struct search *s = argument;
-    ho_time now = s->host->sim->queue.now, end = ho_truth_departure(s->truth, s->ue);
+    ho_time now = s->host->sim->queue.now, end = s->problem.end;
+    int start = s->problem.cell - 1;
     ho_time interval = s->truth->sample_interval;
 
     lay_out(s);
     assert(s->layers.at);
     s->filled = now / interval;
-    wake(s, s->cell - 1);
+    wake(s, start);
     HO_EACH (layer, s->layers)
         if (layer->first >= 0)
             wake(s, layer->first);
-    s->bonus[s->cell - 1] = -total(totals_at(s, now), s->cell - 1);
+    arrive(s, start, -total(totals_at(s, now), start),
+           &(struct departure){ .source = s->problem.previous - 1 }, NONE, now);
     for (ho_time sampled = now - now % interval; sampled < end; sampled += interval)
         HO_EACH (way, s->ways) {
             ho_time t = ho_later(sampled + way->phase, now);
 
             HO_EACH (other, s->ways)
                 land(s, other, ho_earlier(t, end));
+            if (s->problem.links_fail && way == s->ways.at)
+                monitor(s, t);
             if (t + way->latency.preparation + way->latency.interruption < end)
                 depart(s, way, t);
             if (s->kept.count > 2 * s->needed + 4 * s->host->cell_count)
@@ -322,17 +528,15 @@ static void close_search(void *search)
     ho_scope_close(&((struct search *)search)->scope);
 }
 
-struct ho_schedule ho_optimum(struct ho_host *host, struct ho_truth *truth, int ue, int cell,
-                              double price_mbit)
+struct ho_schedule ho_optimum(struct ho_host *host, struct ho_truth *truth,
+                              const struct ho_problem *problem)
 {
     struct ho_scope *scope = &host->sim->scope;
     struct search *s = ho_alloc(scope, sizeof *s);
 
     /* A model in Lua raises its errors in the run's scope, past this function. */
     ho_defer(scope, close_search, s);
-    *s = (struct search){
-        .host = host, .truth = truth, .ue = ue, .cell = cell, .price_mbit = price_mbit
-    };
+    *s = (struct search){ .host = host, .truth = truth, .problem = *problem };
     if (!ho_try(&s->scope, search, s))
         ho_pass_on(scope, &s->scope.error);
     close_search(s);

@@ -4,6 +4,7 @@ enum { CELLS = 3, SAMPLES = 40, SAMPLE_MS = 100, GRID_MS = 50, END_MS = SAMPLES 
 
 #define WORTH \
     "SELECT mean_rate_mbps * duration_s - %g * (handovers + failures) FROM summary WHERE run = %d"
+#define PLAIN "no_data_mbit_per_s = 0, ping_pong_mbit = 0"
 #define EXACT "SELECT value FROM metrics WHERE name = 'hindsight_exact'"
 
 struct small {
@@ -69,7 +70,8 @@ TEST_EACH(hindsight_equals_brute_force, 24)
          "local first = %s ue { cell = first }\n"
          "measurement { sample_ms = %d } link_failure { enabled = false }\n"
          "handover { preparation_ms = %d, execution_ms = %d }\n"
-         "simulation { duration_s = %g, policy = policy.hindsight { price_mbit = %.17g } }",
+         "simulation { duration_s = %g, policy = policy.hindsight { price_mbit = %.17g, " PLAIN
+         " } }",
          cells, SAMPLE_MS, world.preparation_ms, world.execution_ms, END_MS / 1000.0,
          world.price_mbit);
     ck_assert_double_eq_tol(number(WORTH, world.price_mbit, 1), brute_force(&world, 0, 0), 1e-5);
@@ -112,7 +114,7 @@ LONG_TEST_EACH(no_policy_beats_hindsight, 12)
     const char *kind = format("handover { kind = '%s' }",
                               (const char *[]){ "basic", "rachless", "daps", "basic" }[_i % 4]);
     const char *const policies[] = {
-        format("policy.hindsight { price_mbit = %.17g }", price_mbit),
+        format("policy.hindsight { price_mbit = %.17g, " PLAIN " }", price_mbit),
         format("policy.hindsight { price_mbit = %.17g }", price_mbit + 0.5),
         format("policy.a3 { ttt_ms = %g, offset_db = 0, hysteresis_db = 1 }",
                ho_between(&rng, 0, 300)),
@@ -144,7 +146,7 @@ static const char *const upsets[][2] = {
 
 TEST_EACH(elsewhere_hindsight_says_that_it_is_an_estimate, HO_COUNT(upsets))
 {
-    play(town, upsets[_i][0], upsets[_i][1], 1, "policy.hindsight { price_mbit = 1 }");
+    play(town, upsets[_i][0], upsets[_i][1], 1, "policy.hindsight { price_mbit = 1, " PLAIN " }");
     ck_assert_double_eq(number(EXACT), 0);
     assert_contains(rows("SELECT text FROM notes"), "only an estimate");
 }
