@@ -262,17 +262,21 @@ void ho_truth_order(struct ho_truth *truth, int ue, int target)
     ho_handover_order(ho_rrc_of(scenario->sim, ue), ho_cell_by_id(scenario, target), NULL);
 }
 
-bool ho_truth_is_whole(const struct ho_truth *truth)
+bool ho_truth_may_err(const struct ho_truth *truth)
 {
     const struct ho_scenario *scenario = scenario_of(truth);
 
     HO_EACH (layer, scenario->layers)
         if ((*layer)->carrier.interference == HO_INTERFERENCE_LOAD)
-            return false;
+            return true;
+    return ho_network_of(scenario->sim)->radio.manages_beams;
+}
 
-    const struct ho_network *network = ho_network_of(scenario->sim);
+bool ho_truth_is_whole(const struct ho_truth *truth)
+{
+    const struct ho_network *network = ho_network_of(scenario_of(truth)->sim);
 
-    return !network->radio.switches && !network->radio.scans && !network->radio.manages_beams &&
+    return !network->radio.switches && !network->radio.scans && !ho_truth_may_err(truth) &&
            !ho_kind_has_candidates(network->ran.handover->kind) &&
            !network->ran.handover->has_own_kinds &&
            !network->ran.dual_connectivity->carriers.count &&

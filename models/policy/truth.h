@@ -39,6 +39,10 @@ struct ho_margins {
 };
 struct ho_margins ho_truth_margins(const struct ho_truth *truth, int cell, int lane);
 
+/* Whether a link can be weaker than it looks from ahead, since its interference follows the load or
+ * its beam is not the best. */
+bool ho_truth_may_err(const struct ho_truth *truth);
+
 /* Whether that cell is in FR2, where radio link monitoring has longer windows. */
 bool ho_truth_is_fr2(const struct ho_truth *truth, int cell);
 

@@ -24,7 +24,8 @@ struct hindsight {
     HO_MEMBERS(PARAMS)
     struct ho_host *host;
     struct ho_truth *truth;
-    bool inexact; /* some UE did not get the most data less `price_mbit` for each handover */
+    bool upset;                     /* some UE did not get what was planned */
+    double forgone_mbit, present_s; /* of all UEs */
 };
 HO_PARAMS_OF(struct hindsight, PARAMS);
 
@@ -34,8 +35,10 @@ struct follower {
     int ue, cell;
     int target; /* of the handover that is under way, or 0 */
     struct ho_schedule schedule;
-    double bound_mbit; /* its most data less `price_mbit` for each handover, or NaN if unknown */
-    int handovers;
+
+    /* Of its first plan, and what the plan with `price_mbit` alone has more. */
+    double planned_mbit, more_mbit;
+    int more_changes;
 };
 
 static const struct ho_move *next_move(const struct follower *follower)
@@ -55,7 +58,6 @@ static void move(struct ho_timer *timer)
         return;
     follower->target = next->target;
     follower->schedule.moves.count--;
-    follower->handovers++;
     ho_truth_order(follower->policy->truth, follower->ue, follower->target);
 }
 
@@ -99,35 +101,27 @@ static void plan_again(struct follower *follower, int previous)
         part.last_cell = next_move(follower)->source;
     }
 
-    struct ho_schedule fresh = ho_optimum(p->host, p->truth, &part);
+    struct ho_schedule fresh = ho_optimum(p->host, p->truth, &part, NULL);
 
-    if (fresh.worth_mbit == -INFINITY) {
+    if (fresh.mbit == -INFINITY) {
         schedule->moves.count = 0;
-        fresh = ho_optimum(p->host, p->truth, &whole);
+        fresh = ho_optimum(p->host, p->truth, &whole, NULL);
     }
     HO_EACH (own, fresh.moves)
         HO_PUSH(&sim->scope, schedule->moves, *own);
     ho_free(&sim->scope, fresh.moves.at);
 }
 
-/* The bound of `hindsight_share` has one price, and lets every message through. */
 static void plan_first(struct follower *follower)
 {
     params *p = follower->policy;
-    struct ho_problem problem = problem_of(follower, 0), plain = problem;
+    struct ho_problem problem = problem_of(follower, 0);
+    struct ho_schedule plain;
 
-    follower->schedule = ho_optimum(p->host, p->truth, &problem);
-    plain.no_data_mbit_per_s = plain.ping_pong_mbit = 0;
-    plain.links_fail = false;
-    if (!problem.no_data_mbit_per_s && !problem.ping_pong_mbit && !problem.links_fail)
-        follower->bound_mbit = follower->schedule.worth_mbit;
-    else if (!p->inexact && ho_truth_is_whole(p->truth)) {
-        struct ho_schedule best = ho_optimum(p->host, p->truth, &plain);
-
-        follower->bound_mbit = best.worth_mbit;
-        p->inexact = best.moves.count != follower->schedule.moves.count;
-        ho_free(&p->host->sim->scope, best.moves.at);
-    }
+    follower->schedule = ho_optimum(p->host, p->truth, &problem, &plain);
+    follower->planned_mbit = follower->schedule.mbit;
+    follower->more_mbit = plain.mbit - follower->schedule.mbit;
+    follower->more_changes = plain.changes - follower->schedule.changes;
 }
 
 static void connect(void *self, struct ho_host *host, int ue, int cell)
@@ -139,7 +133,7 @@ static void connect(void *self, struct ho_host *host, int ue, int cell)
     follower->cell = cell;
     follower->target = 0;
     if (!follower->policy) {
-        *follower = (struct follower){ .policy = self, .ue = ue, .cell = cell, .bound_mbit = NAN };
+        *follower = (struct follower){ .policy = self, .ue = ue, .cell = cell };
         plan_first(follower);
     } else if (!previous || (next && next->decided < host->sim->queue.now))
         plan_again(follower, previous);
@@ -168,16 +162,27 @@ static void outcome(void *self, struct ho_host *host, const struct ho_handover_r
     ho_timer_in(&host->sim->queue, &follower->timer, ho_ms(RETRY_MS));
 }
 
-/* The other prices, sharing, failures, random delays and a warm-up all show as a difference. */
+/* Sharing, failures, random delays and a warm-up all show as a difference from the plan.
+ * What the UE has forgone is taken to shrink as its data did. */
 static void check_totals(void *self, const void *record)
 {
     params *p = self;
     const struct ho_ue_record *totals = record;
     const struct follower *follower = p->host->memory(p->host, totals->ue);
     double mbit = totals->mean_rate_mbps * totals->present_ms / 1000;
-    double most_mbit = follower->bound_mbit + p->price_mbit * follower->handovers;
+    ho_time stay =
+        ho_truth_departure(p->truth, totals->ue) - ho_truth_arrival(p->truth, totals->ue);
 
-    p->inexact |= isnan(most_mbit) || fabs(mbit - most_mbit) > 1e-4 * most_mbit;
+    if (!(totals->present_ms > 0))
+        return;
+
+    double share = follower->planned_mbit > 0 ? mbit / follower->planned_mbit : 1;
+
+    p->upset |= fabs(mbit - follower->planned_mbit) > 1e-4 * follower->planned_mbit;
+    p->present_s += totals->present_ms / 1000;
+    p->forgone_mbit += fmax(share * follower->more_mbit - p->price_mbit * follower->more_changes *
+                                                              totals->present_ms / ho_to_ms(stay),
+                            0);
 }
 
 static void start(void *self, struct ho_host *host)
@@ -206,25 +211,25 @@ static int decide(void *self, struct ho_host *host, const struct ho_report *repo
 static void finish(void *self, struct ho_host *host)
 {
     const params *p = self;
-    bool exact = !p->inexact && ho_truth_is_whole(p->truth);
+    bool exact = !p->upset && ho_truth_is_whole(p->truth);
 
     ho_metric(host->sim, 0, "hindsight_exact", exact);
+    ho_metric(host->sim, 0, "hindsight_forgone_mbps",
+              p->present_s > 0 ? p->forgone_mbit / p->present_s : 0);
     ho_note(
         host->sim,
         exact
             ? "hindsight is a bound, not a policy: it reads the future"
-            : "hindsight reads the future, and here it is only an estimate of the bound: it gave "
-              "up "
-              "data for its other prices or for safe signalling, or met what its plan leaves out: "
-              "shared cells, changing interference, random delays, a warm-up, secondary cells "
-              "and prepared candidates");
+            : "hindsight reads the future, and here it is only an estimate of the bound: its plan "
+              "leaves out shared cells, changing interference, delays that vary, a warm-up, "
+              "secondary cells and prepared candidates");
 }
 
 HO_MODULE(ho_policy_model, policy_hindsight) = {
     { HO_NAMED("policy", "hindsight"),
       .doc = "A bound, which no network can run: the handovers that give the most data over the "
-             "true channel, less prices for each, for time without data and for ping-pongs. The "
-             "metric `hindsight_exact` says whether it bounds the rate or only estimates that." },
+             "true channel, less prices for each, for time without data and for ping-pongs. It is "
+             "exact with fixed interference and delays and unshared cells, and else an estimate." },
     .is_bound = true,
     .ue_size = sizeof(struct follower),
     .start = start,

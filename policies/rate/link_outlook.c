@@ -69,13 +69,15 @@ void ho_outlook_join(struct ho_link_outlook *outlook, int c, ho_time t)
     outlook->cells[c].expiry = HO_NEVER;
 }
 
+/* NaN until the UE has been in the cell for the whole window. */
 static double mean_sinr(const struct ho_link_outlook *outlook, int c, int64_t sample, int window)
 {
-    int64_t joined = outlook->cells[c].joined / outlook->truth->sample_interval;
-    int64_t first = ho_later(sample + 1 - window, joined);
+    int64_t first = sample + 1 - window;
 
+    if (first < outlook->cells[c].joined / outlook->truth->sample_interval)
+        return NAN;
     return (sample_of(outlook, c, sample + 1)->sinr_sum - sample_of(outlook, c, first)->sinr_sum) /
-           (double)(sample + 1 - first);
+           window;
 }
 
 bool ho_outlook_fails(struct ho_link_outlook *outlook, int c, int64_t sample)

@@ -18,9 +18,13 @@
 #define FAILURE_MBIT 1e4
 
 /* Over the air a message may need HARQ's retransmissions, so its link must last this much longer.
- * Within SAFE_DB of Qout it may need more, which has a price by the square of the shortfall. */
+ */
 #define HARQ_MS 20
-#define SAFE_DB 3
+
+/* Margins over Qout, for HARQ and for a link that may be weaker than it looks. A message with less
+ * has a price, by the square of the shortfall in dB. */
+#define HARQ_DB 3
+#define DOUBT_DB 9
 #define RISK_MBIT 5
 
 enum { NONE = -1 };
@@ -32,6 +36,7 @@ struct departure {
     double worth;       /* of the history, price paid */
     int only, back; /* the one target that it is for, and the one that is a ping-pong; or NONE */
     bool failed;    /* it is a link failure */
+    double mbit;    /* the history's data */
 };
 
 /* Handovers from one layer to another, decided `phase` after a sample. */
@@ -41,7 +46,8 @@ struct way {
     struct ho_latency latency;
     HO_LIST(struct departure) flying;
     int landed;
-    ho_time slack; /* by which it may be late */
+    ho_time slack;  /* by which it may be late */
+    double safe_db; /* the margin from which its messages run no risk */
 };
 
 struct layer {
@@ -53,7 +59,8 @@ struct layer {
 };
 
 struct search {
-    struct ho_scope scope;
+    struct search *next; /* that runs in step with it, or NULL */
+    struct ho_scope *scope;
     struct ho_host *host;
     struct ho_truth *truth;
     struct ho_problem problem;
@@ -67,11 +74,13 @@ struct search {
     struct stay {
         int previous; /* or NONE */
         ho_time since;
+        double mbit; /* as `bonus`, for data alone */
     } * stays;
     int *last;           /* by cell, in `kept` */
     int64_t *busy_until; /* by cell: the sample from which R is the same in all rows; 0 if asleep */
 
-    double *totals; /* R at the latest `rows` samples, in a ring */
+    double *totals; /* R at the latest `rows` samples, in a ring; in each row the data alone follows
+                       R */
     int rows;
     int64_t filled; /* the last sample whose total is known */
 
@@ -83,17 +92,18 @@ struct search {
 
 static double *row_of(const struct search *s, int64_t sample)
 {
-    return s->totals + sample % s->rows * s->host->cell_count;
+    return s->totals + sample % s->rows * 2 * s->host->cell_count;
 }
 
-/* `arrival` is where the departure is kept, or will be. */
+/* `arrival` is where the departure is kept, or will be. `data_mbit` is the cell's by then. */
 static void arrive(struct search *s, int c, double bonus, const struct departure *departure,
-                   int arrival, ho_time t)
+                   int arrival, ho_time t, double data_mbit)
 {
     if (bonus > s->bonus[c] + LEAST_GAIN_MBIT) {
         s->bonus[c] = bonus;
         s->last[c] = arrival;
-        s->stays[c] = (struct stay){ departure->failed ? NONE : departure->source, t };
+        s->stays[c] = (struct stay){ departure->failed ? NONE : departure->source, t,
+                                     departure->mbit - data_mbit };
         if (s->problem.links_fail)
             ho_outlook_join(&s->outlook, c, t);
     }
@@ -109,13 +119,14 @@ static void wake(struct search *s, int c)
     if (!s->busy_until[c]) {
         struct layer *layer = &s->layers.at[ho_truth_layer(s->truth, c + 1)];
 
-        HO_PUSH(&s->scope, layer->awake, c);
+        HO_PUSH(s->scope, layer->awake, c);
         if (s->problem.links_fail)
             ho_outlook_clear(&s->outlook, c);
         if (layer->arrival != NONE) {
             const struct departure *best = &s->kept.at[layer->arrival];
 
-            arrive(s, c, worth_in(s, best, c) - s->totals[c], best, layer->arrival, layer->arrived);
+            arrive(s, c, worth_in(s, best, c) - s->totals[c], best, layer->arrival, layer->arrived,
+                   s->totals[s->host->cell_count + c]);
         }
     }
     s->busy_until[c] = s->filled + s->rows;
@@ -138,6 +149,8 @@ static void add_sample(struct search *s)
 
             after[*c] = before[*c] + (mbps > 0 ? mbps + s->problem.no_data_mbit_per_s : 0) *
                                          ho_to_seconds(interval);
+            after[s->host->cell_count + *c] =
+                before[s->host->cell_count + *c] + mbps * ho_to_seconds(interval);
             if (s->problem.links_fail)
                 ho_outlook_add(&s->outlook, *c, s->filled, lane);
             if (s->filled < s->busy_until[*c] || *c == layer->first ||
@@ -161,7 +174,8 @@ static struct totals totals_at(struct search *s, ho_time t)
     ho_time interval = s->truth->sample_interval;
     int64_t sample = t / interval;
 
-    for (; s->filled <= sample; s->filled++)
+    /* By whole blocks, so that two searches that are in step need the same one. */
+    for (; s->filled <= sample || s->filled % HO_LANES; s->filled++)
         add_sample(s);
     return (struct totals){ row_of(s, sample), row_of(s, sample + 1),
                             (double)(t % interval) / (double)interval };
@@ -170,6 +184,11 @@ static struct totals totals_at(struct search *s, ho_time t)
 static double total(struct totals totals, int c)
 {
     return totals.before[c] + totals.share * (totals.after[c] - totals.before[c]);
+}
+
+static double data_mbit(const struct search *s, struct totals totals, int c)
+{
+    return total(totals, s->host->cell_count + c);
 }
 
 static int by_phase(const void *left, const void *right)
@@ -188,14 +207,16 @@ static void add_ways(struct search *s, int from, int to)
         ho_truth_latency(s->truth, s->layers.at[from].first + 1, s->layers.at[to].first + 1);
     ho_time whole = latency.preparation + latency.interruption;
     ho_time slack = latency.by_air ? ho_ms(HARQ_MS) : 0;
+    double safe_db = HARQ_DB * latency.by_air + DOUBT_DB * ho_truth_may_err(s->truth);
     ho_time phases[] = { 0, (interval - latency.preparation % interval) % interval,
                          (interval - whole % interval) % interval };
 
     for (int i = 0; i < HO_COUNT(phases); i++)
         if (!i || (phases[i] && phases[i] != phases[i - 1]))
-            HO_PUSH(&s->scope, s->ways,
-                    (struct way){ from, to, phases[i], latency, .slack = slack });
-    s->rows = (int)ho_later(s->rows, (whole + slack) / interval + 4);
+            HO_PUSH(
+                s->scope, s->ways,
+                (struct way){ from, to, phases[i], latency, .slack = slack, .safe_db = safe_db });
+    s->rows = (int)ho_later(s->rows, (whole + slack) / interval + 4 + HO_LANES);
 }
 
 /* No handover leads onto a carrier of the SCG. */
@@ -209,15 +230,15 @@ static void lay_out(struct search *s)
 {
     int cells = s->host->cell_count;
 
-    s->bonus = ho_alloc(&s->scope, cells * sizeof *s->bonus);
-    s->last = ho_alloc(&s->scope, cells * sizeof *s->last);
-    s->stays = ho_alloc(&s->scope, cells * sizeof *s->stays);
-    s->busy_until = ho_alloc(&s->scope, cells * sizeof *s->busy_until);
+    s->bonus = ho_alloc(s->scope, cells * sizeof *s->bonus);
+    s->last = ho_alloc(s->scope, cells * sizeof *s->last);
+    s->stays = ho_alloc(s->scope, cells * sizeof *s->stays);
+    s->busy_until = ho_alloc(s->scope, cells * sizeof *s->busy_until);
     for (int c = 0; c < cells; c++) {
         int layer = ho_truth_layer(s->truth, c + 1);
 
         while (s->layers.count <= layer)
-            HO_PUSH(&s->scope, s->layers,
+            HO_PUSH(s->scope, s->layers,
                     (struct layer){ .first = -1, .worth = -INFINITY, .arrival = -1 });
         if (s->layers.at[layer].first < 0)
             s->layers.at[layer].first = c;
@@ -229,16 +250,16 @@ static void lay_out(struct search *s)
             if (has_way(s, from, to))
                 add_ways(s, from, to);
     qsort(s->ways.at, (size_t)s->ways.count, sizeof *s->ways.at, by_phase);
-    s->totals = ho_alloc(&s->scope, (size_t)s->rows * cells * sizeof *s->totals);
+    s->totals = ho_alloc(s->scope, (size_t)s->rows * 2 * cells * sizeof *s->totals);
     s->lost = (struct departure){ .before = NONE, .worth = -INFINITY };
     if (s->problem.links_fail)
-        s->outlook = ho_outlook_open(&s->scope, s->truth, cells, 2 * s->rows);
+        s->outlook = ho_outlook_open(s->scope, s->truth, cells, 2 * s->rows);
 }
 
 /* The price of sending a message with that margin. */
 static double risk_mbit(const struct way *way, float margin_db)
 {
-    double short_db = way->latency.by_air && margin_db < SAFE_DB ? SAFE_DB - margin_db : 0;
+    double short_db = margin_db < way->safe_db ? way->safe_db - margin_db : 0;
 
     return margin_db >= 0 ? RISK_MBIT * short_db * short_db : INFINITY;
 }
@@ -289,7 +310,7 @@ static struct departure best_departure(struct search *s, const struct way *way, 
         struct departure own = { t,           *c,
                                  s->last[*c], worth - command_risk_mbit(s, way, *c, t),
                                  target,      is_short ? s->stays[*c].previous : NONE,
-                                 false };
+                                 false,       data_mbit(s, totals, *c) + s->stays[*c].mbit };
 
         worth = target == NONE ? own.worth : worth_in(s, &own, target);
         if (worth > most || (worth == most && *c < best.source)) {
@@ -310,14 +331,14 @@ static void depart(struct search *s, struct way *way, ho_time t)
 
     if (best.worth == -INFINITY)
         return;
-    HO_PUSH(&s->scope, way->flying, best);
+    HO_PUSH(s->scope, way->flying, best);
     if (best.back == NONE)
         return;
 
     struct departure other = best_departure(s, way, t, best.back);
 
     if (other.source != best.source)
-        HO_PUSH(&s->scope, way->flying, other);
+        HO_PUSH(s->scope, way->flying, other);
 }
 
 static void land(struct search *s, struct way *way, ho_time until)
@@ -348,11 +369,11 @@ static void land(struct search *s, struct way *way, ho_time until)
                 (departure->only != NONE && *c != departure->only))
                 continue;
             arrive(s, *c, bonus - access_risk_mbit(s, way, *c, departure->decided), departure,
-                   s->kept.count, t);
+                   s->kept.count, t, data_mbit(s, totals, *c));
             used |= s->last[*c] == s->kept.count;
         }
         if (used)
-            HO_PUSH(&s->scope, s->kept, *departure);
+            HO_PUSH(s->scope, s->kept, *departure);
     }
     if (way->landed && 2 * way->landed >= way->flying.count) {
         way->flying.count -= way->landed;
@@ -394,7 +415,10 @@ static void monitor(struct search *s, ho_time t)
                     total(totals, *c) + s->bonus[*c] - s->problem.price_mbit - FAILURE_MBIT;
 
                 if (worth > lost->worth)
-                    *lost = (struct departure){ t, *c, s->last[*c], worth, NONE, NONE, true };
+                    *lost = (struct departure){
+                        t,    *c,   s->last[*c], worth,
+                        NONE, NONE, true,        data_mbit(s, totals, *c) + s->stays[*c].mbit
+                    };
                 s->bonus[*c] = -INFINITY;
                 s->last[*c] = NONE;
             }
@@ -408,8 +432,9 @@ static void monitor(struct search *s, ho_time t)
 
         lost->only = NONE;
         if (s->busy_until[c] && ho_outlook_margins(&s->outlook, c, t, t).access_db >= 0) {
-            arrive(s, c, lost->worth - total(totals, c), lost, s->kept.count, t);
-            HO_PUSH(&s->scope, s->kept, *lost);
+            arrive(s, c, lost->worth - total(totals, c), lost, s->kept.count, t,
+                   data_mbit(s, totals, c));
+            HO_PUSH(s->scope, s->kept, *lost);
             lost->worth = -INFINITY;
         }
     }
@@ -443,7 +468,7 @@ static void renumber(int *places, int *departure)
 /* Histories soon merge, so what is left is little more than the handovers that will be made. */
 static void drop_dead_ends(struct search *s)
 {
-    int *places = ho_alloc(&s->scope, s->kept.count * sizeof *places);
+    int *places = ho_alloc(s->scope, s->kept.count * sizeof *places);
 
     each_history(s, places, mark);
     for (int i = s->kept.count - 1; i >= 0; i--)
@@ -457,7 +482,7 @@ static void drop_dead_ends(struct search *s)
         }
     s->kept.count = s->needed;
     each_history(s, places, renumber);
-    ho_free(&s->scope, places);
+    ho_free(s->scope, places);
 }
 
 static void trace_back(struct search *s, ho_time end)
@@ -473,9 +498,12 @@ static void trace_back(struct search *s, ho_time end)
 
     int at = s->last[cell];
 
-    s->schedule.worth_mbit = total(totals, cell) + s->bonus[cell];
-    if (!s->problem.last_cell && s->lost.worth > s->schedule.worth_mbit) {
-        s->schedule.worth_mbit = s->lost.worth;
+    double worth = total(totals, cell) + s->bonus[cell];
+
+    s->schedule.mbit = worth > -INFINITY ? data_mbit(s, totals, cell) + s->stays[cell].mbit : worth;
+    if (!s->problem.last_cell && s->lost.worth > worth) {
+        s->schedule.mbit = s->lost.mbit;
+        s->schedule.changes = 1;
         cell = s->lost.source;
         at = s->lost.before;
     }
@@ -485,60 +513,89 @@ static void trace_back(struct search *s, ho_time end)
         if (!departure->failed)
             HO_PUSH(&s->host->sim->scope, s->schedule.moves,
                     (struct ho_move){ departure->decided, departure->source + 1, cell + 1 });
+        s->schedule.changes++;
         cell = departure->source;
+    }
+}
+
+static void begin(struct search *s, ho_time now)
+{
+    int start = s->problem.cell - 1;
+
+    lay_out(s);
+    assert(s->layers.at);
+    s->filled = now / s->truth->sample_interval;
+    wake(s, start);
+    HO_EACH (layer, s->layers)
+        if (layer->first >= 0)
+            wake(s, layer->first);
+
+    struct totals totals = totals_at(s, now);
+
+    arrive(s, start, -total(totals, start),
+           &(struct departure){ .source = s->problem.previous - 1 }, NONE, now,
+           data_mbit(s, totals, start));
+}
+
+static void step(struct search *s, ho_time sampled, ho_time now)
+{
+    ho_time end = s->problem.end;
+
+    HO_EACH (way, s->ways) {
+        ho_time t = ho_later(sampled + way->phase, now);
+
+        HO_EACH (other, s->ways)
+            land(s, other, ho_earlier(t, end));
+        if (s->problem.links_fail && way == s->ways.at)
+            monitor(s, t);
+        if (t + way->latency.preparation + way->latency.interruption < end)
+            depart(s, way, t);
+        if (s->kept.count > 2 * s->needed + 4 * s->host->cell_count)
+            drop_dead_ends(s);
     }
 }
 
 static void search(void *argument)
 {
-    struct search *s = argument;
-    ho_time now = s->host->sim->queue.now, end = s->problem.end;
-    int start = s->problem.cell - 1;
-    ho_time interval = s->truth->sample_interval;
+    struct search *first = argument;
+    ho_time now = first->host->sim->queue.now, interval = first->truth->sample_interval;
 
-    lay_out(s);
-    assert(s->layers.at);
-    s->filled = now / interval;
-    wake(s, start);
-    HO_EACH (layer, s->layers)
-        if (layer->first >= 0)
-            wake(s, layer->first);
-    arrive(s, start, -total(totals_at(s, now), start),
-           &(struct departure){ .source = s->problem.previous - 1 }, NONE, now);
-    for (ho_time sampled = now - now % interval; sampled < end; sampled += interval)
-        HO_EACH (way, s->ways) {
-            ho_time t = ho_later(sampled + way->phase, now);
-
-            HO_EACH (other, s->ways)
-                land(s, other, ho_earlier(t, end));
-            if (s->problem.links_fail && way == s->ways.at)
-                monitor(s, t);
-            if (t + way->latency.preparation + way->latency.interruption < end)
-                depart(s, way, t);
-            if (s->kept.count > 2 * s->needed + 4 * s->host->cell_count)
-                drop_dead_ends(s);
-        }
-    HO_EACH (way, s->ways)
-        land(s, way, end);
-    trace_back(s, end);
+    for (struct search *s = first; s; s = s->next)
+        begin(s, now);
+    for (ho_time sampled = now - now % interval; sampled < first->problem.end; sampled += interval)
+        for (struct search *s = first; s; s = s->next)
+            step(s, sampled, now);
+    for (struct search *s = first; s; s = s->next) {
+        HO_EACH (way, s->ways)
+            land(s, way, s->problem.end);
+        trace_back(s, s->problem.end);
+    }
 }
 
-static void close_search(void *search)
+static void close_scope(void *scope)
 {
-    ho_scope_close(&((struct search *)search)->scope);
+    ho_scope_close(scope);
 }
 
 struct ho_schedule ho_optimum(struct ho_host *host, struct ho_truth *truth,
-                              const struct ho_problem *problem)
+                              const struct ho_problem *problem, struct ho_schedule *plain)
 {
-    struct ho_scope *scope = &host->sim->scope;
-    struct search *s = ho_alloc(scope, sizeof *s);
+    struct ho_scope *scope = ho_alloc(&host->sim->scope, sizeof *scope);
+    struct search priced = { .scope = scope, .host = host, .truth = truth, .problem = *problem },
+                  other = priced;
+
+    other.problem.no_data_mbit_per_s = other.problem.ping_pong_mbit = 0;
+    other.problem.links_fail = false;
+    if (plain &&
+        (problem->no_data_mbit_per_s > 0 || problem->ping_pong_mbit > 0 || problem->links_fail))
+        priced.next = &other;
 
     /* A model in Lua raises its errors in the run's scope, past this function. */
-    ho_defer(scope, close_search, s);
-    *s = (struct search){ .host = host, .truth = truth, .problem = *problem };
-    if (!ho_try(&s->scope, search, s))
-        ho_pass_on(scope, &s->scope.error);
-    close_search(s);
-    return s->schedule;
+    ho_defer(&host->sim->scope, close_scope, scope);
+    if (!ho_try(scope, search, &priced))
+        ho_pass_on(&host->sim->scope, &scope->error);
+    ho_scope_close(scope);
+    if (plain)
+        *plain = priced.next ? other.schedule : priced.schedule;
+    return priced.schedule;
 }

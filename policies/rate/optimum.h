@@ -25,10 +25,12 @@ struct ho_schedule {
         ho_time decided;
         int source, target;
     })
-    moves; /* the last first; one that starts elsewhere than expected follows a failure */
-    double worth_mbit; /* data less prices, plus a constant; minus infinity if there is no way */
+    moves;       /* the last first; one that starts elsewhere than expected follows a failure */
+    int changes; /* of cell: moves and failures */
+    double mbit; /* that the UE could receive; minus infinity if there is no way */
 };
 
-/* The moves are in the run's scope. */
+/* The moves are in the run's scope. `plain`, unless NULL, gets the best with `price_mbit` alone and
+ * links that never fail, from the same look at the channel. */
 struct ho_schedule ho_optimum(struct ho_host *host, struct ho_truth *truth,
-                              const struct ho_problem *problem);
+                              const struct ho_problem *problem, struct ho_schedule *plain);

@@ -250,10 +250,12 @@ DROP VIEW IF EXISTS hindsight_shares;
 CREATE VIEW hindsight_shares AS
 -- A row for each complete run that has a complete run of `hindsight` in its `world`. `changes` are
 -- its handovers and failures. With that many, no policy's mean rate exceeds `bound_mbps`: the least,
--- over those runs, of their rate plus their price for each change more than theirs. Where
+-- over those runs, of their rate, plus what they gave up for their other prices and for safe signalling
+-- (the metric `hindsight_forgone_mbps`), plus their price for each change more than theirs. Where
 -- `hindsight_share_exact` is 0, the run that gives the least was not exact, and this is an estimate.
 WITH frontier AS MATERIALIZED (
-  SELECT world, mean_rate_mbps AS rate_mbps, handovers + failures AS made,
+  SELECT world, handovers + failures AS made,
+         mean_rate_mbps + coalesce((SELECT value FROM metrics WHERE run = r.run AND name = 'hindsight_forgone_mbps'), 0) AS rate_mbps,
          (SELECT value FROM parameters WHERE run = r.run AND name = 'policy.hindsight.price_mbit') AS price_mbit,
          (SELECT value FROM metrics WHERE run = r.run AND name = 'hindsight_exact') AS exact
   FROM runs r JOIN summary USING (run) WHERE r.policy = 'hindsight' AND r.status = 'complete'),

@@ -5,21 +5,25 @@ enum { CELLS = 3, SAMPLES = 40, SAMPLE_MS = 100, GRID_MS = 50, END_MS = SAMPLES 
 #define WORTH \
     "SELECT mean_rate_mbps * duration_s - %g * (handovers + failures) FROM summary WHERE run = %d"
 #define PLAIN "no_data_mbit_per_s = 0, ping_pong_mbit = 0"
+#define FORGONE "SELECT value FROM metrics WHERE name = 'hindsight_forgone_mbps'"
 #define EXACT "SELECT value FROM metrics WHERE name = 'hindsight_exact'"
 
 struct small {
-    double mbps[CELLS][SAMPLES], price_mbit;
+    double mbps[CELLS][SAMPLES], price_mbit, no_data_mbit_per_s;
     int preparation_ms, execution_ms;
     bool known[CELLS][END_MS / GRID_MS];
     double best_mbit[CELLS][END_MS / GRID_MS];
 };
 
+/* With a reward for time with data, which differs from a price for time without by a constant. */
 static double data_mbit(const struct small *world, int cell, int from_ms, int to_ms)
 {
     double sum = 0;
 
     for (int t_ms = from_ms; t_ms < to_ms && t_ms < END_MS; t_ms += GRID_MS)
-        sum += world->mbps[cell][t_ms / SAMPLE_MS] * GRID_MS / 1000;
+        sum += (world->mbps[cell][t_ms / SAMPLE_MS] +
+                (world->mbps[cell][t_ms / SAMPLE_MS] > 0) * world->no_data_mbit_per_s) *
+               GRID_MS / 1000;
     return sum;
 }
 
@@ -45,10 +49,11 @@ static double brute_force(struct small *world, int cell, int t_ms)
 
 /* Each cell is alone on its channel, and a table turns its level into a whole number of Mbit/s.
  * In half the worlds each also gives nothing for a long while. */
-TEST_EACH(hindsight_equals_brute_force, 24)
+TEST_EACH(hindsight_equals_brute_force, 48)
 {
     struct ho_rng rng = ho_rng(_i, "test", 0, 0);
     struct small world = { .price_mbit = ho_between(&rng, 0, 0.6),
+                           .no_data_mbit_per_s = _i < 24 ? 0 : 30,
                            .preparation_ms = GRID_MS * (_i % 3),
                            .execution_ms = GRID_MS * (1 + _i / 3 % 2) };
     const char *cells = "";
@@ -56,7 +61,7 @@ TEST_EACH(hindsight_equals_brute_force, 24)
     for (int c = 0; c < CELLS; c++) {
         cells = format("%s cell { channel = %d, levels = {", cells, c);
         for (int k = 0; k < SAMPLES; k++) {
-            bool silent = _i >= 12 && (k + 5 * c + _i) % 37 > 4 + _i % 7;
+            bool silent = _i % 24 >= 12 && (k + 5 * c + _i) % 37 > 4 + _i % 7;
 
             world.mbps[c][k] = silent ? 0 : 1 + (double)(ho_random_bits(&rng) % 20);
             cells =
@@ -70,12 +75,96 @@ TEST_EACH(hindsight_equals_brute_force, 24)
          "local first = %s ue { cell = first }\n"
          "measurement { sample_ms = %d } link_failure { enabled = false }\n"
          "handover { preparation_ms = %d, execution_ms = %d }\n"
-         "simulation { duration_s = %g, policy = policy.hindsight { price_mbit = %.17g, " PLAIN
-         " } }",
+         "simulation { duration_s = %g, policy = policy.hindsight { price_mbit = %.17g, "
+         "no_data_mbit_per_s = %g, ping_pong_mbit = 0 } }",
          cells, SAMPLE_MS, world.preparation_ms, world.execution_ms, END_MS / 1000.0,
-         world.price_mbit);
-    ck_assert_double_eq_tol(number(WORTH, world.price_mbit, 1), brute_force(&world, 0, 0), 1e-5);
+         world.price_mbit, world.no_data_mbit_per_s);
+
+    double worth_mbit = number(WORTH, world.price_mbit, 1);
+    struct small plain = world;
+
+    plain.no_data_mbit_per_s = 0;
+    ck_assert_double_eq_tol(worth_mbit +
+                                world.no_data_mbit_per_s *
+                                    number("SELECT (1 - no_data_ratio) * duration_s FROM summary"),
+                            brute_force(&world, 0, 0), 1e-5);
+    ck_assert_double_eq_tol(worth_mbit + number(FORGONE) * END_MS / 1000, brute_force(&plain, 0, 0),
+                            1e-5);
     ck_assert_double_eq(number(EXACT), 1);
+}
+
+/* Each cell is alone on its channel, and its SINR is its level plus 100 dB. It gives 1 Mbit/s from
+ * -20 dB, which is below Qout, 10 from 0 dB, 30 from 20 dB and 100 from 30 dB. */
+static void play_cells(const char *first, const char *second, const char *prices, const char *more)
+{
+    play("carrier { bandwidth_mhz = 10, rsrp = 'wideband', noise_figure_db = 4, rate = rate.table {"
+         " points = { { -20, 0.1 }, { 0, 1 }, { 20, 3 }, { 30, 10 } } } }\n"
+         "local function steps(list) local levels = { { 0, list[1] - 100 } }\n"
+         " for i = 2, #list, 2 do levels[i] = { list[i], list[i - 1] - 100 }"
+         " levels[i + 1] = { list[i], list[i + 1] - 100 } end return levels end\n"
+         "local a = cell { channel = 0, levels = steps { %s } }\n"
+         "local b = cell { channel = 1, levels = steps { %s } }\n"
+         "local u = ue { cell = a } measurement { sample_ms = 10 }\n"
+         "handover { preparation_ms = 50, execution_ms = 40 }\n"
+         "simulation { duration_s = 10, policy = policy.hindsight { %s } } %s",
+         first, second, prices, more);
+}
+
+#define COUNTS "SELECT handovers, ping_pongs, failures FROM summary"
+
+static const struct {
+    const char *first, *second, *prices, *counts;
+} stories[] = {
+    /* Half a second in the second cell gains 45 Mbit, less 0.8 for the interruptions. */
+    { "10", "-5, 4, 35, 4.5, -5", "price_mbit = 10, " PLAIN, "2|1|0" },
+    { "10", "-5, 4, 35, 4.5, -30", "price_mbit = 10, no_data_mbit_per_s = 0", "0|0|0" },
+    { "10", "-5, 4, 35, 4.5, -5", "price_mbit = 10, ping_pong_mbit = 0", "0|0|0" },
+    /* A stay that is made long enough is no ping-pong. */
+    { "10", "-5, 4, 35, 4.5, -5", "price_mbit = 10, no_data_mbit_per_s = 0", "2|0|0" },
+    /* T310 outlasts a gap of 0.8 s, which loses 24 Mbit, or 400 more at the default price. */
+    { "25, 4, -30, 4.8, 25", "10", PLAIN, "0|0|0" },
+    { "25, 4, -30, 4.8, 25", "10", "", "2|0|0" },
+    /* It does not outlast 1.5 s below Qout, though data still passes. */
+    { "25, 4, -15, 5.5, 25", "10", PLAIN, "2|0|0" },
+    /* No handover can leave the first cell once the second can be reached. */
+    { "25, 4, -30", "-30, 4.5, 25", "", "0|0|1" },
+};
+
+TEST_EACH(hindsight_weighs_its_prices_and_the_link, HO_COUNT(stories))
+{
+    play_cells(stories[_i].first, stories[_i].second, stories[_i].prices, "");
+    ck_assert_str_eq(rows(COUNTS), stories[_i].counts);
+    ck_assert_double_eq(number("SELECT count(*) FROM handovers WHERE outcome <> 'success'"), 0);
+}
+
+/* The most data would come from leaving at 4 s, just as the source drops below Qout. */
+TEST(the_command_comes_in_the_last_sample_that_carries_it)
+{
+    play_cells("35, 4, -30", "10", "", "");
+    ck_assert_str_eq(rows("SELECT command_ms, outcome FROM handovers"), "3990|success");
+    ck_assert_double_eq(number(EXACT), 1);
+    ck_assert_double_eq_tol(number(FORGONE), (100 - 10) * 0.01 / 10, 1e-5);
+}
+
+TEST(access_waits_for_the_target)
+{
+    play_cells("-5", "-30, 4, 35", "", "handover { preamble_ms = 20 }");
+    ck_assert_str_eq(rows("SELECT command_ms, complete_ms FROM handovers"), "3980|4020");
+}
+
+/* The first plan stays in the first cell. */
+TEST(hindsight_plans_again_after_a_failure)
+{
+    play_cells("35", "10", "", "at(2, function() a:off() end) at(3.3, function() a:on() end)");
+    ck_assert_str_eq(rows(COUNTS), "1|0|1");
+    ck_assert_double_eq(number(EXACT), 0);
+}
+
+TEST(hindsight_plans_again_after_a_rejection)
+{
+    play_cells("10", "-30, 4, 35", "",
+               "at(3.9, function() b:off() end) at(4.1, function() b:on() end)");
+    ck_assert_str_eq(rows("SELECT outcome FROM handovers"), "rejected; success");
 }
 
 /* A scripted cell has every cell worked out at every look, though nobody hears it. */

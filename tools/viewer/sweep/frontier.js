@@ -17,10 +17,12 @@ view({ kind: 'sweep', order: 40, span: frontierSpan, follows: ['held', 'x', 'ser
   const series = seriesOf(points, apart);
 
   // At a price, hindsight's rate less that price for each change is the most there is. So each price
-  // gives a line that nothing lies above.
+  // gives a line that nothing lies above, once the rate that it gave up for its other prices is added.
+  const forgone = (/** @type {typeof points[0]} */ { setting }) => (sets[`${INDICATOR}hindsight_forgone_mbps`]
+    ? estimates(panel, 'hindsight_forgone_mbps', [setting])[0]?.mean ?? 0 : 0);
   const lines = sets[`${INDICATOR}hindsight_slope`] && policies.length ? points.filter(({ setting }) => setting.bound)
     .flatMap((point) => estimates(panel, 'hindsight_slope', [point.setting]).map(({ mean }) => (
-      (/** @type {number} */ changes) => point.mean + mean * (changes - point.changes.mean)))) : [];
+      (/** @type {number} */ changes) => point.mean + forgone(point) + mean * (changes - point.changes.mean)))) : [];
   const exact = sets[`${INDICATOR}hindsight_exact`]
     && estimates(panel, 'hindsight_exact', part.settings).every(({ mean }) => mean === 1);
   const x = intervalScale(points.map(({ changes }) => changes)), y = intervalScale(points);
