@@ -42,13 +42,13 @@ TEST(one_price_gives_a_bound_and_more_tighten_it)
     ck_assert_str_eq(rows(SHARES, "a3"), "4|14.8|0.865|1|1");
 }
 
-/* Each stay in cell 2 is now a ping-pong that does not pay, so hindsight makes no handover. */
+/* Any return is now a ping-pong, so hindsight stays in cell 2 from 2 s on, and gets 116 Mbit. */
 TEST(the_bound_does_not_depend_on_the_other_prices)
 {
     hosim(SWEEP
           "--policy none,hindsight policy.hindsight.price_mbit=10 simulation.ping_pong_ms=9000 "
           "policy.hindsight.ping_pong_mbit=100");
-    ck_assert_str_eq(rows(SHARES, "hindsight"), "0|12|0.833|10|1");
+    ck_assert_str_eq(rows(SHARES, "hindsight"), "1|13|0.892|10|1");
     ck_assert_str_eq(rows(SHARES, "none"), "0|12|0.833|10|1");
 }
 
