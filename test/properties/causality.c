@@ -21,7 +21,7 @@ static const char script[] =
     "15 } } end\n"
     "measurement { sample_ms = 100, period_ms = 100, filter_k = 0, error_db = 1 }\n"
     "simulation { duration_s = 40, policies = {\n"
-    "  policy.hindsight { price_mbit = 1 },\n"
+    "  policy.hindsight { price_mbit = 1, no_data_mbit_per_s = 0 },\n"
     "  policy.lua { decide = function(report) return (report.neighbours[1] or {}).cell end },\n"
     "  policy.partially_blind { train_s = 5, retrain_s = 5, rounds = 3, retry_ms = 200 },\n"
     "} }";

@@ -60,6 +60,7 @@ TEST(policies_see_only_what_a_network_could)
                      "policies/papers/blind/gap_oracle.c\n"
                      "policies/papers/blind/score.c\n"
                      "policies/papers/dense/teacher.c\n"
+                     "policies/rate/link_outlook.h\n"
                      "policies/rate/optimum.h\n"
                      "policies/rate/regret.c\n");
 }

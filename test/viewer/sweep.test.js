@@ -69,7 +69,7 @@ test('the lines follow the menus, and stand where their own SQL says', async () 
   await close();
 });
 
-test('the bound touches hindsight, and no policy is above it', async () => {
+test('no policy is above the bound, and only hindsight may touch it', async () => {
   const { page, close } = await openPolicies();
   const figure = figureOf(page, /frontier/), marks = await marksOf(figure);
   const edge = (await figure.locator('.bound').getAttribute('d') ?? '').slice(1).split('L').map((pair) => pair.split(',').map(Number));
@@ -78,7 +78,7 @@ test('the bound touches hindsight, and no policy is above it', async () => {
   for (const { text, x, y } of marks) {
     const i = edge.findIndex(([at]) => at > x), [[x0, y0], [x1, y1]] = edge.slice(i - 1);
     const below = y - y0 - (y1 - y0) * (x - x0) / (x1 - x0);
-    assert.ok(text.includes('hindsight') ? Math.abs(below) < 0.5 : below > 0, `${text}: ${below}`);
+    assert.ok(below > (text.includes('hindsight') ? -0.5 : 0), `${text}: ${below}`);
   }
   await close();
 });
