@@ -6,7 +6,7 @@ read_globals = {
   "carrier_aggregation", "dual_connectivity", "buildings", "terrain", "radio_map",
   "drx", "random_access", "rlc", "scheduler", "speed_scaling", "uplink", "trees", "trigger", "ue",
   "antenna", "area", "distribution", "fading", "layout", "mobility", "movement", "pathloss", "placement",
-  "policy", "rate", "shadowing", "traffic",
+  "policy", "prediction", "predictor", "rate", "shadowing", "traffic",
 }
 files["test/stories"] = {
   read_globals = {

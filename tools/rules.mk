@@ -62,6 +62,6 @@ bench: $(BUILD)/hosim $(if $(filter-out python features,$(or $(PART),all)),$(YAR
 paper-%: $(BUILD)/hosim $(BUILD)/bench/decide always
 	@tools/papers/$*.sh $(BUILD)
 
-# The two studies of doc/policies.md, likewise.
-leaderboard foresight: $(BUILD)/hosim always
+# The studies of doc/policies.md and doc/prediction.md, likewise.
+leaderboard foresight prediction: $(BUILD)/hosim always
 	@tools/papers/$@.sh $(BUILD)

@@ -8,6 +8,7 @@
 #include "models/network/sampling.h"
 #include "models/network/ue.h"
 #include "models/rrc/admission.h"
+#include "models/rrc/predictor_host.h"
 #include "models/rrc/secondary.h"
 
 enum { USUAL_DURATION_S = 60 };
@@ -151,6 +152,7 @@ void ho_network_prepare(struct ho_network *network, struct ho_stand_in agent)
     ho_mac_prepare(&network->mac, has_fluids(scenario));
     ho_handover_prepare(&network->ran);
     ho_policy_prepare(&network->ran, agent);
+    ho_predictor_prepare(&network->ran);
     ho_sampling_prepare(network);
     for (int i = 0; i < scenario->ues.count; i++)
         ho_ue_start(&network->stacks[i]);
@@ -180,4 +182,6 @@ void ho_network_finish(struct ho_network *network)
         if (!network->stacks[i].gone)
             ho_ue_finish(&network->stacks[i], false);
     ho_policy_finish(&network->ran);
+    if (network->ran.predictor_host)
+        ho_prediction_finish(&network->ran);
 }

@@ -7,6 +7,7 @@
 #include "models/phy/beam_interference.h"
 #include "models/rrc/ltm.h"
 #include "models/rrc/measurement_trace.h"
+#include "models/rrc/predictor_host.h"
 #include "models/rrc/secondary.h"
 #include "models/traffic/vicinity.h"
 
@@ -258,10 +259,12 @@ static void tick(struct ho_timer *timer)
     struct ho_scenario *scenario = &network->scenario;
     enum { FAR = 32 }; /* few UEs are unfinished */
     bool samples = ho_heard(network->ran.outlets.sample),
-         measurements = ho_heard(network->ran.outlets.measurement);
+         measurements = ho_heard(network->ran.outlets.measurement),
+         predicts = network->ran.predictor_host;
 
     ho_in_parallel(&scenario->threads, network->present.count,
-                   10 * (int64_t)network->radio.tracked_count, begin_tick, network);
+                   (predicts ? 200 : 10) * (int64_t)network->radio.tracked_count, begin_tick,
+                   network);
     for (int i = 0; i < network->present.count; i++) {
         struct ho_rrc *rrc = &network->present.at[i]->rrc;
 
@@ -273,6 +276,8 @@ static void tick(struct ho_timer *timer)
             ho_publish_sample(rrc);
         if (measurements)
             ho_l3_publish(rrc);
+        if (predicts)
+            ho_predictor_publish(rrc);
         if (network->unfinished[i])
             ho_meas_evaluate(rrc);
     }

@@ -1,11 +1,14 @@
 #include "models/rrc/l3_filter.h"
 
+#include "models/rrc/predictor_host.h"
 #include "models/rrc/rrc.h"
 
 void ho_l3_lay_out(struct ho_rrc *rrc, struct ho_slab *slab)
 {
     for (int q = 0; q < HO_QUANTITIES; q++)
         rrc->l3.filtered[q] = ho_carve(slab, ho_padded_count(rrc->ran->radio), sizeof(float));
+    if (rrc->ran->predictor_host)
+        ho_predictor_lay_out(rrc, slab);
 }
 
 void ho_l3_forget(struct ho_rrc *rrc, int index)
@@ -13,14 +16,14 @@ void ho_l3_forget(struct ho_rrc *rrc, int index)
     rrc->phy->l1.raw_dbm[index] = NAN;
     for (int q = 0; q < HO_QUANTITIES; q++)
         rrc->l3.filtered[q][index] = NAN;
+    if (rrc->l3.prediction)
+        rrc->l3.prediction->cells[index] = (struct ho_predicted_cell){ 0 };
 }
 
-/* The first value seeds the filter, and so does the first after the signal was lost. */
 HO_INLINE void filter(float *filtered, const ho_lanes value, float weight, int count)
 {
     HO_EACH_LANE (i) {
-        float old = filtered[i], blend = old + weight * (value[i] - old);
-        float next = ((old > -INFINITY) & (weight < 1)) ? blend : value[i];
+        float old = filtered[i], next = ho_l3_next(old, value[i], weight);
 
         filtered[i] = i < count ? next : old;
     }
@@ -71,9 +74,12 @@ HO_VECTOR void ho_l3_tick(struct ho_rrc *rrc, int thread)
     HO_EACH (layer, rrc->ran->scenario->layers) {
         const struct ho_carrier *carrier = &(*layer)->carrier;
         int first = (*layer)->first_tracked, end = first + (*layer)->tracked_count;
+        bool each_period = !measurement->gaps || carrier == gaps->home || !gaps->home ||
+                           (rrc->secondaries && ho_receives_on(rrc, carrier));
 
-        if (!measurement->gaps || carrier == gaps->home || !gaps->home ||
-            (rrc->secondaries && ho_receives_on(rrc, carrier)))
+        if (each_period && rrc->l3.prediction)
+            ho_predictor_tick(rrc, *layer, thread);
+        else if (each_period)
             measure(rrc, *layer, measurement->filter_weight[carrier->fr2], thread);
         else if (ho_pcell(rrc) ? !(gaps->open && ho_meas_covers(rrc, carrier))
                                : ho_gaps_lapsed(rrc, carrier))
@@ -90,6 +96,18 @@ HO_VECTOR void ho_l3_tick(struct ho_rrc *rrc, int thread)
     if (gaps->open)
         gaps->served_until = ho_rrc_now(rrc);
     apply_s_measure(rrc);
+    if (rrc->l3.prediction)
+        ho_prediction_score(rrc);
+}
+
+float ho_l3_actual_dbm(const struct ho_rrc *rrc, int index)
+{
+    const struct ho_ue_prediction *prediction = rrc->l3.prediction;
+
+    return prediction && prediction->cells[index].next_tick >= ho_present_tick(rrc->ran) &&
+                   prediction->cells[index].ticks
+               ? prediction->cells[index].dbm[HO_ACTUAL]
+               : rrc->l3.filtered[HO_RSRP][index];
 }
 
 void ho_l3_publish(const struct ho_rrc *rrc)

@@ -30,8 +30,9 @@ struct ho_ran {
     struct ho_rrc **ues;           /* in order of id */
     struct ho_cell_context *cells; /* likewise */
     struct ho_policy_host *policy_host;
-    int least_antennas; /* of any UE */
-    int64_t attempts;   /* so far */
+    struct ho_predictor_host *predictor_host; /* usually NULL */
+    int least_antennas;                       /* of any UE */
+    int64_t attempts;                         /* so far */
     struct ho_attempt *spare_attempts;
     struct ho_change *spare_changes;
     struct {

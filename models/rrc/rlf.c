@@ -319,7 +319,7 @@ static void step(struct ho_rrc *rrc, enum ho_link_event event)
 static bool meets_reference_a3(const struct ho_rrc *rrc)
 {
     const struct ho_cell *serving = ho_pcell(rrc);
-    const float *filtered = rrc->l3.filtered[HO_RSRP];
+    const float *dbm = ho_tracked_dbm(rrc->phy);
     double bar_db = settings(rrc)->reference_a3_db + ho_cell_offset_db(serving);
 
     for (int s = 0; s < rrc->ran->radio->tracked_count; s++) {
@@ -328,11 +328,12 @@ static bool meets_reference_a3(const struct ho_rrc *rrc)
         if (!cell || cell == serving || cell->carrier->scg_only)
             continue;
 
-        const float *dbm = cell->carrier == serving->carrier && !isnan(filtered[s])
-                               ? filtered
-                               : ho_tracked_dbm(rrc->phy);
+        int own = ho_pcell_link(rrc)->index;
+        float lead_db = cell->carrier == serving->carrier && !isnan(ho_l3_actual_dbm(rrc, s))
+                            ? ho_l3_actual_dbm(rrc, s) - ho_l3_actual_dbm(rrc, own)
+                            : dbm[s] - dbm[own];
 
-        if (dbm[s] - dbm[ho_pcell_link(rrc)->index] + ho_cell_offset_db(cell) > bar_db)
+        if (lead_db + ho_cell_offset_db(cell) > bar_db)
             return true;
     }
     return false;

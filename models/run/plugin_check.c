@@ -10,6 +10,7 @@
 #include "models/l2/scheduler/scheduler.h"
 #include "models/phy/rate/rate.h"
 #include "models/policy/policy.h"
+#include "models/policy/predictor.h"
 #include "models/traffic/tcp/congestion/congestion.h"
 #include "models/traffic/traffic.h"
 
@@ -102,6 +103,17 @@ static const char *policy_lacks(const void *descriptor)
     return NULL;
 }
 
+static const char *predictor_lacks(const void *descriptor)
+{
+    const struct ho_predictor_model *model = descriptor;
+
+    if (!model->train != !model->load)
+        return "both `train` and `load`, or neither";
+    if (model->load && !STARTS_WITH(&model->module, HO_LEARNED_PREDICTOR_PARAMS))
+        return "parameters that start with HO_LEARNED_PREDICTOR_PARAMS";
+    return model->predict ? NULL : "`predict`";
+}
+
 static const char *rate_lacks(const void *descriptor)
 {
     return ((const struct ho_rate_model *)descriptor)->rate ? NULL : "`rate`";
@@ -143,6 +155,7 @@ static const struct contract {
     { "pathloss", "ho_pathloss_model", pathloss_lacks },
     { "placement", "ho_module", maker_lacks },
     { "policy", "ho_policy_model", policy_lacks },
+    { "predictor", "ho_predictor_model", predictor_lacks },
     { "rate", "ho_rate_model", rate_lacks },
     { "scheduler", "ho_scheduler_model", scheduler_lacks },
     { "shadowing", "ho_shadowing_model", shadowing_lacks },

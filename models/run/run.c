@@ -2,10 +2,12 @@
 
 #include "core/lua/script.h"
 #include "models/channel/replay.h"
+#include "models/rrc/predictor_host.h"
 #include "models/run/run_key.h"
 #include "models/run/trained_settings.h"
 #include "models/run/training.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -133,6 +135,36 @@ static const struct ho_policy_model *policy_of(const struct ho_run *run)
     return ho_module_of(run->sim.scenario->simulation->policy);
 }
 
+struct ho_learned *ho_run_learner(const struct ho_run *run)
+{
+    void *predictor = ho_learned_predictor(&run->network.ran);
+
+    return predictor ? predictor : (void *)run->sim.scenario->simulation->policy;
+}
+
+struct ho_phrase ho_run_learner_name(const struct ho_run *run)
+{
+    const struct ho_module *module = ho_module_of(ho_run_learner(run));
+    struct ho_phrase name = ho_module_path(module);
+
+    if (module == &policy_of(run)->module)
+        snprintf(name.text, sizeof name.text, "%s", module->name);
+    return name;
+}
+
+static void check_predictor(struct ho_run *run)
+{
+    const struct ho_prediction *prediction = ho_script_section(&run->sim, &ho_prediction_module);
+
+    if (prediction->predictor && run->backend != &native)
+        ho_refuse(&run->sim, prediction, "a predictor cannot run in %s, whose UEs do the measuring",
+                  run->sim.scenario->other_simulator);
+    if (ho_learned_predictor(&run->network.ran) && policy_of(run)->load)
+        ho_refuse(&run->sim, prediction,
+                  "%s and policy.%s are both learned, and a run can have only one model",
+                  ho_run_learner_name(run).text, policy_of(run)->module.name);
+}
+
 /* A log of the serving cell alone shows each cell only once the real network has chosen it. */
 static void check_for_neighbours(struct ho_run *run, bool policy_chosen)
 {
@@ -162,7 +194,9 @@ static void prepare(void *argument)
         choose_policy(sim, run->sim.scenario->simulation, job->options->policy);
     run->backend->prepare(&run->network, job->options->agent);
     check_for_neighbours(run, job->options->policy != NULL);
-    run->untaught = !job->options->agent.self && policy_of(run)->load;
+    check_predictor(run);
+    run->untaught = (!job->options->agent.self && policy_of(run)->load) ||
+                    ho_learned_predictor(&run->network.ran);
     check_for_oversights(run, job->options->policy != NULL);
     run->key = ho_run_key(sim);
     if ((policy_of(run)->is_outside || run->backend != &native) &&
@@ -230,19 +264,25 @@ static void teach(void *argument)
     const struct ho_knowledge *knowledge = job->knowledge;
     const struct ho_policy_model *policy = policy_of(job->run);
     struct ho_sim *sim = &job->run->sim;
+    struct ho_ran *ran = &job->run->network.ran;
+    const struct ho_learned *learner = ho_run_learner(job->run);
 
-    if (strcmp(knowledge->policy, policy->module.name) != 0)
-        ho_raise(&sim->scope, HO_BAD_INPUT, "%s: a model for policy.%s, not policy.%s",
-                 knowledge->source, knowledge->policy, policy->module.name);
+    if (strcmp(knowledge->policy, ho_run_learner_name(job->run).text) != 0)
+        ho_raise(&sim->scope, HO_BAD_INPUT, "%s: a model for %s%s, not %s", knowledge->source,
+                 strchr(knowledge->policy, '.') ? "" : "policy.", knowledge->policy,
+                 ho_module_path(ho_module_of(learner)).text);
     if (sim->seed >= HO_FIRST_TRAINING_SEED)
         ho_refuse(sim, sim->scenario->simulation, "seeds from %d up are kept for training",
                   HO_FIRST_TRAINING_SEED);
-    if (((const struct ho_learned *)sim->scenario->simulation->policy)->model)
+    if (learner->model)
         ho_adopt_settings(job->run, knowledge);
     ho_inherit_files(job->run, knowledge);
-    ho_policy_start(&job->run->network.ran);
-    policy->load(sim->scenario->simulation->policy, ho_policy_interface(&job->run->network.ran),
-                 knowledge);
+    if (ho_learned_predictor(ran))
+        ho_predictor_load(ran, knowledge);
+    else {
+        ho_policy_start(ran);
+        policy->load(sim->scenario->simulation->policy, ho_policy_interface(ran), knowledge);
+    }
     HO_EACH (figure, knowledge->figures)
         if (isnan(figure->step)) {
             char *name = ho_format(&sim->scope, "%s", figure->name);
@@ -267,8 +307,8 @@ static void advance(void *argument)
     int events = 0;
 
     if (job->run->untaught)
-        ho_raise(&sim->scope, HO_FAILED, "policy.%s has not been given a model",
-                 policy_of(job->run)->module.name);
+        ho_raise(&sim->scope, HO_FAILED, "%s has not been given a model",
+                 ho_module_path(ho_module_of(ho_run_learner(job->run))).text);
     if (!sim->started) {
         sim->started = true;
         job->run->backend->start(&job->run->network);

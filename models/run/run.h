@@ -49,7 +49,7 @@ struct ho_run {
     uint64_t setting;   /* equal for runs that differ only in their seed */
     uint64_t world_key; /* equal for runs that differ only in their policy */
 
-    bool untaught; /* its policy is a learned one, and awaits ho_run_teach */
+    bool untaught; /* its policy or predictor is a learned one, and awaits ho_run_teach */
 
     /* What was published before anyone could listen. */
     HO_LIST(struct ho_early {
@@ -66,7 +66,12 @@ struct ho_run *ho_run_open(const struct ho_run_options *options, struct ho_error
 bool ho_run_listen(struct ho_run *run, const struct ho_topic *topic, ho_listener *listener,
                    void *context);
 
-/* Gives a learned policy its model, which must outlast the run. traces/store/model.h gets one. */
+/* What a model is for: the run's predictor if that is a learned one, and else its policy. The name
+ * is the model's for it: a policy's own, or such as "predictor.trees". */
+struct ho_learned *ho_run_learner(const struct ho_run *run);
+struct ho_phrase ho_run_learner_name(const struct ho_run *run);
+
+/* Gives the learner its model, which must outlast the run. traces/store/model.h gets one. */
 struct ho_knowledge;
 bool ho_run_teach(struct ho_run *run, const struct ho_knowledge *knowledge);
 

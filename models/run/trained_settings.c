@@ -59,7 +59,7 @@ static void adopt(struct ho_run *run, const struct ho_knowledge *knowledge,
         ho_raise(&sim->scope, HO_BAD_ARGUMENT,
                  "%s=%s: %s was trained with it %s%s; to change it, train again", override->name,
                  override->value, knowledge->source, text ? "at " : "unset", text ? text : "");
-    if (!assign(param, (char *)run->sim.scenario->simulation->policy + param->offset, value))
+    if (!assign(param, (char *)ho_run_learner(run) + param->offset, value))
         ho_raise(&sim->scope, HO_BAD_INPUT, "%s: the model has no sound value of %s",
                  knowledge->source, record->name);
     record->value = value;
@@ -69,7 +69,9 @@ void ho_adopt_settings(struct ho_run *run, const struct ho_knowledge *knowledge)
 {
     struct ho_scope *scope = &run->sim.scope;
     const struct ho_policy_model *policy = ho_module_of(run->sim.scenario->simulation->policy);
-    const char *prefix = ho_format(scope, "policy.%s.", policy->module.name);
+    const struct ho_module *module = ho_module_of(ho_run_learner(run));
+    const char *adjustable = module == &policy->module ? policy->adjustable : NULL;
+    const char *prefix = ho_format(scope, "%s.", ho_module_path(module).text);
     const char *map_seed = fact(knowledge, "map_seed");
 
     HO_EACH (early, run->early) {
@@ -79,11 +81,9 @@ void ho_adopt_settings(struct ho_run *run, const struct ho_knowledge *knowledge)
             strncmp(record->name, prefix, strlen(prefix)) != 0)
             continue;
 
-        const struct ho_param *param =
-            ho_param_find(&policy->module, record->name + strlen(prefix));
+        const struct ho_param *param = ho_param_find(module, record->name + strlen(prefix));
 
-        if (strcmp(param->name, "model") != 0 &&
-            ho_choice_find(policy->adjustable, param->name) < 0)
+        if (strcmp(param->name, "model") != 0 && ho_choice_find(adjustable, param->name) < 0)
             adopt(run, knowledge, param, record);
     }
     if (map_seed && strcmp(map_seed, HO_EACH_SEED) != 0 &&

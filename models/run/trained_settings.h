@@ -8,6 +8,6 @@
 /* The `map_seed` of a model that was trained without a pinned one. */
 #define HO_EACH_SEED "each seed"
 
-/* Gives the run's policy the model's value of each parameter that is not `adjustable`, and amends
+/* Gives the run's learner the model's value of each parameter that is not `adjustable`, and amends
  * the trace's record of it. Refuses an override that says otherwise. */
 void ho_adopt_settings(struct ho_run *run, const struct ho_knowledge *knowledge);

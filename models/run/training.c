@@ -2,6 +2,7 @@
 
 #include "core/lua/script.h"
 #include "models/rrc/policy_host.h"
+#include "models/rrc/predictor_host.h"
 #include "models/run/trained_settings.h"
 
 #include <stdlib.h>
@@ -88,6 +89,16 @@ static struct ho_run *open_run(const struct training *training, struct ho_scope 
     return run;
 }
 
+static void end_episode(struct training *training)
+{
+    struct ho_sim *sim = &training->teacher->sim;
+
+    ho_heed_stop(&sim->scope, sim->stop);
+    training->simulated_s += ho_to_seconds(training->episode->sim.queue.now);
+    ho_run_close(training->episode);
+    training->episode = NULL;
+}
+
 static void play(struct ho_trainer *trainer, const struct ho_episode *episode)
 {
     struct training *training = HO_OWNER(trainer, struct training, trainer);
@@ -105,10 +116,7 @@ static void play(struct ho_trainer *trainer, const struct ho_episode *episode)
                       episode->overrides[i].name, sim->path);
     if (!ho_run_until(training->episode, ho_seconds(episode->duration_s)))
         ho_pass_on(&sim->scope, ho_run_error(training->episode));
-    ho_heed_stop(&sim->scope, sim->stop);
-    training->simulated_s += ho_to_seconds(training->episode->sim.queue.now);
-    ho_run_close(training->episode);
-    training->episode = NULL;
+    end_episode(training);
 }
 
 static void episode(struct ho_trainer *trainer, const struct ho_policy_model *agent,
@@ -117,6 +125,55 @@ static void episode(struct ho_trainer *trainer, const struct ho_policy_model *ag
     void *policy = trainer->host->sim->scenario->simulation->policy;
 
     play(trainer, &(struct ho_episode){ agent, policy, .duration_s = duration_s });
+}
+
+static void choose_seeds(struct training *training, struct ho_learned *learner)
+{
+    if (learner->model)
+        ho_refuse(&training->teacher->sim, learner,
+                  "training starts from nothing, so %s.model must be unset",
+                  ho_module_path(ho_module_of(learner)).text);
+    learner->training_seed = 1 + (learner->training_seed - 1 + training->shift) % HO_TRAINING_SETS;
+    training->first_seed = HO_FIRST_TRAINING_SEED + (learner->training_seed - 1) * SEEDS_A_SET;
+}
+
+/* Plays a run until it ends, or there are that many lessons. */
+static void gather_lessons(struct training *training, struct ho_lessons *lessons, int wanted)
+{
+    struct ho_sim *sim = &training->teacher->sim;
+    struct ho_run *run = training->episode =
+        open_run(training, &sim->scope, training->first_seed + training->episodes++,
+                 &(struct ho_episode){ 0 });
+    const struct ho_scenario *scenario = run->sim.scenario;
+
+    ho_run_listen(run, &ho_input_topic, note_file, training->trainer.knowledge);
+    if (!ho_learned_predictor(&run->network.ran))
+        ho_refuse(sim, ho_run_learner(training->teacher),
+                  "every training seed must have this predictor");
+    run->untaught = false;
+    run->network.ran.predictor_host->lessons = lessons;
+    for (ho_time until = 0;
+         until <= scenario->end && lessons->list.count < wanted && !(sim->stop && *sim->stop);
+         until += scenario->period)
+        if (!ho_run_until(run, until))
+            ho_pass_on(&sim->scope, ho_run_error(run));
+    if (lessons->list.count > wanted)
+        lessons->list.count = wanted;
+    end_episode(training);
+}
+
+static void call_predictor(void *argument)
+{
+    struct training *training = argument;
+    struct ho_ran *ran = &training->teacher->network.ran;
+    const struct ho_learned_predictor *predictor = ho_learned_predictor(ran);
+    struct ho_lessons *lessons = ho_alloc(&ran->sim->scope, sizeof *lessons);
+
+    lessons->scope = &ran->sim->scope;
+    choose_seeds(training, ho_run_learner(training->teacher));
+    for (int64_t i = 1; i <= predictor->episodes; i++)
+        gather_lessons(training, lessons, (int)(predictor->examples * i / predictor->episodes));
+    ho_predictor_train(ran, lessons, training->trainer.knowledge);
 }
 
 static void call_policy(void *argument)
@@ -130,13 +187,8 @@ static void call_policy(void *argument)
         ho_raise(&ran->sim->scope, HO_BAD_INPUT,
                  "policy.%s learns nothing; choose a learned policy with --policy",
                  model->module.name);
-    if (policy->model)
-        ho_refuse(ran->sim, policy,
-                  "training starts from nothing, so policy.%s.model must be unset",
-                  model->module.name);
+    choose_seeds(training, policy);
     ho_policy_start(ran);
-    policy->training_seed = 1 + (policy->training_seed - 1 + training->shift) % HO_TRAINING_SETS;
-    training->first_seed = HO_FIRST_TRAINING_SEED + (policy->training_seed - 1) * SEEDS_A_SET;
     training->trainer.host = ho_policy_interface(ran);
     if (training->job)
         training->job->run(policy, &training->trainer, training->job->context);
@@ -156,7 +208,8 @@ static void note_parameter(void *context, const void *record)
     if (!value->text && strtod(text, NULL) != value->number)
         text = ho_format(&knowledge->scope, "%.17g", value->number);
     if ((value->text || isfinite(value->number)) &&
-        (!strchr(parameter->name, '.') || !strncmp(parameter->name, "policy.", strlen("policy."))))
+        (!strchr(parameter->name, '.') || !strncmp(parameter->name, "policy.", strlen("policy.")) ||
+         !strncmp(parameter->name, "predictor.", strlen("predictor."))))
         ho_know_fact(knowledge, parameter->name, text);
 }
 
@@ -191,11 +244,14 @@ static void train(void *argument)
 
     training->teacher =
         open_run(training, &knowledge->scope, HO_FIRST_TRAINING_SEED, &(struct ho_episode){ 0 });
-    knowledge->policy = ((const struct ho_module *)ho_module_of(
-                             training->teacher->sim.scenario->simulation->policy))
-                            ->name;
+    knowledge->policy =
+        ho_format(&knowledge->scope, "%s", ho_run_learner_name(training->teacher).text);
     knowledge->source = "the model just trained";
-    if (!ho_try(&training->teacher->sim.scope, call_policy, training))
+
+    bool of_predictor = !training->job && ho_learned_predictor(&training->teacher->network.ran);
+
+    if (!ho_try(&training->teacher->sim.scope, of_predictor ? call_predictor : call_policy,
+                training))
         ho_pass_on(&knowledge->scope, ho_run_error(training->teacher));
     note_provenance(training);
 }

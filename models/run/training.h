@@ -1,5 +1,5 @@
-/* Trains a learned policy on its scenario, with seeds that no run is ever scored on. A map_seed
- * that the scenario pins is kept. The same options always give the same model. */
+/* Trains a learned policy or predictor on its scenario, with seeds that no run is ever scored on. A
+ * map_seed that the scenario pins is kept. The same options always give the same model. */
 #pragma once
 
 #include "models/policy/trained_model.h"

@@ -47,6 +47,9 @@ static const struct {
     int runs;
 } cases[] = {
     /* Passes over UEs and cells. */
+    { RUN("tr38744.lua") "ues=600 simulation.duration_s=3 prediction.predictor=tcn "
+                         "predictor.tcn.examples=500 predictor.tcn.episodes=1 --trace summary",
+      1 },
     { RUN("bench/metropolis.lua") "sites=150 ues=6000 simulation.duration_s=1 --trace summary", 1 },
     { RUN("papers/dense.lua") "simulation.duration_s=6", 1 },
     { "hosim run crowd.lua --trace full" STUDY, 1 },

@@ -6,12 +6,13 @@
 #define LIBRARY "\"$(dirname \"$(command -v hosim)\")/libhosim.a\""
 
 /* The folders, lowest first. Each may use only those before it. */
-#define RANKS                                                                                    \
-    "core/base core/event core/module core/lua core/numeric "                                    \
-    "models/config models/geometry models/input models/distribution models/channel models/phy "  \
-    "models/l2 "                                                                                 \
-    "models/traffic models/policy models/rrc models/network models/run "                         \
-    "policies/ml policies/classic policies/rate policies/son policies/papers policies/external " \
+#define RANKS                                                                                      \
+    "core/base core/event core/module core/lua core/numeric "                                      \
+    "models/config models/geometry models/input models/distribution models/channel models/phy "    \
+    "models/l2 "                                                                                   \
+    "models/traffic models/policy models/rrc models/network models/run "                           \
+    "policies/ml policies/prediction policies/classic policies/rate policies/son policies/papers " \
+    "policies/external "                                                                           \
     "traces/store traces/query traces/study traces/report tools"
 
 /* Of the file `uses`, with a user and what it uses on each line, the lines that go against the

@@ -35,7 +35,7 @@ static const struct argp parser = {
                                       { 0 } },
     .parser = parse,
     .children = (const struct argp_child[]){ { .argp = &scenario_parser }, { 0 } },
-    .doc = "Train a learned policy on a scenario, and keep the model.\v"
+    .doc = "Train a learned policy or predictor on a scenario, and keep the model.\v"
            "It trains on seeds that no run may use, and keeps a pinned map_seed. "
            "policy.P.training_seed chooses other ones.\n\n"
            "Example:\n"
@@ -64,10 +64,14 @@ static int train(struct arguments *arguments)
         HO_EACH (figure, knowledge->figures)
             if (isnan(figure->step) && !isnan(figure->value))
                 printf("  %-36s %.6g\n", figure->name, figure->value);
-        printf("Trained %s in %s. Use it with --policy %s %s\n", knowledge->policy,
-               time_since(started_s).text, knowledge->policy,
-               shell_word(scope, ho_format(scope, "policy.%s.model=%s", knowledge->policy,
-                                           arguments->output)));
+
+        const char *dot = strchr(knowledge->policy, '.'); /* as in predictor.trees */
+
+        printf("Trained %s in %s. Use it with %s%s %s\n", knowledge->policy,
+               time_since(started_s).text, dot ? "prediction.predictor=" : "--policy ",
+               dot ? dot + 1 : knowledge->policy,
+               shell_word(scope, ho_format(scope, "%s%s.model=%s", dot ? "" : "policy.",
+                                           knowledge->policy, arguments->output)));
     }
     ho_knowledge_free(knowledge);
     return error.status == HO_OK ? HO_OK : report_error(&error);

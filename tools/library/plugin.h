@@ -12,5 +12,6 @@
 #include "models/network/layout/layout.h"
 #include "models/network/placement/placement.h"
 #include "models/phy/rate/rate.h"
+#include "models/policy/predictor.h"
 #include "models/traffic/tcp/congestion/congestion.h"
 #include "models/traffic/traffic.h"

@@ -244,19 +244,14 @@ struct ho_knowledge *ho_model_load(const char *path, struct ho_error *error)
     return NULL;
 }
 
-static const struct ho_learned *learned(const struct ho_run *run)
-{
-    return (const struct ho_learned *)run->sim.scenario->simulation->policy;
-}
-
 const char *ho_model_path(const struct ho_run *run)
 {
-    return learned(run)->model;
+    return ho_run_learner(run)->model;
 }
 
 bool ho_model_follows_seed(const struct ho_run *run)
 {
-    return learned(run)->train_each_seed && !ho_model_path(run);
+    return ho_run_learner(run)->train_each_seed && !ho_model_path(run);
 }
 
 struct ho_knowledge *ho_model_for(const struct ho_run *run, const struct ho_run_options *options,

@@ -25,7 +25,7 @@ const char *ho_model_path(const struct ho_run *run);
 
 /* What to tell the user in that case. */
 #define HO_TRAINS_FIRST \
-    "the policy has no `model`, so it first trains on seeds of its own; `hosim train` keeps one"
+    "no `model` is given, so it first trains on seeds of its own; `hosim train` keeps one"
 
 /* Whether runs that differ only in their seed have different models. */
 bool ho_model_follows_seed(const struct ho_run *run);
