@@ -14,6 +14,7 @@ end
 local sound = choice("profile", "paper", "sound") == "sound"
 local dominant = choice("layout", "balanced", "5g") == "5g"
 local long = choice("training", "short", "long") == "long"
+local tuned = choice("variant", "faithful", "tuned") == "tuned"
 local train_each_seed = param("train_each_seed", false)
 local files_route = param("files_route", true)
 local speed_mps = param("speed_kmh", 100) / 3.6
@@ -130,8 +131,23 @@ local function learner(settings)
   return settings
 end
 
+-- Not the paper's: the settings that `make paper-uav-search` found. They train on whole flights.
+local TUNED = {
+  qlearning = { bin_m = 4612, reward_mbps = 15, learning_rate = 0.1915, discount = 0.3, handover_cost = 0.463 },
+  prqf = { bin_m = 3911, reward_mbps = 25, learning_rate = 0.1165, discount = 0.7632, threshold = 0.7318 },
+}
+
+local function tabular(name)
+  if not tuned then
+    return policy[name](learner {})
+  end
+  local settings = TUNED[name]
+  settings.reward, settings.episodes, settings.train_each_seed = "rate", 8, train_each_seed
+  return policy[name](settings)
+end
+
 simulation {
   duration_s = 1376,
   policy = a3,
-  policies = { policy.qlearning(learner {}), policy.dqn(learner { gain_mbps = 20 }), policy.prqf(learner {}) },
+  policies = { tabular("qlearning"), policy.dqn(learner { gain_mbps = 20 }), tabular("prqf") },
 }

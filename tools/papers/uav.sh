@@ -28,7 +28,14 @@ for axis in threshold=0.5,0.6,0.9,0.95 boosting_rate=0.01,0.3 rounds=100,1000 le
     study options --policy prqf policy.prqf.$axis
 done
 show options options
-for trace in main options; do report $trace.db; done
+
+# The tuned variant, on seeds that its search never ran: in the world that it was tuned for, and in three others.
+for world in speed_kmh=100,120 layout=5g profile=sound; do
+    study variants $world --first-seed 101 --policy a3
+    study variants $world --first-seed 101 --policy qlearning,prqf variant=faithful,tuned
+done
+show variants variants
+for trace in main options variants; do report $trace.db; done
 
 printf '\nTable 6: the cost of the four flights, on one thread\n'
 decide "$scenario" ${policies//,/ } | tee table6_cost.txt

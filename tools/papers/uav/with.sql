@@ -1,4 +1,4 @@
--- `flights` is a row a run, with its cut in handovers from A3's in the same world and on the same seed.
+-- `flights` is a row a run, with its cut in handovers and gain in rate from A3's in the same world and on the same seed.
 WITH settings AS (
   SELECT run, max(value) FILTER (WHERE name = 'profile') AS profile,
          max(value) FILTER (WHERE name = 'layout') AS layout,
@@ -9,5 +9,5 @@ totals AS MATERIALIZED (
          1.0 * handovers / ues AS handovers, mean_rate_mbps AS mbps, 100 * outage_ratio AS outage_pct
   FROM settings JOIN summary USING (run) WHERE status = 'complete'),
 flights AS MATERIALIZED (
-  SELECT t.*, 100 * (1 - t.handovers / a3.handovers) AS cut_pct
+  SELECT t.*, 100 * (1 - t.handovers / a3.handovers) AS cut_pct, 100 * (t.mbps / a3.mbps - 1) AS gain_pct
   FROM totals t JOIN totals a3 USING (profile, layout, speed_kmh, seed) WHERE a3.policy = 'a3')
