@@ -299,6 +299,17 @@ HO_VECTOR void ho_downlink_rate(const struct ho_carrier *carrier, struct ho_link
         block->mbps[i] *= share;
 }
 
+HO_VECTOR void ho_rate_with_antennas(const struct ho_carrier *carrier, struct ho_link_block *block)
+{
+    float gain_db = ho_to_db((float)block->antennas);
+
+    HO_EACH_LANE (i) {
+        block->sinr_db[i] += gain_db;
+        block->sinr[i] = ho_from_db(block->sinr_db[i]);
+    }
+    ho_downlink_rate(carrier, block);
+}
+
 float ho_rate_mbps(const struct ho_carrier *carrier, float sinr_db, int antennas)
 {
     _Alignas(64) struct ho_link_block block = { .sinr = { ho_from_db(sinr_db) },

@@ -59,6 +59,9 @@ float ho_sinr_db_with(const struct ho_phy *phy, int index, const float *activity
 void ho_downlink_rate(const struct ho_carrier *carrier, struct ho_link_block *block);
 float ho_rate_mbps(const struct ho_carrier *carrier, float sinr_db, int antennas);
 
+/* The same, for a block whose `sinr_db` is as measured, without the gain of its `antennas`. */
+void ho_rate_with_antennas(const struct ho_carrier *carrier, struct ho_link_block *block);
+
 /* What any cell would give the UE now, on their best beams; minus infinity without a signal. */
 float ho_cell_sinr_db(struct ho_phy *phy, const struct ho_cell *cell);
 float ho_cell_snr_db(struct ho_phy *phy, const struct ho_cell *cell);

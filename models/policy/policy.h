@@ -108,6 +108,12 @@ struct ho_host {
     /* Fills in the UE's secondary cells, a PSCell first, and returns how many it has. */
     int (*secondaries)(struct ho_host *host, int ue,
                        struct ho_secondary_reading cells[HO_MAX_SECONDARIES]);
+
+    ho_time ping_pong; /* a return after a shorter stay is one */
+
+    /* `rate_mbps` for that many cells at once, which is quicker. A cell of 0 gives 0. */
+    void (*rates_mbps)(struct ho_host *host, const int *cells, const float *sinr_db, float *mbps,
+                       int count);
 };
 
 struct ho_policy_model;

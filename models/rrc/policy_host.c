@@ -7,6 +7,8 @@
 #include "models/rrc/secondary_change.h"
 #include "models/rrc/standard_delays.h"
 
+#include <string.h>
+
 struct report_in_transit {
     struct ho_message message;
     bool by_air;
@@ -117,15 +119,55 @@ static bool is_greedy(struct ho_host *host, int ue)
     return ue_of(host, ue)->user_plane->greedy_count > 0;
 }
 
+static int antennas_for(struct ho_host *host, const struct ho_cell *cell)
+{
+    return cell->levels.count ? 1 : ran_of(host)->least_antennas;
+}
+
+/* The cells that are like the first go through the rate model in one block. */
+static void rate_alike(struct ho_host *host, const struct ho_cell *cells[HO_LANES], int first,
+                       const float *sinr_db, float *mbps, int count)
+{
+    const struct ho_carrier *carrier = cells[first]->carrier;
+    _Alignas(64) struct ho_link_block block = { .antennas = antennas_for(host, cells[first]) };
+
+    memcpy(block.sinr_db, sinr_db, count * sizeof *sinr_db);
+    ho_rate_with_antennas(carrier, &block);
+    for (int i = first; i < count; i++) {
+        if (!cells[i] || cells[i]->carrier != carrier ||
+            antennas_for(host, cells[i]) != block.antennas)
+            continue;
+        if (!isfinite(block.mbps[i]) && !isnan(sinr_db[i]))
+            ho_refuse(host->sim, carrier->rate, "%s gave a rate that is not a number, for %g dB",
+                      ho_module_path(ho_module_of(carrier->rate)).text, sinr_db[i]);
+        mbps[i] = block.mbps[i];
+        cells[i] = NULL;
+    }
+}
+
+static void rates_mbps(struct ho_host *host, const int *ids, const float *sinr_db, float *mbps,
+                       int count)
+{
+    for (int done = 0; done < count; done += HO_LANES) {
+        const struct ho_cell *cells[HO_LANES];
+        int part = count - done < HO_LANES ? count - done : HO_LANES;
+
+        for (int i = 0; i < part; i++) {
+            cells[i] = ids[done + i] ? cell_of(host, ids[done + i]) : NULL;
+            mbps[done + i] = 0;
+        }
+        for (int i = 0; i < part; i++)
+            if (cells[i])
+                rate_alike(host, cells, i, sinr_db + done, mbps + done, part);
+    }
+}
+
 static double rate_mbps(struct ho_host *host, int id, double sinr_db)
 {
-    const struct ho_cell *cell = cell_of(host, id);
-    int antennas = cell->levels.count ? 1 : ran_of(host)->least_antennas;
-    float mbps = ho_rate_mbps(cell->carrier, (float)sinr_db + ho_to_db((float)antennas), antennas);
+    float mbps;
 
-    if (!isfinite(mbps) && !isnan(sinr_db))
-        ho_refuse(host->sim, cell->carrier->rate, "%s gave a rate that is not a number, for %g dB",
-                  ho_module_path(ho_module_of(cell->carrier->rate)).text, sinr_db);
+    check_id(host, "cell", id, host->cell_count);
+    rates_mbps(host, &id, &(float){ (float)sinr_db }, &mbps, 1);
     return mbps;
 }
 
@@ -297,12 +339,14 @@ void ho_policy_prepare(struct ho_ran *ran, struct ho_stand_in agent)
         .threads = ran->scenario->threads.count,
         .period = ran->scenario->period,
         .qout_db = ran->link_failure->enabled ? ran->link_failure->qout_db : -INFINITY,
+        .ping_pong = ho_ms(ran->scenario->simulation->ping_pong_ms),
         .route = route,
         .configure = configure,
         .cell = cell_facts,
         .traffic_class = traffic_class,
         .is_greedy = is_greedy,
         .rate_mbps = rate_mbps,
+        .rates_mbps = rates_mbps,
         .first_result = first_result,
         .memory = memory,
         .above_s_measure = above_s_measure,

@@ -38,7 +38,7 @@ static int decide(void *self, struct ho_host *host, const struct ho_report *repo
     ho_rates_update(rates, host, report, HO_RATING_OF(p), &p->filter_ms, 1);
     ho_review_gaps(&p->peaks, host, report->ue, rates);
     return ho_rates_target(rates, ho_rates_follow(rates, rates->serving, ho_rates_best(rates, mbps),
-                                                  mbps, (float)p->lead_mbps));
+                                                  mbps, (float)p->lead_mbps, HO_RESCUE_LEAD_DB));
 }
 
 HO_MODULE(ho_policy_model, policy_rate) = {

@@ -34,8 +34,7 @@ static int make_room(struct ho_rates *rates, const bool taken[HO_LANES], int cel
 
 /* A good cell drops out of a full list when it fades for a moment. Taking that for no signal would
  * favour the serving cell, which is always reported, and so the adviser that chose it. */
-static void guess_unlisted(struct ho_rates *rates, struct ho_host *host,
-                           const struct ho_report *report)
+static void guess_unlisted(struct ho_rates *rates, const struct ho_report *report)
 {
     const double db_a_miss = 4;
     double last_db = report->neighbours[HO_MAX_NEIGHBOURS - 2].value[HO_SINR];
@@ -46,10 +45,6 @@ static void guess_unlisted(struct ho_rates *rates, struct ho_host *host,
         double guess_db = near ? last_db - db_a_miss * rates->misses[s] : -INFINITY;
 
         rates->likely_db[s] = rates->misses[s] ? (float)guess_db : rates->sinr_db[s];
-        if (rates->misses[s])
-            rates->mbps[s] =
-                near ? rates->share[s] * (float)host->rate_mbps(host, rates->cells[s], guess_db)
-                     : 0;
     }
 }
 
@@ -59,6 +54,13 @@ static bool is_among(const struct ho_secondary_reading *secondaries, int count, 
         if (secondaries[i].reading.cell == cell)
             return true;
     return false;
+}
+
+static float share_of(struct ho_host *host, int id, bool serves)
+{
+    struct ho_cell_facts cell = host->cell(host, id);
+
+    return ho_rates_share(&cell, serves);
 }
 
 void ho_rates_update(struct ho_rates *rates, struct ho_host *host, const struct ho_report *report,
@@ -84,21 +86,22 @@ void ho_rates_update(struct ho_rates *rates, struct ho_host *host, const struct 
             taken[slots[i]] = true;
     for (int i = 0; i <= report->count; i++) {
         const struct ho_reading *reading = i ? &report->neighbours[i - 1] : &report->serving;
-        struct ho_cell_facts cell = host->cell(host, reading->cell);
         int s = slots[i] >= 0 ? slots[i] : make_room(rates, taken, reading->cell, filters);
         bool serves = !i || is_among(secondaries, secondary_count, reading->cell);
 
         taken[s] = true;
         rates->misses[s] = 0;
         rates->sinr_db[s] = ho_maxf(reading->value[HO_SINR], -INFINITY);
-        rates->share[s] = load_weight ? powf(ho_rates_share(&cell, serves), load_weight) : 1;
-        rates->mbps[s] =
-            rates->share[s] * (float)host->rate_mbps(host, reading->cell, rates->sinr_db[s]);
+        rates->share[s] =
+            load_weight ? powf(share_of(host, reading->cell, serves), load_weight) : 1;
         rates->serving = i ? rates->serving : s;
         rates->clearest =
             i && rates->sinr_db[s] <= rates->sinr_db[rates->clearest] ? rates->clearest : s;
     }
-    guess_unlisted(rates, host, report);
+    guess_unlisted(rates, report);
+    host->rates_mbps(host, rates->cells, rates->likely_db, rates->mbps, HO_LANES);
+    HO_EACH_LANE (s)
+        rates->mbps[s] *= rates->share[s];
     for (int f = 0; f < filters; f++) {
         float weight = first || !(filters_ms[f] > 0)
                            ? 1
@@ -124,9 +127,8 @@ int ho_rates_best(const struct ho_rates *rates, const ho_lanes values)
 }
 
 int ho_rates_follow(const struct ho_rates *rates, int from, int best, const ho_lanes values,
-                    float margin)
+                    float margin, float rescue_lead_db)
 {
-    const float rescue_lead_db = 2; /* so that two weak cells do not take turns */
     bool sinking = rates->likely_db[from] < rates->weak_db &&
                    rates->sinr_db[best] > rates->likely_db[from] + rescue_lead_db;
 

@@ -45,9 +45,13 @@ void ho_rates_update(struct ho_rates *rates, struct ho_host *host, const struct 
 /* The slot with the greatest value, of those whose link is not weak; or else the clearest. */
 int ho_rates_best(const struct ho_rates *rates, const ho_lanes values);
 
-/* The slot to be in next, for a UE in slot `from`: `best` if it leads by over the margin. */
+/* So that two weak cells do not take turns. */
+#define HO_RESCUE_LEAD_DB 2.0F
+
+/* The slot to be in next, for a UE in slot `from`: `best` if it leads by over the margin, or if
+ * `from` is weak and `best` that much clearer. */
 int ho_rates_follow(const struct ho_rates *rates, int from, int best, const ho_lanes values,
-                    float margin);
+                    float margin, float rescue_lead_db);
 
 static inline int ho_rates_target(const struct ho_rates *rates, int slot)
 {

@@ -1,5 +1,7 @@
 #include "policies/rate/selector.h"
 
+#include <limits.h>
+
 enum {
     RULES = HO_FROM_TREES * HO_LEADS,
     MIDDLING = (HO_FROM_SMOOTH_RATES + 1) * HO_LEADS + HO_LEADS / 2
@@ -23,7 +25,10 @@ static float margin_of(int adviser, float price_mbit)
 
     if (adviser < RULES)
         return price_mbit / payback_s[adviser % HO_LEADS];
-    return adviser < RULES + HO_REGRETS ? regrets[adviser - RULES] : price_mbit;
+    if (adviser < RULES + HO_REGRETS)
+        return regrets[adviser - RULES];
+    return source_of(adviser) < HO_FROM_STREAMS ? price_mbit
+                                                : 1.25F * price_mbit; /* they are noisier */
 }
 
 /* A challenger must be well ahead, or the keenest of several near-equals would make every move. */
@@ -33,7 +38,7 @@ static void rank(struct ho_panel *panel, double lead_mbit)
     int best = 0;
 
     for (int a = 0; a < HO_ADVISERS; a++) {
-        int *leader = &panel->ranked[source_of(a) + 1];
+        int *leader = &panel->ranked[source_of(a)];
 
         best = scores[a] > scores[best] ? a : best;
         if ((a + 1 == HO_ADVISERS || source_of(a + 1) != source_of(a)) &&
@@ -48,37 +53,124 @@ static void rank(struct ho_panel *panel, double lead_mbit)
             scores[a] - top > -panel->patience_mbit ? scores[a] - top : -panel->patience_mbit;
 }
 
-void ho_panel_start(struct ho_panel *panel, double price_mbit, double patience_mbit,
-                    const double *scores_mbit)
+void ho_panel_start(struct ho_panel *panel, const struct ho_host *host,
+                    const struct ho_prices *prices, double patience_mbit, const double *scores_mbit)
 {
-    *panel = (struct ho_panel){ .price_mbit = (float)price_mbit, .patience_mbit = patience_mbit };
+    *panel = (struct ho_panel){
+        .prices = *prices,
+        .ping_pong_reports =
+            (int)ho_earlier((host->ping_pong + host->period - 1) / host->period, SHRT_MAX),
+        .lag_reports = (int)ho_later(ho_seconds(HO_REPORT_LAG_S) / host->period, 1),
+        .patience_mbit = patience_mbit,
+    };
     for (int a = 0; a < HO_ADVISERS; a++)
-        panel->scores_mbit[a] = scores_mbit ? scores_mbit[a] : (a == MIDDLING) * price_mbit;
+        panel->scores_mbit[a] =
+            scores_mbit ? scores_mbit[a] : (a == MIDDLING) * prices->handover_mbit;
     rank(panel, 0);
 }
 
-int ho_panel_decide(struct ho_panel *panel, struct ho_shadows *shadows,
-                    const struct ho_rates *rates, const struct ho_advice *advice, float lost_mbit)
+static int leader_among(const struct ho_panel *panel, unsigned sources)
 {
-    int leader = panel->ranked[advice->sources], best[HO_SOURCES] = { 0 };
+    int leader = panel->ranked[HO_SOURCES - 1];
 
-    for (int source = 0; source < advice->sources; source++)
-        best[source] = ho_rates_best(rates, advice->values[source]);
-    for (int a = 0; a < HO_ADVISERS; a++) {
-        int acting = source_of(a) < advice->sources ? a : leader, source = source_of(acting);
-        int from = shadows->slots[a] ? shadows->slots[a] - 1 : rates->serving;
-        int to = ho_rates_follow(rates, from, best[source], advice->values[source],
-                                 margin_of(acting, panel->price_mbit));
+    while (!(sources >> source_of(leader) & 1))
+        leader = panel->ranked[source_of(leader) - 1];
+    return leader;
+}
 
-        panel->scores_mbit[a] +=
-            rates->mbps[from] * rates->step_s - (to != from ? panel->price_mbit + lost_mbit : 0);
-        shadows->slots[a] = (signed char)(to + 1);
-    }
-    rank(panel, panel->patience_mbit / 4);
+int ho_panel_source(const struct ho_panel *panel, unsigned sources)
+{
+    return source_of(leader_among(panel, sources));
+}
 
-    int source = source_of(leader);
+static bool is_return(const struct ho_panel *panel, struct ho_stay stay, int slot)
+{
+    return stay.reports < panel->ping_pong_reports && stay.last_slot == slot + 1;
+}
+
+static struct ho_stay step(struct ho_stay stay, int slot)
+{
+    if (stay.slot && stay.slot != slot + 1)
+        return (struct ho_stay){ (signed char)(slot + 1), stay.slot, 0 };
+    return (struct ho_stay){ (signed char)(slot + 1), stay.last_slot,
+                             (short)(stay.reports + (stay.reports < SHRT_MAX)) };
+}
+
+/* The streams' values have the risk of a weak link in them, so they need no rescue. */
+static int advise(const struct ho_panel *panel, int adviser, struct ho_stay stay, int best,
+                  const struct ho_rates *rates, const struct ho_advice *advice)
+{
+    const struct ho_prices *prices = &panel->prices;
+    const float *values = advice->values[source_of(adviser)];
+    int from = stay.slot - 1;
+
+    if (best == from)
+        return from;
+
+    float dearer =
+        is_return(panel, stay, best) ? prices->ping_pong_mbit / prices->handover_mbit : 0;
+    float margin = margin_of(adviser, prices->handover_mbit) * (1 + dearer);
+
+    if (source_of(adviser) >= HO_FROM_STREAMS)
+        return values[best] > values[from] + margin ? best : from;
+    return ho_rates_follow(rates, from, best, values, margin,
+                           HO_RESCUE_LEAD_DB * (1 + 1.5F * dearer));
+}
+
+static int best_by(int source, const struct ho_rates *rates, const struct ho_advice *advice)
+{
+    const float *values = advice->values[source];
+    int best = rates->serving;
+
+    if (source < HO_FROM_STREAMS)
+        return ho_rates_best(rates, values);
+    for (int s = 0; s < HO_LANES; s++)
+        best = !rates->misses[s] && values[s] > values[best] ? s : best;
+    return best;
+}
+
+int ho_panel_decide(struct ho_panel *panel, struct ho_shadows *shadows,
+                    const struct ho_rates *rates, const struct ho_advice *advice)
+{
+    int leader = leader_among(panel, advice->sources), source = source_of(leader);
 
     panel->decisions[source]++;
-    return ho_rates_follow(rates, rates->serving, best[source], advice->values[source],
-                           margin_of(leader, panel->price_mbit));
+    shadows->real = step(shadows->real, rates->serving);
+    return advise(panel, leader, shadows->real, best_by(source, rates, advice), rates, advice);
+}
+
+/* Reports lag, so for a while after a move they still tell of the time in the cell that was left,
+ * and of whether the command could have arrived. */
+static float earnings_mbit(const struct ho_panel *panel, struct ho_stay stay,
+                           const struct ho_rates *rates, const struct ho_advice *advice)
+{
+    float stranded_mbit = ho_failure_mbit(&panel->prices) - panel->prices.handover_mbit;
+
+    if (!stay.last_slot || stay.reports >= panel->lag_reports)
+        return advice->earned_mbps[stay.slot - 1] * rates->step_s;
+    return advice->earned_mbps[stay.last_slot - 1] * rates->step_s -
+           advice->outage[stay.last_slot - 1] * stranded_mbit / (float)panel->lag_reports;
+}
+
+void ho_panel_score(struct ho_panel *panel, struct ho_shadows *shadows,
+                    const struct ho_rates *rates, const struct ho_advice *advice, float lost_mbit)
+{
+    const struct ho_prices *prices = &panel->prices;
+    int leader = leader_among(panel, advice->sources), best[HO_SOURCES] = { 0 };
+
+    for (int source = 0; source < HO_SOURCES; source++)
+        if (advice->sources >> source & 1)
+            best[source] = best_by(source, rates, advice);
+    for (int a = 0; a < HO_ADVISERS; a++) {
+        int acting = advice->sources >> source_of(a) & 1 ? a : leader;
+        struct ho_stay stay = shadows->of[a].slot ? shadows->of[a] : shadows->real;
+        int to = advise(panel, acting, stay, best[source_of(acting)], rates, advice);
+
+        panel->scores_mbit[a] += earnings_mbit(panel, stay, rates, advice);
+        if (to != stay.slot - 1)
+            panel->scores_mbit[a] -= prices->handover_mbit + lost_mbit +
+                                     (is_return(panel, stay, to) ? prices->ping_pong_mbit : 0);
+        shadows->of[a] = step(stay, to);
+    }
+    rank(panel, panel->patience_mbit / 4);
 }

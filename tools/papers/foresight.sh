@@ -1,7 +1,7 @@
 #!/bin/bash
 # `foresight` beside each scenario's baseline, `rate` and `hindsight`; see doc/policies.md.
 # Prices, leads and rescue margins were chosen on seeds from 501 up, and on other maps than these.
-scenarios=(papers/uav papers/dense)
+scenarios=(papers/uav papers/dense roads street_grid)
 # shellcheck source=tools/papers/common.sh
 . "$(dirname "$0")/common.sh"
 
@@ -10,7 +10,8 @@ study() { sweep "$@" --seeds "${SEEDS:-5}" >/dev/null; }
 # Usage: judge TRACE MODEL ARGUMENT...
 judge() {
     study "$1" "${@:3}" --policy "$baseline,foresight,rate,hindsight" "policy.foresight.model=$2.model" \
-        "policy.rate.lead_mbps=$leads" "policy.rate.filter_ms=$filters" "policy.hindsight.price_mbit=$prices"
+        "policy.rate.lead_mbps=$leads" "policy.rate.filter_ms=$filters" "policy.hindsight.price_mbit=$prices" \
+        policy.hindsight.no_data_mbit_per_s=0 policy.hindsight.ping_pong_mbit=0
     printf '\n== %s ==\n' "$1"
     hosim compare "$1.db" handovers failures ping_pongs mean_rate_mbps '100 * outage_ratio AS outage_percent' \
         hindsight_share --baseline "$baseline" --where "policy <> 'rate'" | tee "$1.txt"
@@ -38,7 +39,29 @@ fly() {
     done
 }
 
-baseline=a3 maps=()
+# Usage: drive SCENARIO. Trains on one map, and is judged there and on another, against an A3 that
+# is tuned for each, for the least time without data.
+drive() {
+    local map tuned
+    scenario=$(scenario_path "$1")
+    train "$1" --policy foresight map=11
+    for map in 11 12; do
+        keep "a3_$1_$map.txt" hosim tune "$scenario" map=$map --policy a3 policy.a3.offset_db=-2:5 \
+            policy.a3.hysteresis_db=0:3 policy.a3.ttt_ms=0,40,80,160 --minimise no_data_ratio --trials 30 \
+            --arguments -o "tune_$1_$map.db"
+        mapfile -t tuned <"a3_$1_$map.txt"
+        sweep "$1_$map" map=$map --policy a3,foresight,hindsight "policy.foresight.model=$1.model" "${tuned[@]}" \
+            --seeds $((2 * ${SEEDS:-5})) >/dev/null
+        printf '\n== %s, map %s, with %s ==\n' "$1" $map "${tuned[*]}"
+        hosim compare "$1_$map.db" '100 * no_data_ratio AS no_data_percent' failures handovers ping_pongs \
+            mean_rate_mbps | tee "$1_$map.txt"
+    done
+}
+
+drive roads
+drive street_grid
+
+scenario=$(scenario_path papers/uav) baseline=a3 maps=()
 leads=4,8,12 filters=1200,2400 prices=20
 fly paper 20 -6 profile=paper
 fly paper_unfiled 20 -6 profile=paper files_route=false

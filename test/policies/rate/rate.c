@@ -52,14 +52,11 @@ TEST(a_weak_link_is_left_whatever_the_lead)
     ck_assert_str_eq(rows(FIRST), "2000|2");
 }
 
-static struct ho_cell_facts any_cell(struct ho_host *host, int cell)
+static void any_rates(struct ho_host *host, const int *cells, const float *sinr_db, float *mbps,
+                      int count)
 {
-    return (struct ho_cell_facts){ 0 };
-}
-
-static double any_rate(struct ho_host *host, int cell, double sinr_db)
-{
-    return 1;
+    for (int i = 0; i < count; i++)
+        mbps[i] = 1;
 }
 
 static int no_secondaries(struct ho_host *host, int ue,
@@ -72,9 +69,7 @@ static int no_secondaries(struct ho_host *host, int ue,
  * list is full, the cell is taken to lose 4 dB a report: from 7 dB, it is below -2 at the third. */
 TEST(a_cell_that_misses_a_full_list_is_not_at_once_taken_for_failing)
 {
-    struct ho_host host = {
-        .qout_db = -8, .cell = any_cell, .rate_mbps = any_rate, .secondaries = no_secondaries
-    };
+    struct ho_host host = { .qout_db = -8, .rates_mbps = any_rates, .secondaries = no_secondaries };
     struct ho_report report = { .serving = { 1, .value = { [HO_SINR] = 10 } },
                                 .count = HO_MAX_NEIGHBOURS };
     struct ho_rates rates = { 0 };
@@ -89,7 +84,8 @@ TEST(a_cell_that_misses_a_full_list_is_not_at_once_taken_for_failing)
 
         while (rates.cells[from] != 2)
             from++;
-        ck_assert_int_eq(rates.cells[ho_rates_follow(&rates, from, rates.serving, rates.mbps, 1)],
+        ck_assert_int_eq(rates.cells[ho_rates_follow(&rates, from, rates.serving, rates.mbps, 1,
+                                                     HO_RESCUE_LEAD_DB)],
                          misses < 3 ? 2 : 1);
     }
 }
