@@ -33,4 +33,9 @@ for car = 1, param("cars", 40) do
 end
 
 measurement { period_ms = 80, filter_k = 2 }
-simulation { duration_s = duration_s, map_seed = param("map", 5), policy = policy.a3 { offset_db = 2, ttt_ms = 0 } }
+simulation {
+  duration_s = duration_s,
+  map_seed = param("map", 5),
+  policy = policy.a3 { offset_db = 2, ttt_ms = 0 },
+  policies = { policy.mro { ttt_ms = 0 } },
+}

@@ -79,7 +79,8 @@ void ho_cell_publish(struct ho_sim *sim, const struct ho_cell *cell)
 
 HO_MODULE(ho_module, cell_module) = {
     HO_NAMED("cell", NULL),
-    .doc = "A transmitter that UEs measure and are served by. Methods: `off()`, `on()`.",
+    .doc = "A transmitter that UEs measure and are served by. Methods: `off()`, `on()`, "
+           "`set_offset(neighbour, db)`, `offset(neighbour)`, `load()`, `served()`.",
     .role = HO_ENTITY,
     .make = make,
     .methods = ho_cell_methods,

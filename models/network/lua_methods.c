@@ -1,6 +1,7 @@
 #include "models/network/lua_methods.h"
 
 #include "core/lua/convert.h"
+#include "models/network/lua_report.h"
 #include "models/network/sampling.h"
 #include "models/rrc/secondary_change.h"
 
@@ -104,14 +105,77 @@ static int cell_off(lua_State *lua)
         (struct ho_script_action){ .act = switch_cell, .cell = self_of(lua, &ho_cell_module) });
 }
 
-static struct ho_ue *running_ue(lua_State *lua)
+static int cell_set_offset(lua_State *lua)
 {
-    struct ho_ue *ue = self_of(lua, &ho_ue_module);
+    struct ho_sim *sim = ho_script_sim(lua);
+    const struct ho_cell *cell = self_of(lua, &ho_cell_module),
+                         *neighbour = ho_script_check_object(lua, 2, "cell", "the neighbour");
+
+    if (ho_pair_offset_set(&ho_network_of(sim)->ran.pair_offsets, sim, NULL, cell->object.id,
+                           neighbour->object.id, luaL_checknumber(lua, 3)))
+        ho_script_charge(lua, sizeof(struct ho_pair_offset));
+    return 0;
+}
+
+static int cell_offset(lua_State *lua)
+{
+    const struct ho_cell *cell = self_of(lua, &ho_cell_module),
+                         *neighbour = ho_script_check_object(lua, 2, "cell", "the neighbour");
+
+    lua_pushnumber(lua, ho_pair_offset_db(&ho_network_of(ho_script_sim(lua))->ran.pair_offsets,
+                                          cell, neighbour));
+    return 1;
+}
+
+static void *running(lua_State *lua, const struct ho_module *module)
+{
+    void *self = self_of(lua, module);
 
     if (!ho_script_sim(lua)->started)
         ho_refuse(ho_script_sim(lua), NULL,
                   "the run has not started: call this inside at() or on()");
-    return ue;
+    return self;
+}
+
+static struct ho_ue *running_ue(lua_State *lua)
+{
+    return running(lua, &ho_ue_module);
+}
+
+static struct ho_host *host_of(lua_State *lua)
+{
+    return ho_policy_interface(&ho_network_of(ho_script_sim(lua))->ran);
+}
+
+static struct ho_cell_facts facts_of_self(lua_State *lua)
+{
+    const struct ho_cell *cell = running(lua, &ho_cell_module);
+
+    return host_of(lua)->cell(host_of(lua), cell->object.id);
+}
+
+static int cell_load(lua_State *lua)
+{
+    lua_pushnumber(lua, facts_of_self(lua).load);
+    return 1;
+}
+
+static int cell_served(lua_State *lua)
+{
+    lua_pushinteger(lua, facts_of_self(lua).served);
+    return 1;
+}
+
+static int ue_latest_report(lua_State *lua)
+{
+    int ue = running_ue(lua)->object.id;
+    const struct ho_report *report = host_of(lua)->latest_report(host_of(lua), ue);
+
+    if (report)
+        ho_script_push_report(lua, host_of(lua), report);
+    else
+        lua_pushnil(lua);
+    return 1;
 }
 
 static int ue_handover(lua_State *lua)
@@ -234,7 +298,15 @@ static int ue_configure(lua_State *lua)
     return schedule(lua, HO_PHASE_SAMPLE, action);
 }
 
-const luaL_Reg ho_cell_methods[] = { { "on", cell_on }, { "off", cell_off }, { 0 } };
+const luaL_Reg ho_cell_methods[] = {
+    { "on", cell_on },
+    { "off", cell_off },
+    { "set_offset", cell_set_offset },
+    { "offset", cell_offset },
+    { "load", cell_load },
+    { "served", cell_served },
+    { 0 },
+};
 
 const luaL_Reg ho_ue_methods[] = {
     { "handover", ue_handover },
@@ -246,5 +318,6 @@ const luaL_Reg ho_ue_methods[] = {
     { "release_secondary", ue_release_secondary },
     { "pscell", ue_pscell },
     { "scells", ue_scells },
+    { "latest_report", ue_latest_report },
     { 0 },
 };

@@ -83,6 +83,7 @@ void ho_network_connect(struct ho_network *network)
         .scenario = scenario,
         .radio = &network->radio,
         .mac = &network->mac,
+        .pair_offsets = ran->pair_offsets, /* the script may have set some */
         .ues = ho_alloc(&sim->scope, scenario->ues.count * sizeof(struct ho_rrc *)),
         .cells = ho_alloc(&sim->scope, scenario->cells.count * sizeof *ran->cells),
         .outlets = { ho_outlet(&sim->bus, &ho_event_topic), ho_outlet(&sim->bus, &ho_report_topic),
@@ -98,6 +99,7 @@ void ho_network_connect(struct ho_network *network)
     ran->dual_connectivity = ho_script_section(sim, &ho_dual_connectivity_module);
     ho_replay_set_scg_carriers(scenario, ho_script_section(sim, &ho_dual_connectivity_module));
     ho_secondary_prepare(ran);
+    ho_pair_offsets_read(&ran->pair_offsets, sim);
     network->core = (struct ho_core_network){ scenario,
                                               &network->mac,
                                               ho_script_section(sim, &ho_downlink_module),
@@ -169,6 +171,7 @@ void ho_network_start(struct ho_network *network)
     HO_EACH (cell, network->scenario.cells)
         ho_cell_publish(sim, *cell);
     ho_policy_publish_triggers(&network->ran);
+    ho_pair_offsets_start(&network->ran.pair_offsets, sim);
     ho_sampling_start(network);
     network->warmup_end.fire = end_warmup;
     ho_timer_at(&sim->queue, &network->warmup_end, network->scenario.warmup, HO_PHASE_SCRIPT);

@@ -211,7 +211,7 @@ HO_MODULE(ho_module, ue_module) = {
     HO_NAMED("ue", NULL),
     .doc = "A phone, car or drone. Methods: `handover(cell)`, `serving()`, `position()`, "
            "`configure(number, trigger)`, `set_beam(number)`, `add_secondary(cell)`, "
-           "`release_secondary(cell)`, `pscell()`, `scells()`.",
+           "`release_secondary(cell)`, `pscell()`, `scells()`, `latest_report()`.",
     .role = HO_ENTITY,
     .make = make,
     .ignores = ignores,

@@ -114,6 +114,21 @@ struct ho_host {
     /* `rate_mbps` for that many cells at once, which is quicker. A cell of 0 gives 0. */
     void (*rates_mbps)(struct ho_host *host, const int *cells, const float *sinr_db, float *mbps,
                        int count);
+
+    /* The offset that a cell's UEs add to that neighbour in measurement events and execution
+     * conditions, beside its `cio_db`. It is 0 until it is set. */
+    void (*set_offset)(struct ho_host *host, int cell, int neighbour, double db);
+    double (*offset_db)(struct ho_host *host, int cell, int neighbour);
+
+    /* The lead at which a candidate is used, hysteresis included; NaN if no UE has candidates, or
+     * their condition is not A3. */
+    double execution_lead_db;
+
+    /* The last of the UE's reports to have reached the policy, or NULL. Its next overwrites it. */
+    const struct ho_report *(*latest_report)(struct ho_host *host, int ue);
+
+    /* Has the policy's `timer` called once, after that delay, with that tag. Any number may run. */
+    void (*set_timer)(struct ho_host *host, ho_time delay, int tag);
 };
 
 struct ho_policy_model;
@@ -195,6 +210,7 @@ struct ho_policy_model {
 
     void (*secondary_change)(void *self, struct ho_host *host,
                              const struct ho_secondary_change_record *change);
+    void (*timer)(void *self, struct ho_host *host, int tag);
 };
 
 /* The commonest decision: the strongest neighbour of any report but a leaving one. */

@@ -193,12 +193,13 @@ HO_INLINE struct ho_condition condition_of(const struct ho_meas_id *meas,
 
 /* No cell of the carrier can enter with a value below this, even with the greatest offset. */
 HO_INLINE float least_to_enter(const struct ho_meas_id *meas, struct ho_condition condition,
-                               const struct ho_freq_layer *layer)
+                               const struct ho_cell *serving, const struct ho_freq_layer *layer)
 {
     const double rounding_db = 0.001;
 
     return (float)(condition.bar + meas->trigger.hysteresis_db - rounding_db -
-                   layer->most_offset_db);
+                   layer->most_offset_db -
+                   ho_most_pair_offset_db(&meas->rrc->ran->pair_offsets, serving));
 }
 
 /* A condition counts only the candidates that are prepared. */
@@ -225,7 +226,7 @@ static bool test_neighbours(struct ho_meas_id *meas, const struct ho_link *servi
 
     HO_EACH (each, rrc->ran->scenario->layers) {
         const struct ho_freq_layer *layer = *each;
-        float least = least_to_enter(meas, condition, layer);
+        float least = least_to_enter(meas, condition, serving->cell, layer);
 
         if (!ho_trigger_covers(&meas->trigger, serving->cell->carrier, &layer->carrier))
             continue;
@@ -238,7 +239,9 @@ static bool test_neighbours(struct ho_meas_id *meas, const struct ho_link *servi
                 continue;
 
             const struct ho_cell *cell = rrc->phy->tracked.cells[s];
-            double level = values[s] + (with_cio ? cell->cio_db : 0) + cell->carrier->offset_db;
+            double cio_db =
+                cell->cio_db + ho_pair_offset_db(&rrc->ran->pair_offsets, serving->cell, cell);
+            double level = values[s] + (with_cio ? cio_db : 0) + cell->carrier->offset_db;
 
             if (withheld)
                 level = NAN;
@@ -376,7 +379,7 @@ HO_INLINE bool none_can_enter(const struct ho_meas_id *meas, const struct ho_lin
 
     HO_EACH (each, rrc->ran->scenario->layers) {
         const struct ho_freq_layer *layer = *each;
-        float least = least_to_enter(meas, condition, layer);
+        float least = least_to_enter(meas, condition, link->cell, layer);
         int end = layer->first_tracked + layer->tracked_count;
 
         if (rrc->secondaries &&

@@ -99,7 +99,10 @@ static struct best best_of(const struct ho_rrc *rrc, const struct ho_freq_layer 
                            const float *levels, struct best best)
 {
     for (int s = layer->first_tracked; s < layer->first_tracked + layer->tracked_count; s++) {
-        float rank = levels[s] + (float)ho_cell_offset_db(rrc->phy->tracked.cells[s]);
+        const struct ho_cell *cell = rrc->phy->tracked.cells[s];
+        float rank =
+            levels[s] + (float)(ho_cell_offset_db(cell) +
+                                ho_pair_offset_db(&rrc->ran->pair_offsets, ho_pcell(rrc), cell));
 
         rank = s == ho_pcell_link(rrc)->index ? -INFINITY : rank;
         best.index = rank > best.rank ? s : best.index;

@@ -18,6 +18,13 @@ struct report_in_transit {
     struct report_in_transit *next_spare;
 };
 
+struct policy_timer {
+    struct ho_timer timer;
+    struct ho_policy_host *owner;
+    int tag;
+    struct policy_timer *next_spare;
+};
+
 struct ho_policy_host {
     struct ho_host host;
     struct ho_ran *ran;
@@ -27,6 +34,8 @@ struct ho_policy_host {
     int trigger_count;
 
     struct report_in_transit *spare_transits;
+    struct policy_timer *spare_timers;
+    struct ho_report **latest; /* by UE, from the first report on */
     struct ho_timer decider;
     HO_LIST(struct ho_report) inbox; /* of this instant */
     HO_LIST(int) targets;
@@ -239,6 +248,63 @@ static int secondaries(struct ho_host *host, int ue,
     return count;
 }
 
+static void set_offset(struct ho_host *host, int cell, int neighbour, double db)
+{
+    ho_pair_offset_set(&ran_of(host)->pair_offsets, host->sim, ran_of(host)->policy_host->policy,
+                       cell_of(host, cell)->object.id, cell_of(host, neighbour)->object.id, db);
+}
+
+static double offset_db(struct ho_host *host, int cell, int neighbour)
+{
+    return ho_pair_offset_db(&ran_of(host)->pair_offsets, cell_of(host, cell),
+                             cell_of(host, neighbour));
+}
+
+static const struct ho_report *latest_report(struct ho_host *host, int ue)
+{
+    struct ho_report **latest = ran_of(host)->policy_host->latest;
+
+    check_id(host, "UE", ue, host->ue_count);
+    return latest ? latest[ue - 1] : NULL;
+}
+
+static void keep_latest(struct ho_policy_host *c, const struct ho_report *report)
+{
+    if (!c->latest)
+        c->latest = ho_alloc(&c->host.sim->scope, c->host.ue_count * sizeof(struct ho_report *));
+    if (!c->latest[report->ue - 1])
+        c->latest[report->ue - 1] = ho_alloc(&c->host.sim->scope, sizeof *report);
+    *c->latest[report->ue - 1] = *report;
+}
+
+static void expire(struct ho_timer *timer)
+{
+    struct policy_timer *own = HO_OWNER(timer, struct policy_timer, timer);
+    struct ho_policy_host *c = own->owner;
+
+    own->next_spare = c->spare_timers;
+    c->spare_timers = own;
+    c->model->timer(c->policy, &c->host, own->tag);
+}
+
+static void set_timer(struct ho_host *host, ho_time delay, int tag)
+{
+    struct ho_policy_host *c = ran_of(host)->policy_host;
+    struct policy_timer *own = c->spare_timers;
+
+    if (!c->model->timer || delay < 0)
+        ho_refuse(host->sim, c->policy, "%s set a timer, but %s",
+                  ho_module_path(ho_module_of(c->policy)).text,
+                  delay < 0 ? "with a negative delay" : "has no `timer` to call");
+    if (delay > ho_seconds(HO_MAX_S)) /* no run lasts so long */
+        return;
+    if (!own)
+        own = ho_alloc(&host->sim->scope, sizeof *own);
+    c->spare_timers = own->next_spare;
+    *own = (struct policy_timer){ { .fire = expire }, c, tag, NULL };
+    ho_timer_in(&host->sim->queue, &own->timer, delay);
+}
+
 static void carry_out(struct ho_policy_host *policy_host, const struct ho_report *report,
                       int target)
 {
@@ -282,6 +348,7 @@ static void receive(struct ho_timer *timer)
     if (transit->by_air && !transit->message.dropped)
         ho_report_publish(ran, report);
     if (in_time && report->trigger <= HO_MAX_TRIGGERS) {
+        keep_latest(policy_host, report);
         HO_PUSH(&ran->sim->scope, policy_host->inbox, *report);
         HO_PUSH(&ran->sim->scope, policy_host->targets, HO_STAY);
         if (!ho_timer_running(&policy_host->decider))
@@ -355,7 +422,15 @@ void ho_policy_prepare(struct ho_ran *ran, struct ho_stand_in agent)
         .release_secondary = release_secondary,
         .secondaries = secondaries,
         .has_candidates = ho_any_ue_has(ran, HO_CONDITIONAL) || ho_any_ue_has(ran, HO_LTM),
+        .set_offset = set_offset,
+        .offset_db = offset_db,
+        .latest_report = latest_report,
+        .set_timer = set_timer,
     };
+    c->host.execution_lead_db =
+        c->host.has_candidates && ran->handover->execution.event == HO_A3
+            ? ran->handover->execution.offset_db + ran->handover->execution.hysteresis_db
+            : NAN;
     c->ran = ran;
     c->policy = agent.self ? agent.self : ran->scenario->simulation->policy;
     c->model = agent.self ? agent.model : ho_module_of(c->policy);

@@ -93,7 +93,9 @@ static void test_stream(struct ho_rrc *rrc, const struct ho_trigger *trigger, in
             continue;
 
         double margin =
-            ho_condition_margin(condition, cells[s].dbm[stream] + ho_cell_offset_db(tracked[s]));
+            ho_condition_margin(condition, cells[s].dbm[stream] + ho_cell_offset_db(tracked[s]) +
+                                               ho_pair_offset_db(&rrc->ran->pair_offsets,
+                                                                 tracked[serving], tracked[s]));
 
         expire_by(rrc, s, stream, now - 1);
         if (event->state == HO_EVENT_LISTED)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/l2/mac/mac.h"
+#include "models/rrc/pair_offsets.h"
 #include "models/rrc/topics.h"
 
 struct ho_rrc;
@@ -26,6 +27,7 @@ struct ho_ran {
     const struct ho_carrier_aggregation *carrier_aggregation;
     const struct ho_dual_connectivity *dual_connectivity;
     bool has_secondaries; /* either of those has a carrier */
+    ho_pair_offsets pair_offsets;
 
     struct ho_rrc **ues;           /* in order of id */
     struct ho_cell_context *cells; /* likewise */

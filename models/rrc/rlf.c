@@ -333,7 +333,9 @@ static bool meets_reference_a3(const struct ho_rrc *rrc)
                             ? ho_l3_actual_dbm(rrc, s) - ho_l3_actual_dbm(rrc, own)
                             : dbm[s] - dbm[own];
 
-        if (lead_db + ho_cell_offset_db(cell) > bar_db)
+        if (lead_db + ho_cell_offset_db(cell) +
+                ho_pair_offset_db(&rrc->ran->pair_offsets, serving, cell) >
+            bar_db)
             return true;
     }
     return false;

@@ -10,6 +10,8 @@ HO_TOPIC(secondary_sample, HO_SECONDARY_SAMPLE_FIELDS, "secondary_samples", HO_L
          "Each secondary cell's link, each measurement period.");
 HO_TOPIC(trigger, HO_TRIGGER_FIELDS, "triggers", HO_LEVEL_EVENTS,
          "Each measurement configuration, as it is set or removed.");
+HO_TOPIC(offset, HO_OFFSET_FIELDS, "offsets", HO_LEVEL_SUMMARY,
+         "Each change of the offset of a directed pair of cells, which is 0 until its first.");
 HO_TOPIC(unmeasured, HO_UNMEASURED_FIELDS, "unmeasured", HO_LEVEL_EVENTS,
          "Each period in which a UE's triggers cannot see a cell that is stronger than its own.");
 HO_TOPIC(measurement, HO_MEASUREMENT_FIELDS, "measurements", HO_LEVEL_FULL,

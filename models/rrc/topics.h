@@ -82,6 +82,13 @@ HO_RECORD(secondary_sample, HO_SECONDARY_SAMPLE_FIELDS);
     X(T, TEXT, serving, "The serving cell that it is about: `pcell`, `pscell` or `scell`")
 HO_RECORD(trigger, HO_TRIGGER_FIELDS);
 
+#define HO_OFFSET_FIELDS(X, T) \
+    X(T, REAL, t_ms, "From when it holds") \
+    X(T, ID, cell, cell, "The serving cell") \
+    X(T, ID, neighbour, cell, "The neighbour") \
+    X(T, REAL, offset_db, "What that cell's UEs add to the neighbour in measurement events, beside its `cio_db`")
+HO_RECORD(offset, HO_OFFSET_FIELDS);
+
 #define HO_UNMEASURED_FIELDS(X, T) \
     X(T, REAL, t_ms, "When, as in `samples`") \
     X(T, ID, ue, ue, "The UE") \

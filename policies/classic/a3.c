@@ -7,7 +7,7 @@ HO_PARAMS(PARAMS);
 enum { USUAL_OFFSET_DB = 2 };
 
 /* So that the trace has the offset, if it is the same for every UE. */
-static void start(void *self, struct ho_host *host)
+void ho_a3_start(void *self, struct ho_host *host)
 {
     params *p = self;
 
@@ -36,7 +36,7 @@ HO_MODULE(ho_policy_model, policy_a3) = {
     { HO_NAMED("policy", "a3"),
       .doc = "Hands over when a neighbour has led the serving cell for long enough. Without an "
              "`offset_db` it takes 2, or for candidates `handover.prepare_offset_db`." },
-    .start = start,
+    .start = ho_a3_start,
     .triggers = ho_a3_triggers,
     .decide = ho_decide_strongest,
 };

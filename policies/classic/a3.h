@@ -19,4 +19,5 @@ struct ho_a3 {
     HO_MEMBERS(HO_RSS_PARAMS)
 };
 
+void ho_a3_start(void *self, struct ho_host *host);
 int ho_a3_triggers(const void *self, struct ho_trigger out[HO_MAX_TRIGGERS]);

@@ -54,6 +54,7 @@ CREATE VIEW cell_pairs AS
 -- `too_late` goes to the cell that failed and the one that the UE then tried; `too_early` and
 -- `wrong_cell` to the handover that failed or was recent; a ping-pong to the first of its two
 -- handovers. `mean_interruption_ms` and `mean_no_data_ms` include failed handovers.
+-- In TS 28.552 the three classes are HO.IntraSys.TooLate, HO.IntraSys.TooEarly and HO.IntraSys.ToWrongCell.
 SELECT run, source, target, count(outcome) AS attempts, count(*) FILTER (WHERE outcome = 'success') AS handovers,
        count(*) FILTER (WHERE outcome = 'failed') AS handover_failures,
        count(*) FILTER (WHERE outcome = 'rejected') AS rejections,

@@ -203,6 +203,7 @@ static void start(struct ho_network *network)
     HO_EACH (cell, network->scenario.cells)
         ho_cell_publish(network->ran.sim, *cell);
     ho_policy_publish_triggers(&network->ran);
+    ho_pair_offsets_start(&network->ran.pair_offsets, network->ran.sim);
     network->next_tick.fire = tick;
     ho_timer_at(&network->ran.sim->queue, &network->next_tick, 0, HO_PHASE_TICK);
 }

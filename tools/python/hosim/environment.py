@@ -18,6 +18,7 @@ from hosim.program import HosimError, Path, Plugins, Value
 ID = "hosim/Handover-v0"
 FIRST_TRAINING_SEED, SEEDS = 2_000_000_000, 2**31  # as in models/run/run.h
 MOST_NEIGHBOURS, MOST_SECONDARIES = 8, 16
+MOST_OFFSET_DB = 100
 TRIGGERS = '{ { event = "periodic", each_carrier = true, scg_carriers = "%s" } }'
 
 
@@ -30,7 +31,8 @@ class HandoverEnv(gymnasium.Env[Observation, Action]):
     `overrides` and `params` are both NAME=VALUE of the command line.
 
     `secondaries` adds that many columns, for the UE's secondary cells. With it or `beams`, the
-    action is a dictionary: see `Actions`.
+    action is a dictionary: see `Actions`. With `loads`, `info` has every cell's `load` and
+    `served`.
     """
 
     def __init__(
@@ -43,6 +45,7 @@ class HandoverEnv(gymnasium.Env[Observation, Action]):
         neighbours: int = 4,
         secondaries: int = 0,
         beams: int = 0,
+        loads: bool = False,
         price_mbit: float = 20,
         max_ues: int | None = None,
         trace: Path | None = None,
@@ -75,6 +78,8 @@ class HandoverEnv(gymnasium.Env[Observation, Action]):
         self._episode: Episode | None = None
         self.hello: Message = {}
         self._message: Message = {}
+        self._loads = loads
+        self._offsets: dict[tuple[int, int], float] = {}
 
         self._actions = Actions(self._rows, neighbours, secondaries, beams)
         self.action_space = self._actions.space
@@ -88,7 +93,7 @@ class HandoverEnv(gymnasium.Env[Observation, Action]):
         )
         run = {"scenario": scenario, "overrides": settings, "trace": trace, "level": level}
         view = {"features": features, "neighbours": neighbours, "max_ues": self._rows}
-        view |= {"secondaries": secondaries, "beams": beams}
+        view |= {"secondaries": secondaries, "beams": beams, "loads": loads}
         arguments = {**run, **view, "plugins": plugins, "price_mbit": price_mbit}
         self.spec = dataclasses.replace(gymnasium.spec(ID), kwargs=arguments)
 
@@ -121,8 +126,19 @@ class HandoverEnv(gymnasium.Env[Observation, Action]):
         columns = ["ue", "cell", "rate_kbps", *(c for block in self._blocks for c in block.columns)]
         wishes = {"version": VERSION, "columns": columns + self._actions.columns}
         wishes |= {"neighbours": self._neighbours, "secondaries": self._secondaries}
-        self._message = self._exchange(episode, wishes)
-        return self._observe(), {"seed": seed, "t_s": self._message["t_us"] / 1e6}
+        self._message = self._exchange(episode, wishes | {"loads": self._loads})
+        return self._observe(), {"seed": seed, **self._info(self._message)}
+
+    def set_offset(self, cell: int, neighbour: int, db: float) -> None:
+        """From the next step on, that cell's UEs add `db` to the neighbour in their conditions."""
+        if not self._episode:
+            raise gymnasium.error.ResetNeeded("no episode is under way: call reset")
+        cells = range(1, len(self.hello["cells"]) + 1)
+        if cell not in cells or neighbour not in cells or cell == neighbour:
+            raise ValueError(f"an offset is for two different cells from 1 to {len(cells)}")
+        if not abs(db) <= MOST_OFFSET_DB:
+            raise ValueError(f"an offset is from -{MOST_OFFSET_DB} to {MOST_OFFSET_DB} dB")
+        self._offsets[int(cell), int(neighbour)] = float(db)
 
     def step(self, action: Action) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         episode, message = self._episode, self._message
@@ -131,10 +147,14 @@ class HandoverEnv(gymnasium.Env[Observation, Action]):
 
         choices = self._actions.check(action)
         if message["type"] == "step":
-            message = self._exchange(episode, self._actions.answer(choices, self.hello, message))
+            answer = self._actions.answer(choices, self.hello, message)
+            if self._offsets:
+                answer["set_offset"] = [(*pair, db) for pair, db in self._offsets.items()]
+                self._offsets.clear()
+            message = self._exchange(episode, answer)
 
         rewards = self._rewards(message)
-        info = {"t_s": message["t_us"] / 1e6, "rewards": np.array(rewards)}
+        info = {**self._info(message), "rewards": np.array(rewards)}
         if self._secondaries:
             info["secondary_changes"] = message["secondary_changes"]
         ended = message["type"] == "end"
@@ -149,6 +169,14 @@ class HandoverEnv(gymnasium.Env[Observation, Action]):
         if self._episode:
             self._episode.close()
         self._episode = None
+        self._offsets.clear()
+
+    def _info(self, message: Message) -> dict[str, Any]:
+        info = {"t_s": message["t_us"] / 1e6}
+        if "loads" in message:
+            permille, served = np.array(message["loads"]).T
+            info |= {"load": permille / 1000, "served": served}
+        return info
 
     def _exchange(self, episode: Episode, answer: Message) -> Message:
         try:

@@ -13,7 +13,8 @@
 function entryLevels(panel, { event, configuration, unfiltered, serving_above, serving_below, neighbour_above, lead_above, cio_from_lte }, sample) {
   const own = cellsById(panel).get(sample.cell), other = cellsById(panel).get(sample.neighbour);
   const offsets = (/** @type {Row | undefined} */ cell, individual = true) => (cell ? cell.carrier_offset_db + (individual ? cell.cio_db : 0) : 0);
-  const otherDb = offsets(other, own?.rat !== 'lte' || !!cio_from_lte);
+  const countsCio = own?.rat !== 'lte' || !!cio_from_lte;
+  const otherDb = offsets(other, countsCio) + (countsCio ? sample.pair_offset_db ?? 0 : 0);
   const name = configuration ? event.toUpperCase() : `${unfiltered ? 'Unfiltered e' : 'E'}xecution`;
   /** @type {[string, ?number][]} */
   const levels = [];

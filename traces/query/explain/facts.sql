@@ -13,6 +13,10 @@ INSERT OR IGNORE INTO settings SELECT name, value FROM parameters WHERE run = :r
 CREATE TEMP TABLE places (cell INTEGER PRIMARY KEY, carrier, rat, freq_mhz, cio_db, carrier_offset_db, scg_only);
 INSERT INTO places SELECT cell, carrier, rat, freq_mhz, cio_db, carrier_offset_db, scg_only IS 1 FROM cells WHERE run = :run;
 
+-- The offsets of directed pairs that are in force.
+CREATE TEMP TABLE pair_offsets (serving, other, db, id, PRIMARY KEY (serving, other));
+INSERT INTO pair_offsets SELECT cell, neighbour, offset_db, max(rowid) FROM offsets WHERE run = :run AND t_ms <= :t GROUP BY 1, 2;
+
 -- `n` orders the events of one instant. The beams of secondary cells are left out.
 CREATE TEMP TABLE log (n INTEGER PRIMARY KEY, t_ms, kind, cell, peer, detail, attempt);
 INSERT INTO log SELECT rowid, t_ms, kind, cell, peer, detail, attempt FROM events

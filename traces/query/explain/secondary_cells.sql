@@ -34,7 +34,8 @@ WHERE kind = 'secondary_command' AND attempt NOT IN (SELECT attempt FROM changes
   AND EXISTS (SELECT * FROM stay);
 
 CREATE TEMP TABLE secondary_covered AS
-SELECT configuration, p.*, p.carrier_offset_db + p.cio_db * counts_cio(event, o.rat = 'lte') AS other_db
+SELECT configuration, p.*, p.carrier_offset_db
+  + (p.cio_db + coalesce((SELECT db FROM pair_offsets x WHERE (x.serving, x.other) = (o.cell, p.cell)), 0)) * counts_cio(event, o.rat = 'lte') AS other_db
 FROM secondary_rules r JOIN places o ON o.cell = own, places p
 WHERE coalesce(lead_above, neighbour_above) NOTNULL AND p.cell <> own AND coalesce(r.carrier, p.carrier) = p.carrier
   AND carriers <> iif(p.carrier = o.carrier, 'other', 'serving') AND NOT (event LIKE 'b_' AND p.rat = o.rat)

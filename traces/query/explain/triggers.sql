@@ -4,8 +4,9 @@
 CREATE TEMP TABLE subjects AS
 WITH tested AS MATERIALIZED (
   SELECT r.configuration, detail, c.cell, value,
-         carrier_offset_db + cio_db * counts_cio(event, seen.rat = 'lte') AS other_db
+         carrier_offset_db + (cio_db + coalesce(o.db, 0)) * counts_cio(event, seen.rat = 'lte') AS other_db
   FROM seen, rules r JOIN covered c USING (configuration)
+  LEFT JOIN pair_offsets o ON (o.serving, o.other) = (seen.cell, c.cell)
   LEFT JOIN readings v ON (v.cell, v.quantity, v.unfiltered) = (c.cell, r.quantity, r.unfiltered)
   WHERE on_neighbours
 ), marked AS MATERIALIZED (

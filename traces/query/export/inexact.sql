@@ -15,4 +15,5 @@ SELECT 'a log has no uplink or combining gain; set handover.timing to budget, an
 WHERE EXISTS (SELECT * FROM settings WHERE name = 'handover.timing' AND value = 'air')
 UNION ALL
 SELECT 'a log does not keep the channels or offsets of cells'
-WHERE (SELECT count(DISTINCT channel) > 1 OR max(cio_db <> 0) FROM cells WHERE run = :run);
+WHERE (SELECT count(DISTINCT channel) > 1 OR max(cio_db <> 0) FROM cells WHERE run = :run)
+   OR EXISTS (SELECT * FROM offsets WHERE run = :run);
