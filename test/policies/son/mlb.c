@@ -53,8 +53,9 @@ LONG_TEST(the_worst_served_in_a_hot_spot_gain)
     succeed("hosim sweep hot_spot map=1 duration_s=60 simulation.warmup_s=30 --policy a3,mlb -o "
             "trace.db");
 
-    const char *fifth =
-        "SELECT percentile(mean_rate_mbps, 5) FROM ues JOIN runs USING (run) WHERE policy = '%s'";
+    /* The sixth of 102. */
+    const char *fifth = "SELECT mean_rate_mbps FROM ues JOIN runs USING (run) WHERE policy = '%s' "
+                        "ORDER BY 1 LIMIT 1 OFFSET 5";
 
     ck_assert_double_gt(number(fifth, "mlb"), 1.3 * number(fifth, "a3"));
     ck_assert_double_eq(number("SELECT count(*) FROM failures"), 0);

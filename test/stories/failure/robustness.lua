@@ -5,8 +5,12 @@ story("A wrong cell is charged to the handover into it", function()
     link_failure = { lose_signalling = true, out_window_ms = 0 },
     policy = policy.mro { step_db = 1 },
   }
-  expect("SELECT round(t_ms - command_ms, -2), class, tried_cell FROM failures, handovers WHERE outcome = 'success'", "1200|wrong_cell|3")
-  expect("SELECT source, target, too_late, too_early, wrong_cell FROM cell_pairs WHERE too_late + too_early + wrong_cell", "1|2|0|0|1")
+  expect("SELECT 100 * round((t_ms - command_ms) / 100), class, tried_cell FROM failures, handovers"
+         .. " WHERE outcome = 'success'",
+         "1200|wrong_cell|3")
+  expect("SELECT source, target, too_late, too_early, wrong_cell FROM cell_pairs"
+         .. " WHERE too_late + too_early + wrong_cell",
+         "1|2|0|0|1")
   expect("SELECT cell, neighbour, offset_db FROM offsets", "1|2|-1; 1|3|1")
 end)
 

@@ -32,7 +32,7 @@ story("It moves a candidate's execution condition", { "conditional", "ltm" }, fu
 end)
 
 story("A change holds from its instant, and only changes are recorded", function()
-  setting { B = steps(-90) }
+  setting { B = with(steps(-90), { channel = 1 }) }
   at(1, function() A:set_offset(B, 5) end)
   at(1.5, function() A:set_offset(B, 5) end)
   at(2, function()
