@@ -62,6 +62,6 @@ bench: $(BUILD)/hosim $(if $(filter-out python features,$(or $(PART),all)),$(YAR
 paper-%: $(BUILD)/hosim $(BUILD)/bench/decide always
 	@tools/papers/$*.sh $(BUILD)
 
-# The studies of doc/policies.md, doc/prediction.md and doc/son.md, likewise.
+# The studies of doc/leaderboard.md, doc/policies.md, doc/prediction.md and doc/son.md, likewise.
 leaderboard foresight prediction son: $(BUILD)/hosim always
 	@tools/papers/$@.sh $(BUILD)

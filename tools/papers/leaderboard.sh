@@ -12,7 +12,7 @@ length=${LENGTH:-1} crowd=${CROWD:-1} training=${TRAINING:-1}
 policies='none strongest a3 rss speed a2a4 a2b2 fuzzy ismm mro mlb rate foresight qlearning dqn prqf
     rl qml tree clustering cnn rnn lstm gru birnn ohmdlnn'
 if [ -n "${QUICK:-}" ]; then
-    trials=2 tuning_seeds=1 seeds=2 policies='none a3 ismm mro rate tree'
+    trials=2 tuning_seeds=1 seeds=2 policies='a3 ismm mro mlb rate foresight'
 fi
 
 # A learned policy has one model, so it is tuned only over what a model leaves adjustable.
@@ -24,7 +24,6 @@ declare -A ranges=(
     [speed]="offset_db=0:12 $wait_ms small_cell_db=0:6"
     [a2a4]="threshold_db=-20:-8 offset_db=0:8 $wait_ms"
     [a2b2]="threshold_dbm=-70:-45 offset_db=0:12 $wait_ms"
-    [mro]="offset_db=0:12 $wait_ms" [mlb]="offset_db=0:12 $wait_ms"
     [fuzzy]='threshold=0.3:0.95'
     [ismm]='ahead_s=0:2 full_load_db=0:12 margin_db=0:15'
     [rate]='lead_mbps=1:64:log filter_ms=0,50,150,400,1000 rescue_db=-3:9'
@@ -33,6 +32,9 @@ declare -A ranges=(
     [prqf]="$chance keep_learning=true,false threshold=0.3:0.99"
     [dqn]=$chance [rl]=$chance [qml]=$chance
 )
+
+# These start from A3's own trials, so that a lead comes from their offsets and not from a luckier search.
+ranges+=([mro]=${ranges[a3]} [mlb]=${ranges[a3]})
 
 # Usage: own NAME=VALUE... Spells out parameters of the current policy.
 own() { for setting; do echo "policy.$policy.$setting"; done; }
@@ -63,6 +65,7 @@ enter() {
     local name=${board}_$policy goal=(--minimise no_data_ratio)
     [ "$objective" != rate ] || goal=(--maximise "mean_rate_mbps - $price * (handovers + failures) / ue_seconds")
     case $policy in
+    a3 | mro | mlb) fixed+=($(own hysteresis_db=1)) ;;
     a2b2) fixed+=($(own prefer=nr return_dbm=-40)) ;;
     foresight) name+=_for_$objective ;;
     hindsight) fixed+=($(prices)) ;;
