@@ -56,11 +56,14 @@ static void rank(struct ho_panel *panel, double lead_mbit)
 void ho_panel_start(struct ho_panel *panel, const struct ho_host *host,
                     const struct ho_prices *prices, double patience_mbit, const double *scores_mbit)
 {
+    bool fears_outage = isfinite(host->qout_db) && prices->no_data_mbit_per_s > 0;
+
     *panel = (struct ho_panel){
         .prices = *prices,
         .ping_pong_reports =
             (int)ho_earlier((host->ping_pong + host->period - 1) / host->period, SHRT_MAX),
-        .lag_reports = (int)ho_later(ho_seconds(HO_REPORT_LAG_S) / host->period, 1),
+        .lag_reports =
+            fears_outage ? (int)ho_later(ho_seconds(HO_REPORT_LAG_S) / host->period, 1) : 0,
         .patience_mbit = patience_mbit,
     };
     for (int a = 0; a < HO_ADVISERS; a++)

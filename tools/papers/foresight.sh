@@ -21,16 +21,16 @@ judge() {
 }
 
 # Usage: fly NAME PRICE_MBIT RESCUE_DB NAME=VALUE... Trains and judges, and does both again with
-# measurement error and link failure. On each of `maps` but the first, the model is away from home.
+# measurement error and link failure, where only handovers have a price, as for `rate`. On each of `maps` but the first, the model is away from home.
 fly() {
     local name world rescue map
     for name in "$1" "$1_noisy"; do
         world=("${@:4}") rescue=()
         if [ "$name" != "$1" ]; then
             world+=(measurement.error_db=2 link_failure.enabled=true)
-            rescue=("policy.foresight.rescue_db=$3" "policy.rate.rescue_db=$3")
+            rescue=("policy.foresight."{"rescue_db=$3",no_data_mbit_per_s=0,ping_pong_mbit=0} "policy.rate.rescue_db=$3")
         fi
-        train "$name" --policy foresight "policy.foresight.price_mbit=$2" "${world[@]}" "${rescue[@]:0:1}" \
+        train "$name" --policy foresight "policy.foresight.price_mbit=$2" "${world[@]}" "${rescue[@]:0:3}" \
             ${maps:+"simulation.map_seed=${maps[0]}"}
         judge "$name" "$name" "${world[@]}" "${rescue[@]}" ${maps:+"simulation.map_seed=${maps[0]}"}
         for map in "${maps[@]:1}"; do
