@@ -439,6 +439,14 @@ void ho_policy_prepare(struct ho_ran *ran, struct ho_stand_in agent)
         ho_policy_start(ran);
 }
 
+static bool has_trigger_on_rsrp(const struct ho_policy_host *c)
+{
+    for (int i = 0; i < c->trigger_count; i++)
+        if (c->triggers[i].quantity == HO_RSRP)
+            return true;
+    return false;
+}
+
 void ho_policy_start(struct ho_ran *ran)
 {
     struct ho_policy_host *c = ran->policy_host;
@@ -459,6 +467,8 @@ void ho_policy_publish_triggers(struct ho_ran *ran)
     const struct ho_policy_host *c = ran->policy_host;
     struct ho_trigger execution = ho_execution_trigger(ran->handover, ran->handover->kind);
 
+    if (ran->predictor_host && c->trigger_count && !has_trigger_on_rsrp(c))
+        ho_note(ran->sim, "only RSRP is predicted, and none of the policy's triggers goes by it");
     if (ho_kind_has_candidates(ran->handover->kind))
         ho_publish_trigger(ran, 0, 0, &execution);
     for (int i = 0; i < c->trigger_count; i++) {

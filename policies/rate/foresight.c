@@ -368,7 +368,9 @@ static void load(void *self, struct ho_host *host, const struct ho_knowledge *kn
         ho_q_load(&p->map.sums, knowledge, "map");
         ho_streams_load(&p->streams, knowledge);
         ho_streams_solve(&p->streams, &p->prices); /* its prices may have been changed */
-    }
+    } else
+        ho_note(host->sim,
+                "policy.foresight's model was trained among other cells, so its maps are not used");
     ho_panel_start(&p->panel, host, &p->prices, patience_mbit(p, host),
                    at_home ? verdict.scores_mbit : NULL);
 }

@@ -179,3 +179,13 @@ TEST(a_plugin_can_be_a_predictor)
             " hosim run s.lua --plugin up.so -o trace.db");
     ck_assert_double_eq(metric("rsrp_error_db"), 1);
 }
+
+TEST(a_policy_that_goes_by_sinr_is_told_that_it_gains_nothing)
+{
+    play("cell {} ue {} prediction { predictor = 'linear', ahead_ms = 400 } "
+         "simulation { duration_s = 1, policy = 'rate' }");
+
+    const char *notes = rows("SELECT text FROM notes");
+
+    assert_contains(notes, "only RSRP is predicted");
+}

@@ -55,6 +55,8 @@ LONG_TEST_EACH(away_from_its_map_foresight_is_no_worse_than_rate, HO_COUNT(elsew
     succeed(format(SWEEP "--policy foresight,rate %s --seeds 3", elsewhere[_i]));
     ck_assert_double_ge(worth("foresight"), worth("rate"));
     ck_assert_double_le(share("map"), _i < 2 ? 0.5 : 0);
+    ck_assert_int_eq(number("SELECT count(*) FROM notes WHERE text LIKE '%%other cells%%'"),
+                     _i < 2 ? 0 : 3);
 }
 
 TEST(a_saved_model_decides_the_same)

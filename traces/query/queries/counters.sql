@@ -12,7 +12,8 @@ UNION ALL SELECT 'wrong_cell', 'HO.IntraSys.ToWrongCell', coalesce(sum(wrong_cel
 UNION ALL SELECT 'ping_pongs', NULL, coalesce(sum(ping_pongs), 0) FROM pairs
 UNION ALL SELECT 'handovers', 'MM.' || family || 'Exe' || gnb || 'Succ', count(*) FROM tried WHERE outcome = 'success' GROUP BY 2
 UNION ALL SELECT 'handovers, by frequency', 'MM.HoExe' || freq || 'FreqSucc', count(*) FROM tried WHERE outcome = 'success' GROUP BY 2
-UNION ALL SELECT 'handover_failures', iif(gnb = 'Inter' AND family <> 'Cho' AND command_ms NOTNULL, 'MM.' || family || 'ExeInterFail', NULL), count(*)
-          FROM tried WHERE outcome = 'failed' GROUP BY 2
+UNION ALL SELECT iif(command_ms NOTNULL, 'handover_failures', 'handover_failures, before the command'),
+          iif(gnb = 'Inter' AND family <> 'Cho' AND command_ms NOTNULL, 'MM.' || family || 'ExeInterFail', NULL), count(*)
+          FROM tried WHERE outcome = 'failed' GROUP BY 1, 2
 UNION ALL SELECT 'rejections', iif(gnb = 'Inter', 'MM.' || family || 'PrepInterFail', NULL), count(*)
           FROM tried WHERE outcome = 'rejected' GROUP BY 2
