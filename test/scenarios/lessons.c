@@ -1,32 +1,31 @@
-/* Each lesson's page works out an answer by hand, and shows a query that prints it.
- * test/manual plays them. */
+/* Each lesson's page works out an answer by hand, and shows a query that prints it. test/manual
+ * plays them, and test/viewer/lessons.test.js reads the answers in a browser. */
 #include "test/harness.h"
 
-static const char *const lessons[] = { "anatomy",    "ping_pong", "filter_lag",
-                                       "early_late", "packets",   "kinds" };
-
-static const char *page(int lesson)
+/* Runs the commands for each lesson, which is $name, with its $script and its $page. */
+static void for_each_lesson(const char *commands)
 {
-    return format("\"$SOURCE/doc/lessons/%s.md\"", lessons[lesson]);
+    struct outcome all =
+        shell("for script in \"$SOURCE\"/scenarios/lessons/*.lua; do "
+              "name=$(basename \"$script\" .lua); page=$SOURCE/doc/lessons/$name.md; "
+              "{ %s; } || { echo \"in $name\" >&2; exit 1; }; done",
+              commands);
+
+    ck_assert_msg(!all.status, "%s", all.err);
 }
 
-TEST_EACH(a_lesson_is_in_the_index_and_serves_its_own_script, HO_COUNT(lessons))
+TEST(a_lesson_is_in_the_index_and_serves_its_own_script)
 {
-    assert_contains(shell("cat \"$SOURCE/doc/lessons/README.md\"").out,
-                    format("(%s.md)", lessons[_i]));
-    ck_assert_str_eq(shell("grep '^hosim serve' %s", page(_i)).out,
-                     format("hosim serve lessons/%s\n", lessons[_i]));
-    ck_assert_int_eq(shell("grep '^[$] hosim query' %s", page(_i)).status, 0);
+    for_each_lesson("grep -qF \"($name.md)\" \"$SOURCE/doc/lessons/README.md\" && "
+                    "test \"$(grep '^hosim serve' \"$page\")\" = \"hosim serve lessons/$name\" && "
+                    "grep -q '^[$] hosim query' \"$page\"");
 }
 
-TEST_EACH(a_lesson_runs_at_both_ends_of_all_its_sliders, HO_COUNT(lessons))
+TEST(a_lesson_runs_at_both_ends_of_all_its_sliders)
 {
-    struct outcome sweep = shell("script=\"$SOURCE/scenarios/lessons/%s.lua\" && hosim sweep "
-                                 "\"$script\" -o trace.db $(sed -n "
-                                 "'s/.*param(\"\\([a-z_]*\\)\".*min = \\([0-9]*\\), max = "
-                                 "\\([0-9]*\\).*/\\1=\\2,\\3/p' \"$script\")",
-                                 lessons[_i]);
-
-    ck_assert_msg(!sweep.status, "%s", sweep.err);
-    ck_assert_double_ge(number("SELECT count(*) FROM runs WHERE status = 'complete'"), 4);
+    for_each_lesson(
+        "hosim sweep \"$script\" -o $name.db $(sed -n "
+        "'s/.*param(\"\\([a-z_]*\\)\".*min = \\([-0-9.]*\\), max = "
+        "\\([-0-9.]*\\).*/\\1=\\2,\\3/p' \"$script\") && "
+        "test $(sqlite3 $name.db \"SELECT count(*) FROM runs WHERE status = 'complete'\") -ge 2");
 }

@@ -10,7 +10,9 @@ const { openLive } = require('./serve.js');
 
 /** @typedef {import('playwright-core').Page} Page */
 
-const LESSON = path.join(SOURCE, 'scenarios/lessons/ping_pong.lua');
+// Without its text beside it, it is a scenario like any other.
+const LESSON = path.join(folder, 'ping_pong.lua');
+fs.copyFileSync(path.join(SOURCE, 'scenarios/lessons/ping_pong.lua'), LESSON);
 
 /**
  * A test with a live page, which is closed whatever happens.

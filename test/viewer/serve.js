@@ -1,6 +1,7 @@
 // Starts a `hosim serve` of its own, on a free port of loopback, and opens its page.
 'use strict';
 
+const assert = require('node:assert/strict');
 const { spawn } = require('node:child_process');
 const { once } = require('node:events');
 const { folder, open } = require('./browser.js');
@@ -12,12 +13,31 @@ async function openLive(...words) {
   process.on('exit', () => server.kill());
 
   const [line] = await Promise.race([once(server.stdout, 'data'), ended]);
-  const { page, close } = await open(/http:\S+/.exec(String(line))?.[0] ?? '');
-  await page.waitForSelector('h1');
+  const { page, close } = await open(/http:\S+/.exec(String(line))?.[0] ?? '', { width: 1280, height: 800 });
+  await page.waitForSelector('main .numbers');
   return { page, async close() {
     await close().finally(() => server.kill('SIGINT'));
     await ended;
   } };
 }
 
-module.exports = { openLive };
+/**
+ * Asserts that there are such elements, and that nothing hides a corner of any.
+ * @param {import('playwright-core').Page} page
+ * @param {string} selector
+ */
+async function inView(page, selector) {
+  const seen = await page.evaluate((wanted) => [...document.querySelectorAll(wanted)].map((node) => {
+    const { left, top, right, bottom } = node.getBoundingClientRect();
+    return [[left + 3, top + 3], [right - 3, bottom - 3]].every(([x, y]) => node.contains(document.elementFromPoint(x, y)));
+  }), selector);
+  assert.ok(seen.length && seen.every(Boolean), `${selector} is not all in view`);
+}
+
+/** Where the controls and the leading panels are. @param {import('playwright-core').Page} page */
+const places = (page) => page.locator('.keys, .control, [data-leads]').evaluateAll((nodes) => nodes.map((node) => {
+  const { x, y, width, height } = node.getBoundingClientRect();
+  return [x, y, width, height].join();
+}));
+
+module.exports = { inView, openLive, places };

@@ -39,11 +39,11 @@ async function timeMoves(page) {
 async function main() {
   console.log(`\nMilliseconds from a slider's move to the painted picture, over ${MOVES} moves; the target is 100`);
   console.log(`${''.padEnd(16)}  median   worst   side by side`);
-  for (const name of fs.readdirSync(LESSONS)) {
+  for (const name of fs.readdirSync(LESSONS).filter((file) => file.endsWith('.lua'))) {
     const { page, close } = await openLive(path.join(LESSONS, name));
     const single = await timeMoves(page);
     await page.getByRole('checkbox', { name: 'Two side by side' }).check();
-    await page.locator('h1').nth(1).waitFor();
+    await page.getByRole('heading', { name: /^B: / }).waitFor();
     console.log(`${name.padEnd(16)}${single}${await timeMoves(page)}`);
     await close();
   }

@@ -15,11 +15,11 @@
 
 /**
  * What traces/report/figures.h makes. `label` is a caller's name for one of two sides, and `horizon_ms`
- * a time to leave room for, in a run that is still growing.
+ * a time to leave room for, in a run that is still growing. `readings` are a lesson's numbers.
  * @typedef {{about: string, sql: string, columns: string[], rows: any[][],
  *   thinned: ?string, more: ?string, listed?: boolean}} DataSet
  * @typedef {{kind: string, source: string, sets: Record<string, DataSet>, label?: string,
- *   horizon_ms?: number}} Data
+ *   horizon_ms?: number, readings?: Row[]}} Data
  * @typedef {Record<string, any>} Row
  * @typedef {d3.Selection<any, any, any, any>} Nodes
  */
@@ -39,6 +39,7 @@
 /**
  * @typedef {object} View
  * @property {string} kind `run`, `sweep` or `model`.
+ * @property {string} [name] In words. With one, it can be the live page's leading figure.
  * @property {number} order Its place on the page.
  * @property {number | ((data: Data) => number)} span Its width, in sixths of the page. Side by side, each has a half.
  * @property {string[]} [follows] The keys of the selection that it depends on.

@@ -13,13 +13,13 @@
  * @property {Data} [data] Left out if the page has it already.
  * @typedef {{version: number, scenario: string, playing: boolean, busy: boolean, speed: number,
  *   t_s: number, end_s: number, event: ?{kind: string, ue: number, side: number},
- *   sides: Side[]}} Stage
+ *   lesson: ?string, sides: Side[]}} Stage
  * @typedef {{action: string, side?: number, name?: string, ue?: number, value?: Value}} Order
  * @typedef {(order: Order) => void} Send
  */
 
 const SIDE_NAMES = ['A', 'B'];
-const PATIENCE_MS = 150, LULL_MS = 300, HORIZON_S = 60;
+const PATIENCE_MS = 150, HORIZON_S = 60;
 
 /** @param {number} ms */
 const delay = (ms) => new Promise((resolve) => { setTimeout(resolve, ms); });
@@ -71,55 +71,57 @@ function orderQueue(complain) {
  * Names a side by the params in which it differs from the other.
  * @param {Side[]} sides
  * @param {number} index
+ * @param {Lesson} [lesson]
  */
-function sideLabel(sides, index) {
+function sideLabel(sides, index, lesson) {
   const [own, other] = [index, 1 - index].map((i) => sides[i].shown?.params ?? []);
   const differences = own.filter(({ name, value }) => other.find((each) => each.name === name)?.value !== value);
-  return `${SIDE_NAMES[index]}: ${differences.map(({ name, value }) => `${name} = ${value}`).join(', ') || 'the same setting'}`;
-}
-
-/**
- * Like `show`, but leaves the panels that are out of sight until pictures stop coming.
- * @param {Element} root
- */
-function painter(root) {
-  let later = 0;
-  const unseen = (/** @type {Element} */ panel) => {
-    const { top, bottom } = panel.getBoundingClientRect();
-    return (top > window.innerHeight || bottom < 0) && !panel.contains(document.activeElement);
-  };
-
-  return (/** @type {Data[]} */ sides, /** @type {Row} */ change) => {
-    const spared = new Set(SHOWN.get(root)?.sides.length === sides.length ? [...root.children].filter(unseen) : []);
-    show(root, sides, change, spared);
-    clearTimeout(later);
-    later = window.setTimeout(() => {
-      show(root, sides, {}, new Set([...root.children].filter((panel) => !spared.has(panel))));
-    }, LULL_MS);
-  };
+  return `${SIDE_NAMES[index]}: ${differences.map(({ name, value }) => `${controlName(name, lesson)} = ${value}`).join(', ') || 'the same setting'}`;
 }
 
 async function goLive() {
   const root = /** @type {HTMLElement} */ (document.querySelector('main'));
-  const desk = d3.select('body').classed('live', true).insert('aside', 'main').attr('aria-label', 'Controls');
+  const aside = d3.select('body').classed('live', true).insert('aside', 'main').attr('aria-label', 'Controls');
+  const article = aside.append('article'), desk = aside.append('div').attr('class', 'desk');
   const title = desk.append('h2'), paint = painter(root);
   const orders = orderQueue((refusal) => { alerts.select('.refusal').text(refusal); });
-  const parts = [transport(desk, orders.send), settings(desk, orders.send), commands(desk)];
+  const parts = [transport(desk, orders.send), settings(desk, orders.send)], leads = desk.append('section');
+  parts.push(commands(desk));
   const alerts = d3.select('body').insert('div', 'main').attr('class', 'alerts').attr('role', 'alert');
   /** @type {(Data | undefined)[]} */
   let pictures = [];
-  let drawn_s = 0;
+  /** @type {Lesson | undefined} */
+  let lesson;
+  /** @type {?string | undefined} */
+  let markdown;
+  let drawn_s = 0, lead = '';
 
   alerts.selectAll('p').data(['lost', 'refusal', 'error', 'error']).join('p').attr('class', String);
+
+  /** @param {?string} text */
+  function takeLesson(text) {
+    markdown = text;
+    lesson = text ? readLesson(text) : undefined;
+    d3.select('body').classed('lesson', Boolean(lesson));
+    article.text('');
+    if (lesson) writeLesson(article, lesson);
+    lead = VIEWS.find(({ name }) => name && name === lesson?.opening.figure)?.name ?? 'Signal';
+    leadMenu(leads, lead, (name) => {
+      lead = name;
+      window.scrollTo(0, 0);
+      if (SHOWN.has(root)) paint(SHOWN.get(root)?.sides ?? [], {}, lead);
+    });
+  }
 
   /** @param {Stage} stage */
   function draw(stage) {
     const { sides, event } = stage, current = orders.hear(stage), two = sides.length > 1;
     const fresh = sides.some((side) => side.data) || sides.length < pictures.length;
 
-    document.title = `${stage.scenario} · hosim`;
-    title.text(stage.scenario);
-    parts.forEach((update) => update(stage, current));
+    if (stage.lesson !== markdown) takeLesson(stage.lesson);
+    document.title = `${lesson?.title ?? stage.scenario} · hosim`;
+    title.text(stage.scenario).property('hidden', Boolean(lesson));
+    parts.forEach((update) => update(stage, current, lesson));
     alerts.selectAll('.error').nodes().forEach((node, i) => {
       const text = sides[i]?.error ? `${two ? `${SIDE_NAMES[i]}: ` : ''}${sides[i].error}` : '';
       if (d3.select(node).text() !== text) d3.select(node).text(text); // or it is read out again
@@ -127,11 +129,12 @@ async function goLive() {
     pictures = sides.map((side, i) => side.data ?? pictures[i]);
 
     const horizon_ms = 1000 * Math.min(stage.end_s, HORIZON_S);
-    const ready = pictures.flatMap((data, i) => (data ? [{ ...data, horizon_ms, label: two ? sideLabel(sides, i) : undefined }] : []));
+    const ready = pictures.flatMap((data, i) => (data ? [{ ...data, horizon_ms, label: two ? sideLabel(sides, i, lesson) : undefined }] : []));
     // What the reader chose gives way to the clock as that moves.
     const t_ms = 1000 * (sides[0].shown?.t_s ?? 0), moved = fresh && stage.t_s !== drawn_s && stage.t_s < stage.end_s;
     if (fresh && ready.length) {
-      paint(ready, event?.ue ? { ue: event.ue, t_ms } : moved ? { t_ms: undefined } : {});
+      const change = event?.ue ? { ue: event.ue, t_ms } : moved ? { t_ms: undefined } : {};
+      paint(ready, { ...(SHOWN.has(root) ? {} : lesson?.opening), ...change }, lead);
       drawn_s = stage.t_s;
     }
     root.setAttribute('aria-busy', String(stage.busy && !stage.playing));

@@ -1,6 +1,12 @@
 // A control for each `param` of the script, on each side.
 
 /**
+ * @param {string} param
+ * @param {Lesson} [lesson]
+ */
+const controlName = (param, lesson) => lesson?.controls.get(param) ?? param;
+
+/**
  * The slider of a number without a range runs from 0 to a round figure over twice its first value.
  * @param {Param} param
  */
@@ -73,11 +79,11 @@ function settings(desk, send) {
   button(head, 'Reset', () => d3.range(count).forEach((side) => send({ action: 'reset', side })));
   const none = box.append('p').attr('class', 'note').text('Each param("name", default) of the script gets a control here.');
 
-  return ({ sides }, current) => {
+  return ({ sides }, current, lesson) => {
     const params = [...new Map(sides.flatMap((side) => side.params).map((param) => [param.name, param])).values()];
     const groups = box.selectAll('fieldset').data(params, ({ name }) => name).join((enter) => {
       const made = enter.append('fieldset');
-      made.append('legend').text(({ name }) => name);
+      made.append('legend');
       made.append('p').attr('class', 'note');
       return made;
     });
@@ -85,7 +91,8 @@ function settings(desk, send) {
     count = sides.length;
     none.property('hidden', params.length > 0);
     if (current) compare.property('checked', count > 1);
-    groups.select('p').text(({ help }) => help ?? '');
+    groups.select('legend').text(({ name }) => controlName(name, lesson));
+    groups.attr('title', ({ help }) => (lesson ? help ?? null : null)).select('p').text(({ help }) => (lesson ? '' : help ?? ''));
     // A control lasts as long as its options do, so that a drag is never cut short.
     groups.selectAll('.control')
       .data(({ name }) => sides.flatMap(({ params: own }, side) => own.filter((each) => each.name === name).map((param) => ({ param, side }))),
@@ -99,7 +106,7 @@ function settings(desk, send) {
           addControl(row, param, (value) => send({ action: 'set', side, name, value }));
         }
         row.select('b').text(count > 1 ? SIDE_NAMES[side] : '');
-        row.selectAll('input, select').attr('aria-label', count > 1 ? `${name} ${SIDE_NAMES[side]}` : name);
+        row.selectAll('input, select').attr('aria-label', `${controlName(name, lesson)}${count > 1 ? ` ${SIDE_NAMES[side]}` : ''}`);
         if (made || current) showValue(row, Object.hasOwn(values, name) ? values[name] : param.value);
       });
   };

@@ -1,7 +1,7 @@
 // The live page's clock, and the commands that give what it shows. Each part returns a function
 // that brings it up to date; `current` is false while the state is behind the reader's own moves.
 
-/** @typedef {(stage: Stage, current: boolean) => void} Update */
+/** @typedef {(stage: Stage, current: boolean, lesson?: Lesson) => void} Update */
 
 const SPEEDS = [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 1000];
 

@@ -6,7 +6,8 @@ view({ kind: 'run', order: 10, span: 6, draw(panel) {
     value === null ? '–' : number(value, decimals) + name);
   const percent = (/** @type {?number} */ ratio) => unit(ratio === null ? null : 100 * ratio, '%', 2);
 
-  panel.node.append('h1').text(panel.data.label ?? `${run.scenario}, policy ${run.policy}`);
+  if (panel.data.readings) panel.node.append('h2').text('Indicators');
+  else panel.node.append('h1').text(panel.data.label ?? `${run.scenario}, policy ${run.policy}`);
   panel.node.append('p').attr('class', 'note').text([
     `Run ${run.run} of ${panel.data.source}`, `seed ${run.seed}`, `${number(run.duration_s, 3)} s`,
     run.warmup_s && `the first ${number(run.warmup_s, 3)} s not counted`, `level ${run.level}`, run.overrides,

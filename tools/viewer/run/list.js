@@ -2,7 +2,7 @@
 
 const LIST_ROWS = 15;
 
-view({ kind: 'run', order: 40, span: 3, follows: [...CHOICE, 'only'], draw(panel) {
+view({ kind: 'run', name: 'List', order: 40, span: 3, follows: [...CHOICE, 'only'], draw(panel) {
   const { node, selection } = panel, sets = ['handovers', 'failures'], title = 'Handovers and link failures';
   if (!incidents(panel).length) {
     nothing(panel, title, `There were none${rows(panel, 'summary')[0].warmup_s ? ' after the warm-up' : ''}.`, sets);

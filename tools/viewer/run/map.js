@@ -104,7 +104,7 @@ function whereabouts(panel, { ue, t_ms }) {
   return samples[Math.max(0, d3.bisector((/** @type {Row} */ sample) => sample.t_ms).right(samples, t_ms) - 1)];
 }
 
-view({ kind: 'run', order: 30, span: 3, follows: [...CHOICE, 'shade'], draw(panel) {
+view({ kind: 'run', name: 'Map', order: 30, span: 3, follows: [...CHOICE, 'shade'], draw(panel) {
   const { cells, real, unplaced } = placeCells(panel), key = panel.selection.shade ?? 'sinr_db';
   const samples = real ? rows(panel, 'samples') : [], tiles = real ? rows(panel, 'coverage') : [];
   const left = real ? 66 : 8;

@@ -34,7 +34,7 @@ function stepOf({ kind, detail }) {
   return STEPS[kind] ?? [inWords(kind).replace(/(start|stop)$/, '$1s').replace('expiry', 'expires'), UE];
 }
 
-view({ kind: 'run', order: 50, span: 3, follows: CHOICE, draw(panel) {
+view({ kind: 'run', name: 'Messages', order: 50, span: 3, follows: CHOICE, draw(panel) {
   const incident = chosenIncident(panel), sets = ['events', 'handovers', 'failures'];
   if (!incident) {
     nothing(panel, 'Messages', `UE ${chosenMoment(panel).ue} has no handover to show.`, sets, []);

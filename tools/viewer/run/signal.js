@@ -60,7 +60,7 @@ function signalControls(panel, tools, window_ms) {
   }
 }
 
-view({ kind: 'run', order: 20, span: 6, follows: [...CHOICE, 'window_ms', 'curves'], draw(panel) {
+view({ kind: 'run', name: 'Signal', order: 20, span: 6, follows: [...CHOICE, 'window_ms', 'curves'], draw(panel) {
   const moment = chosenMoment(panel), { ue } = moment, span = signalWindow(panel), sinr = panel.selection.curves === 'sinr';
   const sets = ['samples', 'triggers', 'events', 'measurements', 'handovers'];
   const limiting = panel.data.sets.samples.more ? ['samples'] : ['samples', 'triggers', 'measurements'];

@@ -3,6 +3,7 @@
 #include "tools/viewer/server/runner.h"
 
 #include "core/base/wall.h"
+#include "tools/viewer/server/lesson.h"
 #include "tools/viewer/server/settings.h"
 #include "traces/report/figures.h"
 #include "traces/study/recording.h"
@@ -29,6 +30,7 @@ struct runner {
     struct ho_scope scope;
     struct ho_run_options options;
     json_t *values;
+    const char *lesson;
     struct ho_run *run;
     struct ho_recording recording;
     double kept_from_s;
@@ -83,12 +85,14 @@ static void open_run(struct runner *runner)
 
     int ues = run->sim.scenario->ues.count;
 
+    runner->lesson = lesson_text(&runner->scope, runner->options.path);
     send_reply((struct runner_reply){ .task = RUNNER_OPENED,
                                       .t = run->sim.scenario->end,
                                       .small = ues * ho_to_seconds(run->sim.scenario->end) <=
                                                SMALL_UE_SECONDS },
-               json_pack("{so so}", "scenario", ho_json_text(runner->options.path), "params",
-                         settings_list(run)),
+               json_pack("{so so so*}", "scenario", ho_json_text(runner->options.path), "params",
+                         settings_list(run), "lesson",
+                         runner->lesson ? ho_json_text(runner->lesson) : NULL),
                NULL);
     runner->recording =
         (struct ho_recording){ run, &runner->options, ho_trace_in_memory(run->sim.registry, &error),
@@ -165,11 +169,14 @@ static void draw(struct runner *runner)
         choice.from_ms =
             now < run->sim.scenario->end || runner->kept_from_s > 0 ? ho_to_ms(now) : 0;
 
-    json_t *data = ho_figures(&(struct ho_trace_reading){ runner->recording.trace, scope }, choice);
+    struct ho_trace_reading reading = { runner->recording.trace, scope };
+    json_t *data = ho_figures(&reading, choice);
     const char *command =
         settings_command(scope, run, runner->options.policy, runner->recording.level);
 
     json_object_set_new(data, "source", json_string("a live trace"));
+    if (runner->lesson)
+        json_object_set_new(data, "readings", lesson_readings(&reading, runner->lesson));
     if (choice.ue)
         command = ho_format(scope, "%s --ue %lld", command, (long long)choice.ue);
     if (choice.from_ms >= 1000)

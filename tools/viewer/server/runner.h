@@ -23,7 +23,7 @@ struct runner_order {
 };
 
 /* A note in JSON follows it, and after DRAW the page's data.
- *   OPENED  { scenario, params }: see settings.h
+ *   OPENED  { scenario, params, lesson }: see settings.h and lesson.h
  *   DRAW    { command, params, t_s, kept_from_s }
  *   SCOUT   { kind, ue } of the next row of `events`
  *   FAILED  { message, status } */

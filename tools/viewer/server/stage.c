@@ -119,6 +119,7 @@ static void take_reply(struct side *side, const struct runner_reply *reply, json
             stage->now = HO_NEVER; /* a lesson opens with all there is to see */
         side->end = reply->t;
         replace(&stage->scenario, json_incref(json_object_get(note, "scenario")));
+        replace(&stage->lesson, json_incref(json_object_get(note, "lesson")));
         replace(&side->params, json_incref(json_object_get(note, "params")));
         break;
     case RUNNER_ADVANCE:
@@ -412,11 +413,12 @@ void stage_describe(const struct stage *stage, int64_t seen, struct evbuffer *ou
 {
     ho_time end = last_end(stage);
 
-    begin_object(out, json_pack("{sI sO sb sb sf sf sf sO?}", "version", (json_int_t)stage->version,
-                                "scenario", stage->scenario, "playing", stage->playing, "busy",
-                                is_busy(stage), "speed", stage->speed, "t_s",
-                                ho_to_seconds(ho_earlier(stage->now, end)), "end_s",
-                                ho_to_seconds(end), "event", stage->event));
+    begin_object(out,
+                 json_pack("{sI sO sb sb sf sf sf sO? sO?}", "version", (json_int_t)stage->version,
+                           "scenario", stage->scenario, "playing", stage->playing, "busy",
+                           is_busy(stage), "speed", stage->speed, "t_s",
+                           ho_to_seconds(ho_earlier(stage->now, end)), "end_s", ho_to_seconds(end),
+                           "event", stage->event, "lesson", stage->lesson));
     EACH_SIDE (side, stage) {
         evbuffer_add_printf(out, side == stage->sides ? ",\"sides\":[" : ",");
         begin_object(out, json_pack("{sO sO sO? sO?}", "params", side->params, "values",
@@ -459,6 +461,7 @@ void stage_close(struct stage *stage)
         remove_side(stage);
     replace(&stage->event, NULL);
     replace(&stage->scenario, NULL);
+    replace(&stage->lesson, NULL);
     while (wait(NULL) > 0)
         continue;
 }

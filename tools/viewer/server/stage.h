@@ -29,6 +29,7 @@ struct stage {
     struct event_base *base;
     const struct ho_run_options *options;
     json_t *scenario; /* its path */
+    json_t *lesson;   /* its text, if it is one */
     struct side sides[MOST_SIDES];
     int side_count;
 
