@@ -7,9 +7,9 @@ static const struct ho_radio *radio_of(const struct ho_rlm *rlm)
     return rlm->link->phy->radio;
 }
 
-static double mean_sinr(const struct ho_rlm *rlm, ho_time now, const ho_time windows[2])
+static double mean_sinr(const struct ho_link *link, ho_time now, const ho_time windows[2])
 {
-    return ho_link_mean_sinr(rlm->link, now, windows[rlm->link->cell->carrier->fr2]);
+    return ho_link_mean_sinr(link, now, windows[link->cell->carrier->fr2]);
 }
 
 /* Counts the indication of that time. Returns whether it starts or stops T310. */
@@ -17,8 +17,8 @@ static bool count(const struct ho_rlm *rlm, ho_time t, struct ho_sync_counts *co
 {
     const struct ho_link_failure *p = radio_of(rlm)->link_failure;
     bool running = rlm->out_of_sync; /* each mean is taken only if it can matter */
-    bool good = (running || counts->out) && mean_sinr(rlm, t, p->in_window) > p->qin;
-    bool out = (!running || good || counts->in) && mean_sinr(rlm, t, p->out_window) < p->qout;
+    bool good = (running || counts->out) && mean_sinr(rlm->link, t, p->in_window) > p->qin;
+    bool out = (!running || good || counts->in) && mean_sinr(rlm->link, t, p->out_window) < p->qout;
     bool in = good && !out;
 
     /* Between the thresholds nothing is indicated, so neither run is broken. */
@@ -100,6 +100,15 @@ void ho_rlm_start(struct ho_rlm *rlm)
 void ho_rlm_stop(struct ho_rlm *rlm)
 {
     ho_timer_stop(&rlm->indication);
+}
+
+void ho_rlm_means_db(const struct ho_link *link, double *out_db, double *in_db)
+{
+    const struct ho_link_failure *p = link->phy->radio->link_failure;
+    ho_time now = ho_now(link->phy->radio->scenario);
+
+    *out_db = link->cell ? 10 * log10(mean_sinr(link, now, p->out_window)) : NAN;
+    *in_db = link->cell ? 10 * log10(mean_sinr(link, now, p->in_window)) : NAN;
 }
 
 bool ho_link_carries_signalling(const struct ho_link *link)

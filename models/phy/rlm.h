@@ -29,6 +29,9 @@ bool ho_rlm_try_sample(struct ho_rlm *rlm);
 /* Takes it in any case. */
 void ho_rlm_sample(struct ho_rlm *rlm);
 
+/* The two means that it would judge now; NaN without a cell, or before a whole window on it. */
+void ho_rlm_means_db(const struct ho_link *link, double *out_db, double *in_db);
+
 /* Whether a message with a fixed delay would get through now: over that link, and in random access
  * to that cell. */
 bool ho_link_carries_signalling(const struct ho_link *link);

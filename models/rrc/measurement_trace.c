@@ -1,5 +1,6 @@
 #include "models/rrc/measurement_trace.h"
 
+#include "models/phy/rlm.h"
 #include "models/rrc/event_conditions.h"
 #include "models/rrc/secondary.h"
 
@@ -181,6 +182,7 @@ void ho_publish_sample(struct ho_rrc *rrc)
                               : NAN,
     };
 
+    ho_rlm_means_db(link, &sample.out_sinr_db, &sample.in_sinr_db);
     add_levels(rrc, &sample);
     ho_publish(rrc->ran->outlets.sample, &sample);
     HO_EACH_SECONDARY (each, rrc)

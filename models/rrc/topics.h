@@ -42,7 +42,9 @@ HO_RECORD(report, HO_REPORT_FIELDS);
     X(T, REAL, level, "The serving cell after the L3 filter, in the `quantity` of the UE's first trigger: RSRP in dBm, or else RSRQ or SINR in dB") \
     X(T, ID, neighbour, cell, "The best measured neighbour that a trigger covers, offsets counted; of all measured if there is no trigger") \
     X(T, REAL, neighbour_level, "Its level, as `level` is, without offsets") \
-    X(T, REAL, uplink_sinr_db, "At the serving cell, on one resource block, with power control and the interference that the cell has had lately")
+    X(T, REAL, uplink_sinr_db, "At the serving cell, on one resource block, with power control and the interference that the cell has had lately") \
+    X(T, REAL, out_sinr_db, "The mean SINR that link monitoring holds against Qout; NULL until the UE has been on its cell for `link_failure.out_window_ms`") \
+    X(T, REAL, in_sinr_db, "The same for Qin, over `link_failure.in_window_ms`")
 HO_RECORD(sample, HO_SAMPLE_FIELDS);
 
 #define HO_SECONDARY_SAMPLE_FIELDS(X, T) \

@@ -57,7 +57,7 @@ const visit = (page, count) => page.evaluate((most) => Array.from({ length: most
   const texts = (/** @type {string} */ selector) => [...document.querySelectorAll(selector)].map((node) => node.textContent ?? '');
   const seen = {
     row: texts('tr[aria-current=true] td'), steps: texts('.step text:last-of-type'), times: texts('.step text:first-of-type'),
-    phases: texts('.phase text'), broken: /NaN|undefined|Infinity/.test(new XMLSerializer().serializeToString(document.querySelector('main') ?? document)),
+    instants: texts('.step .instant'), phases: texts('.phase text'), broken: /NaN|undefined|Infinity/.test(new XMLSerializer().serializeToString(document.querySelector('main') ?? document)),
   };
   document.querySelector('tr[aria-current=true]')?.dispatchEvent(new KeyboardEvent('keydown', { key: 'ArrowDown' }));
   return seen;
@@ -78,7 +78,7 @@ test('a report gives the numbers that SQL gives, by click and by keyboard', asyn
   const { entered_ms, execute_ms, complete_ms, target } = attempts[5];
   assert.equal(await chosenTime(page), execute_ms / 1000);
   assert.deepEqual((await parts(page, '.step')).map(([time]) => value(time)), sql('road.db', `
-    SELECT t_ms - ${execute_ms} AS ms FROM events WHERE t_ms BETWEEN ${entered_ms} AND ${complete_ms + 4}
+    SELECT t_ms - ${entered_ms} AS ms FROM events WHERE t_ms BETWEEN ${entered_ms} AND ${complete_ms + 4}
     AND coalesce(peer, ${target}) = ${target}`).map(({ ms }) => ms));
   assert.equal(await page.locator('.packet').count(),
     sql('road.db', `SELECT * FROM packets WHERE sent_ms BETWEEN ${execute_ms - 200} AND ${complete_ms + 200}`).length);
@@ -150,13 +150,13 @@ test('the steps of every kind and outcome are in order, and add up', async () =>
   for (const kind of ['basic', 'conditional', 'daps', 'ltm']) {
     const { page, close } = await report(kind, `${SOURCE}/scenarios/kinds.lua`, `kind=${kind}`, 'ues=2', 'simulation.duration_s=16', 'ttt_ms=320');
     await page.locator('tr[aria-current=true]').press('Home');
-    for (const { row, steps, times, phases: lengths, broken } of await visit(page, 5)) {
+    for (const { row, steps, times, instants, phases: lengths, broken } of await visit(page, 5)) {
       const offsets = times.map(value), about = `${kind}: ${row}: ${steps}`;
       assert.ok(!broken, about);
       assert.deepEqual(offsets, [...offsets].sort((a, b) => a - b), about);
       if (!/success|ping-pong/.test(row[4])) continue;
       assert.equal(steps.filter((step) => step === 'Handover complete').length, 1, about);
-      assert.equal(offsets[steps.indexOf('Handover complete')], value(row[5]), about);
+      assert.ok(Math.abs(1000 * (value(instants[steps.indexOf('Handover complete')]) - value(row[0])) - value(row[5])) < 1.01, about);
       assert.ok(Math.abs(lengths.map(value).reduce((a, b) => a + b) - offsets[steps.lastIndexOf('Acknowledge')] + offsets[0]) < 0.05, about);
     }
     await close();

@@ -53,7 +53,7 @@ test('the lines follow the menus, and stand where their own SQL says', async () 
   await figure.locator('[data-key="policy.a3.ttt_ms"]').selectOption('480');
 
   /** @type {Record<string, any>[]} */
-  const rows = JSON.parse(hosim('query', 'policies.db', '--json', `\n${await figure.locator('pre').textContent()}`));
+  const rows = JSON.parse(hosim('query', 'policies.db', '--json', await figure.locator('pre').innerText()));
   const marks = (await marksOf(figure)).map(({ text, y }) => {
     const [, words, mean, half] = /(.*): (\S+) ± (\S+)/.exec(text.replace('−', '-')) ?? [];
     const row = rows.find(({ policy, overrides }) => words.split(' ').every((word) => word === policy || overrides.includes(word)));

@@ -22,7 +22,7 @@ struct layout {
     enum format format;
     enum ho_estimate estimate; /* any but the mean leaves out the settings that have no baseline */
     HO_LIST(struct column) columns;
-    bool starred, short_of_values, inexact, has_bound;
+    bool starred, short_of_values, has_bound;
 };
 
 static bool for_the_eye(const struct layout *layout)
@@ -223,10 +223,8 @@ static void add_rounded(struct layout *layout, const struct ho_compared *column)
         texts[row] =
             round_off(layout, &column->estimates[row][layout->estimate],
                       layout->estimate == HO_MEAN ? seeds_of(setting) : ho_shared_seeds(setting));
-        if (column->inexact && column->inexact[row]) {
+        if (column->inexact && column->inexact[row])
             texts[row].rest = ho_format(scope, "%s (est.)", texts[row].rest);
-            layout->inexact = true;
-        }
         if (layout->format == FORMAT_TEXT && (int)strlen(texts[row].mean) > width)
             width = (int)strlen(texts[row].mean);
     }
@@ -296,16 +294,9 @@ static void print_for_the_eye(struct layout *layout, const struct ho_compare_opt
     add_note(layout, layout->starred, "A star marks an interval that excludes zero.", &first);
     add_note(layout, layout->short_of_values,
              "(n=) counts the seeds that have a value, where some have none.", &first);
-    add_note(layout, layout->has_bound, "A bound reads the future, so no network can run it.",
-             &first);
-    add_note(layout, layout->comparison->has_logged,
-             "logged has no failures by construction: compare by cell_changes, which adds "
-             "recoveries in another cell to handovers.",
-             &first);
-    add_note(layout, layout->inexact, "(est.) marks an estimate: hindsight is not exact there.",
-             &first);
-    add_note(layout, total(layout, inputs_of),
-             "Rows that differ only in inputs read different files.", &first);
+    for (const char **note = ho_comparison_notes(scope, layout->comparison, registry); *note;
+         note++)
+        add_note(layout, true, *note, &first);
 }
 
 void print_comparison(const struct ho_trace_reading *reading,

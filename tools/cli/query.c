@@ -73,6 +73,10 @@ static int query(int argc, char **argv)
     struct arguments arguments = { 0 };
     struct ho_error error = { 0 };
 
+    /* SQL that starts with a comment would pass for an option, but no option has a line break. */
+    for (int i = 1; i < argc; i++)
+        if (!strncmp(argv[i], "--", 2) && strchr(argv[i], '\n'))
+            argv[i] = strchr(argv[i], '\n');
     argp_parse(&parser, argc, argv, 0, NULL, &arguments);
 
     struct ho_trace *trace = ho_trace_read(arguments.trace, &error);

@@ -43,6 +43,14 @@ function headline(parent, items) {
 }
 
 /**
+ * The shell command that runs a query on the page's trace.
+ * @param {Panel} panel
+ * @param {string} query
+ */
+const queryCommand = ({ data }, query) => ['hosim', 'query', data.source.replace(/^-/, './-'), query]
+  .map((word) => (/^[\w+=.,/:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
+
+/**
  * Says what those data sets thinned and which level would show more, and offers their SQL.
  * @param {Panel} panel
  * @param {string[]} names
@@ -61,13 +69,20 @@ function sources(panel, names, limiting = names, parent = panel.node) {
   if (limits.size) parent.append('p').attr('class', 'limit').text([...limits].join(' '));
 
   const tools = parent.append('div').attr('class', 'tools');
-  const sql = tools.append('pre').style('order', 1).attr('tabindex', 0).property('hidden', true)
-    .text(names.map((name) => panel.data.sets[name].sql.trim()).join('\n\n'));
-  const toggle = button(tools, 'SQL', () => {
-    const open = sql.property('hidden');
-    sql.property('hidden', !open);
-    toggle.attr('aria-expanded', open);
-  }).attr('aria-expanded', false);
+  const statements = names.map((name) => panel.data.sets[name].sql.trim());
+  const texts = tools.append('div').attr('class', 'sql').property('hidden', true);
+  const fill = (/** @type {string[]} */ each) => texts.selectAll('pre').data(each).join('pre').attr('tabindex', 0).text((text) => text);
+  fill(statements);
+  const forms = { SQL: statements, ...(!live && panel.data.kind !== 'model' && { Command: statements.map((sql) => queryCommand(panel, sql)) }) };
+  for (const [label, each] of Object.entries(forms)) {
+    const toggle = button(tools, label, () => {
+      const open = toggle.attr('aria-expanded') === 'false';
+      tools.selectAll('[aria-expanded]').attr('aria-expanded', false);
+      toggle.attr('aria-expanded', open);
+      texts.property('hidden', !open);
+      fill(each);
+    }).attr('aria-expanded', false);
+  }
   return tools;
 }
 

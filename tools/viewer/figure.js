@@ -1,4 +1,4 @@
-// The frame of every figure. Its title, legend and axes are in the SVG, so a saved one is whole.
+// The frame of every figure. Its title, legend and axes are in the SVG.
 
 /**
  * @typedef {object} Axis
@@ -35,51 +35,41 @@ const SHAPES = {
   circle: d3.symbolCircle, square: d3.symbolSquare, triangle: d3.symbolTriangle,
   diamond: d3.symbolDiamond, cross: d3.symbolCross, star: d3.symbolStar,
 };
-const FONT = 'Helvetica, Arial, sans-serif';
-const RULER = /** @type {CanvasRenderingContext2D} */ (document.createElement('canvas').getContext('2d'));
 let clipCount = 0;
 
 /** The path of a shape about the origin. @param {string} name */
 const shape = (name, area = 60) => d3.symbol().type(SHAPES[name]).size(area)() ?? '';
 
-/** @param {string} text */
-function textWidth(text, font = '13px') {
-  if (RULER.font !== `${font} ${FONT}`) RULER.font = `${font} ${FONT}`;
-  return RULER.measureText(text).width;
-}
-
 /**
- * The text, cut short if it is wider than that.
- * @param {string} text
- * @param {number} width
+ * Fills a text element with lines, the first at its own y.
+ * @param {Nodes} text
+ * @param {string[]} lines
  */
-function fitted(text, width, font = '13px') {
-  let kept = text.slice(0, 300);
-  if (textWidth(kept, font) <= width) return kept;
-  while (kept && textWidth(`${kept}…`, font) > width) kept = kept.slice(0, -1);
-  return `${kept}…`;
-}
+const setLines = (text, lines) => text.selectAll('tspan').data(lines).join('tspan')
+  .attr('x', 0).attr('dy', (_, i) => (i ? 18 : 0)).text((line) => line);
 
 /**
  * @param {Nodes} svg
  * @param {Key[]} keys
  * @param {number} width
+ * @param {number} top
  * @returns {number} The y below it.
  */
-function drawLegend(svg, keys, width) {
-  let x = 0, y = 36;
+function drawLegend(svg, keys, width, top) {
+  let x = 0, y = top + 18;
   for (const { label, colour, mark = 'line', opacity = 1, dash = '5 3', apart } of keys) {
-    const text = fitted(label, width - 30), room = 24 + textWidth(text);
+    const lines = wrapped(label, width - 30), room = 24 + textWidth(label);
     if (x && (apart || x + room > width)) [x, y] = [0, y + 18];
     const key = svg.append('g').attr('class', 'key').attr('transform', `translate(${x + 10},${y})`);
     const sign = key.append('path').attr('opacity', opacity);
     if (mark === 'box') sign.attr('d', 'M-8,-6h16v12h-16z').attr('fill', colour);
     else if (mark in SHAPES) sign.attr('d', shape(mark)).attr('fill', colour);
     else stroke(sign.attr('d', 'M-9,0h18'), colour, mark === 'dash' ? 1.5 : 2.5).attr('stroke-dasharray', mark === 'dash' ? dash : null);
-    key.append('text').attr('x', 14).attr('dy', '0.35em').text(text);
+    setLines(key.append('text').attr('transform', 'translate(14,4.5)'), lines);
+    y += 18 * (lines.length - 1);
     x += room + 14;
   }
-  return keys.length ? y + 18 : 32;
+  return keys.length ? y + 18 : top + 14;
 }
 
 /**
@@ -118,6 +108,7 @@ function drawAxis(area, { scale, label, unit, ticks, format }, upright, { width,
 }
 
 /**
+ * Saves a figure, with the caption and limits that the page has under it.
  * @param {SVGSVGElement} svg
  * @param {string} title
  * @param {'svg' | 'png'} type
@@ -126,7 +117,10 @@ async function save(svg, title, type) {
   const link = document.createElement('a');
   link.download = `${title.toLowerCase().replace(/[^a-z0-9]+/g, '-').replace(/^-|-$/g, '')}.${type}`;
   const copy = d3.select(/** @type {SVGSVGElement} */ (svg.cloneNode(true))), margin = 12;
-  const [width, height] = ['width', 'height'].map((side) => Number(copy.attr(side)) + 2 * margin);
+  const [across, down] = ['width', 'height'].map((side) => Number(copy.attr(side)));
+  const caption = [...svg.parentElement?.querySelectorAll('.note, .limit') ?? []].flatMap((node) => wrapped(node.textContent ?? '', across));
+  const width = across + 2 * margin, height = down + 18 * caption.length + 2 * margin;
+  setLines(copy.append('text').attr('y', down + 16).attr('fill', COLOUR.grey), caption);
   copy.attr('viewBox', `${-margin} ${-margin} ${width} ${height}`).attr('width', width).attr('height', height)
     .select('rect').attr('x', -margin).attr('y', -margin);
   // XML cannot hold control characters, and a name can.
@@ -158,10 +152,10 @@ function figure(panel, { title, sets, limiting, x, y, legend = [], height = 240,
   const svg = holder.append('svg').attr('role', 'img').attr('aria-label', title)
     .attr('font-family', FONT).attr('font-size', 13).attr('fill', COLOUR.ink);
   svg.append('rect').attr('width', '100%').attr('height', '100%').attr('fill', 'white');
-  svg.append('text').attr('y', 17).attr('font-size', 15).attr('font-weight', 'bold')
-    .text(fitted(title, panel.width, 'bold 15px'));
+  const heading = wrapped(title, panel.width, 'bold 15px');
+  setLines(svg.append('text').attr('y', 17).attr('font-size', 15).attr('font-weight', 'bold'), heading);
 
-  const top = drawLegend(svg, legend, panel.width), width = panel.width - left - right;
+  const top = drawLegend(svg, legend, panel.width, 18 * heading.length), width = panel.width - left - right;
   const whole = top + height + (x ? 44 : 6), clip = `clip${++clipCount}`;
   svg.attr('viewBox', `0 0 ${panel.width} ${whole}`).attr('width', panel.width).attr('height', whole);
 
@@ -170,12 +164,13 @@ function figure(panel, { title, sets, limiting, x, y, legend = [], height = 240,
   if (y) drawAxis(area, y, true, { width, height: height - lanes, left });
   area.append('clipPath').attr('id', clip).append('rect').attr('width', width).attr('height', height);
 
-  if (note) holder.append('figcaption').attr('class', 'note').text(note);
+  /** @type {Nodes} */
+  const caption = note ? holder.append('figcaption').attr('class', 'note').text(note) : d3.select(null);
   const tools = sources(panel, sets, limiting, holder);
   const node = /** @type {SVGSVGElement} */ (svg.node());
   button(tools, 'Save SVG', () => save(node, title, 'svg'));
   button(tools, 'Save PNG', () => save(node, title, 'png'));
-  return { svg, plot: area.append('g').attr('clip-path', `url(#${clip})`), over: area.append('g'), width, height, tools };
+  return { svg, plot: area.append('g').attr('clip-path', `url(#${clip})`), over: area.append('g'), width, height, tools, caption };
 }
 
 /** Sets those texts off from what lies under them. @param {Nodes} texts */

@@ -1,4 +1,4 @@
-// What the views of sweeps and of models share.
+// Marks, scales and names that views of several kinds share.
 
 /**
  * A number for the eye, to that many figures, or whole if it has more; a dash for NULL.
@@ -64,4 +64,19 @@ function titled(name) {
   const label = stem.replace(/[._]/g, ' ').replace('ping pong', 'ping-pong')
     .replace(/\b(ttt|f1|sinr|rsrp|rsrq|isd|auc|ue|t3\d\d)\b/g, (short) => short.toUpperCase());
   return { label, unit: UNITS[ending] };
+}
+
+/**
+ * A lane of stays in cells, 20 high. One that is too narrow for its label is named under the pointer only.
+ * @param {Nodes} plot
+ * @param {number} top
+ * @param {{from: number, to: number, colour: string, name: string, label: (room: number) => string}[]} stays
+ */
+function drawStays(plot, top, stays) {
+  const each = plot.append('g').selectAll('g').data(stays).join('g').attr('class', 'stay').attr('transform', ({ from }) => `translate(${from},${top})`);
+  each.append('rect').attr('width', ({ from, to }) => to - from).attr('height', 20).attr('fill', ({ colour }) => d3.interpolateRgb(colour, 'white')(0.45));
+  each.append('title').text(({ name }) => name);
+  each.filter(({ from, to }) => to - from > 7).append('text').attr('x', ({ from, to }) => (to - from) / 2).attr('y', 14)
+    .attr('text-anchor', 'middle').attr('font-size', 12)
+    .text(({ from, to, label }) => [label(to - from)].find((text) => textWidth(text, '12px') < to - from) ?? '');
 }

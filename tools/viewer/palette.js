@@ -10,5 +10,12 @@ const SERIES = [COLOUR.blue, COLOUR.orange, COLOUR.green, COLOUR.purple, COLOUR.
 /** The colour of the series with that number, from 0. @param {number} i */
 const seriesColour = (i) => SERIES[i % SERIES.length];
 
+/**
+ * A cell's colour, from its number alone, so that it is the same in every figure and page. Past the
+ * palette, hues are a golden angle apart.
+ * @param {number} cell
+ */
+const cellColour = (cell) => (cell < SERIES.length ? SERIES[cell - 1] : String(d3.hcl(137.508 * cell, 55, 40 + 14 * (cell % 3))));
+
 /** The colour of a quantity, from 0 to 1. @param {number} share */
 const ramp = (share) => d3.interpolateViridis(share);

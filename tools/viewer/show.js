@@ -17,7 +17,7 @@
  * What traces/report/figures.h makes. `label` is a caller's name for one of two sides, and `horizon_ms`
  * a time to leave room for, in a run that is still growing. `readings` are a lesson's numbers.
  * @typedef {{about: string, sql: string, columns: string[], rows: any[][],
- *   thinned: ?string, more: ?string, listed?: boolean}} DataSet
+ *   thinned: ?string, more: ?string, listed?: boolean, notes?: string[]}} DataSet
  * @typedef {{kind: string, source: string, sets: Record<string, DataSet>, label?: string,
  *   horizon_ms?: number, readings?: Row[]}} Data
  * @typedef {Record<string, any>} Row
@@ -42,7 +42,7 @@
  * @property {string} [name] In words. With one, it can be the live page's leading figure.
  * @property {number} order Its place on the page.
  * @property {number | ((data: Data) => number)} span Its width, in sixths of the page. Side by side, each has a half.
- * @property {string[]} [follows] The keys of the selection that it depends on.
+ * @property {string[]} [follows] The keys of the selection that it depends on; `a` also stands for `a.b`.
  * @property {(panel: Panel) => void} draw
  */
 
@@ -131,7 +131,8 @@ function show(root, data, change = {}, spared = new Set()) {
   /** @param {Row} chosen */
   function select(chosen) {
     Object.assign(selection, chosen);
-    draw((each) => each.follows?.some((key) => key in chosen));
+    draw((each) => Object.keys(chosen).some((key) => each.follows?.includes(key.split('.')[0])));
+    root.dispatchEvent(new CustomEvent('choose', { detail: selection }));
   }
 
   if (!SHOWN.has(root)) {
@@ -145,5 +146,12 @@ document.addEventListener('DOMContentLoaded', () => {
   const data = JSON.parse(d3.select('#data').text());
   if (!data) return;
   document.title = `${data.source} · hosim`;
-  show(/** @type {Element} */ (document.querySelector('main')), data);
+  const root = /** @type {Element} */ (document.querySelector('main'));
+  const follow = () => {
+    const earlier = Object.keys(SHOWN.get(root)?.selection ?? {}).map((key) => [key, undefined]);
+    show(root, data, { ...Object.fromEntries(earlier), ...linkedSelection() });
+  };
+  root.addEventListener('choose', (event) => window.history.replaceState(null, '', linkTo(/** @type {CustomEvent} */ (event).detail)));
+  window.addEventListener('hashchange', follow);
+  follow();
 });

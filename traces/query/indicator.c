@@ -18,9 +18,12 @@ struct ho_indicator ho_indicator_parse(struct ho_scope *scope, const char *text)
 }
 
 /* Every name, and the SQL for its value in a row of `summary`. Counts become reals, or else
- * ping_pongs / handovers would be 0. A metric is the run's own, or the sum over its UEs. */
+ * ping_pongs / handovers would be 0. A metric is the run's own, or the sum over its UEs. A log
+ * shows no failures, so `logged` has no count of them. */
 static const char names_sql[] =
-    "SELECT name, format(iif(name IN ('run', 'seed') OR type = 'TEXT', '%s', '%s + 0.0'), name), 1"
+    "SELECT name, format(CASE WHEN name IN ('run', 'seed') OR type = 'TEXT' THEN '%s'"
+    " WHEN name GLOB '*failures*' THEN 'iif(policy = ''logged'', NULL, %s + 0.0)'"
+    " ELSE '%s + 0.0' END, name), 1"
     " FROM pragma_table_info('summary')"
     " UNION ALL SELECT name, format('(SELECT %s FROM hindsight_shares WHERE run = s.run)', name), 0"
     " FROM pragma_table_info('hindsight_shares') WHERE name GLOB 'hindsight_*'"

@@ -158,11 +158,27 @@ static json_t *data_set(const struct drawing *drawing, const struct ho_asset *as
     return own(scope, set);
 }
 
+/* Adds the data sets of a folder, after its plan. */
+static void add_sets(const struct drawing *drawing, const char *kind, json_t *sets)
+{
+    struct ho_scope *scope = drawing->reading->scope;
+    const char *folder = ho_format(scope, "traces/report/figures/%s/", kind);
+    const char *plan_path = ho_format(scope, "%splan.sql", folder);
+
+    plan(drawing, plan_path);
+    for (const struct ho_asset *asset = ho_assets; asset->path; asset++) {
+        if (strncmp(asset->path, folder, strlen(folder)) != 0 || !strcmp(asset->path, plan_path))
+            continue;
+
+        const char *name = asset->path + strlen(folder);
+
+        json_object_setn(sets, name, strcspn(name, "."), data_set(drawing, asset));
+    }
+}
+
 json_t *ho_figures(const struct ho_trace_reading *reading, struct ho_figure_choice choice)
 {
     struct ho_scope *scope = reading->scope;
-    const char *folder = ho_format(scope, "traces/report/figures/%s/", choice.kind);
-    const char *plan_path = ho_format(scope, "%splan.sql", folder);
     const char *path = reading->trace->path, *slash = strrchr(path, '/');
     json_t *sets = own(scope, json_object());
     struct drawing drawing = { reading, choice.run,
@@ -170,17 +186,12 @@ json_t *ho_figures(const struct ho_trace_reading *reading, struct ho_figure_choi
                                    json_pack("{s:I, s:I, s:f}", "run", (json_int_t)choice.run, "ue",
                                              (json_int_t)choice.ue, "from_ms", choice.from_ms)) };
 
-    plan(&drawing, plan_path);
     if (!strcmp(choice.kind, "sweep"))
         ho_figures_of_sweep(reading, &choice.compared, sets);
-    for (const struct ho_asset *asset = ho_assets; asset->path; asset++) {
-        if (strncmp(asset->path, folder, strlen(folder)) != 0 || !strcmp(asset->path, plan_path))
-            continue;
-
-        const char *name = asset->path + strlen(folder);
-
-        json_object_setn(sets, name, strcspn(name, "."), data_set(&drawing, asset));
-    }
+    add_sets(&drawing, choice.kind, sets);
+    if (strcmp(choice.kind, "model") != 0 &&
+        ho_trace_integer(reading->trace, "SELECT count(*) FROM runs WHERE policy = 'logged'") > 0)
+        add_sets(&drawing, "replay", sets);
     return own(scope, json_pack("{s:s, s:o, s:O}", "kind", choice.kind, "source",
                                 ho_json_text(slash ? slash + 1 : path), "sets", sets));
 }

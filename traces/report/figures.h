@@ -8,7 +8,8 @@
  *
  * KIND/plan.sql, if there is one, runs first and is no data set. It may make temporary tables, and
  * each column of a row that it gives becomes a parameter, beside :run, :ue and :from_ms. A set's
- * SQL is given with the values filled in, so that it runs as it stands.
+ * SQL is given with the values filled in, so that it runs as it stands. A trace with a run of
+ * `logged` also gets the sets of the folder `replay`.
  *
  *     { "kind": "run", "source": "city.db", "sets": {
  *         "NAME": { "about": "...", "sql": "...", "columns": ["ue", ...], "rows": [[1, ...], ...],
@@ -43,6 +44,7 @@ json_t *ho_json_text(const char *text);
 json_t *ho_json_number(double number);
 
 /* Adds a sweep's sets: `settings`, whose columns end with the labels, and "indicator NAME" for each
- * indicator, with rows in the same order. It is `listed` if `hosim compare` would show it. */
+ * indicator, with rows in the same order. It is `listed` if `hosim compare` would show it, and
+ * `settings` has that command's `notes`. */
 void ho_figures_of_sweep(const struct ho_trace_reading *reading,
                          const struct ho_compare_options *asked, json_t *sets);

@@ -14,7 +14,7 @@ enum { MOST_INDICATORS = 64, MOST_MEANS = 200000 };
 /* The frontier's. The last is the rate that one more change of cell is worth to `hindsight`. */
 static const char *const needed[] = {
     "mean_rate_mbps",
-    "handovers + failures AS changes",
+    "handovers + coalesce(failures, 0) AS changes",
     ("(SELECT value FROM parameters WHERE run = summary.run AND name = "
      "'policy.hindsight.price_mbit') / ue_seconds AS hindsight_slope"),
 };
@@ -134,25 +134,30 @@ static void add_indicator(const struct ho_trace_reading *reading, json_t *sets,
     }
 }
 
-static struct ho_settings add_comparison(const struct ho_trace_reading *reading, json_t *sets,
-                                         const struct ho_compare_options *options, bool listed)
+static struct ho_comparison add_comparison(const struct ho_trace_reading *reading, json_t *sets,
+                                           const struct ho_compare_options *options, bool listed)
 {
     struct ho_comparison comparison = ho_compare(reading, options);
 
     HO_EACH (column, comparison.columns)
         add_indicator(reading, sets, column, &comparison.settings, listed);
-    return comparison.settings;
+    return comparison;
 }
 
 void ho_figures_of_sweep(const struct ho_trace_reading *reading,
                          const struct ho_compare_options *asked, json_t *sets)
 {
     struct ho_scope *scope = reading->scope;
-    struct ho_settings settings = add_comparison(reading, sets, asked, true);
-    json_t *set = add_settings(scope, sets, &settings);
+    struct ho_comparison comparison = add_comparison(reading, sets, asked, true);
+    struct ho_settings settings = comparison.settings;
+    json_t *set = add_settings(scope, sets, &settings), *notes = json_array();
     struct ho_compare_options others = { 0 };
     int room = (int)fmin(MOST_INDICATORS, (double)MOST_MEANS / settings.list.count), left_off = 0;
 
+    for (const char **note = ho_comparison_notes(scope, &comparison, &ho_builtin_registry); *note;
+         note++)
+        json_array_append_new(notes, json_string(*note));
+    json_object_set_new(set, "notes", notes);
     for (int i = 0; i < HO_COUNT(needed); i++)
         HO_PUSH(scope, others.indicators, needed[i]);
     for (sqlite3_stmt *names = ho_read(reading, NULL, others_sql); ho_read_row(reading, names);) {

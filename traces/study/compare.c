@@ -1,5 +1,7 @@
 #include "traces/study/compare.h"
 
+#include "models/run/run.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -147,17 +149,47 @@ static bool add_column(const struct ho_trace_reading *reading, struct ho_compari
     return any;
 }
 
-static bool has_logged(const struct ho_settings *settings)
+static const char *policy_of(const struct ho_settings *settings, const struct ho_run_set *setting)
 {
     for (int label = 0; label < settings->label_names.count; label++)
-        HO_EACH (setting, settings->list) {
-            const char *text = setting->labels[label].value.text;
+        if (!strcmp(settings->label_names.at[label], "policy") && setting->labels[label].value.text)
+            return setting->labels[label].value.text;
+    return "";
+}
 
-            if (text && !strcmp(text, "logged") &&
-                !strcmp(settings->label_names.at[label], "policy"))
-                return true;
-        }
+static bool has_logged(const struct ho_settings *settings)
+{
+    HO_EACH (setting, settings->list)
+        if (!strcmp(policy_of(settings, setting), "logged"))
+            return true;
     return false;
+}
+
+const char **ho_comparison_notes(struct ho_scope *scope, const struct ho_comparison *comparison,
+                                 const struct ho_registry *registry)
+{
+    const struct ho_settings *settings = &comparison->settings;
+    HO_LIST(const char *) notes = { 0 };
+    bool bound = false, inexact = false, inputs = false;
+
+    for (int i = 0; i < settings->list.count; i++) {
+        bound |= ho_policy_is_bound(registry, policy_of(settings, &settings->list.at[i]));
+        inputs |= settings->list.at[i].inputs != 0;
+        HO_EACH (column, comparison->columns)
+            inexact |= column->inexact && column->inexact[i];
+    }
+    if (bound)
+        HO_PUSH(scope, notes, "A bound reads the future, so no network can run it.");
+    if (has_logged(settings))
+        HO_PUSH(scope, notes,
+                "logged has no failures by construction: compare by cell_changes, which adds "
+                "recoveries in another cell to handovers.");
+    if (inexact)
+        HO_PUSH(scope, notes, "(est.) marks an estimate: hindsight is not exact there.");
+    if (inputs)
+        HO_PUSH(scope, notes, "Rows that differ only in inputs read different files.");
+    HO_PUSH(scope, notes, NULL);
+    return notes.at;
 }
 
 struct ho_comparison ho_compare(const struct ho_trace_reading *reading,
@@ -165,13 +197,12 @@ struct ho_comparison ho_compare(const struct ho_trace_reading *reading,
 {
     struct ho_comparison comparison = { .settings = ho_settings_read(reading, options->where) };
 
-    comparison.has_logged = has_logged(&comparison.settings);
     if (options->baseline.count)
         ho_settings_pair(reading, &comparison.settings, options->baseline.at,
                          options->baseline.count);
     HO_EACH (text, options->indicators)
         add_column(reading, &comparison, *text);
-    if (!options->indicators.count && comparison.has_logged)
+    if (!options->indicators.count && has_logged(&comparison.settings))
         add_column(reading, &comparison, "cell_changes");
     for (int i = 0; !options->indicators.count && i < HO_COUNT(usual_indicators); i++)
         if (!add_column(reading, &comparison, usual_indicators[i]))

@@ -24,11 +24,15 @@ struct ho_compared {
 struct ho_comparison {
     struct ho_settings settings;
     HO_LIST(struct ho_compared) columns;
-    bool has_logged; /* whether a setting is the real network of a replay */
 };
 
 struct ho_comparison ho_compare(const struct ho_trace_reading *reading,
                                 const struct ho_compare_options *options);
+
+/* What a reader of its table must know, up to a NULL. The registry tells which policies are bounds.
+ */
+const char **ho_comparison_notes(struct ho_scope *scope, const struct ho_comparison *comparison,
+                                 const struct ho_registry *registry);
 
 /* The seeds at which both it and its baseline are complete. */
 int ho_shared_seeds(const struct ho_run_set *setting);

@@ -173,6 +173,8 @@ static void publish_sample(struct ho_rrc *rrc)
         .sinr_db = ho_pcell_link(rrc)->sinr_db,
         .rate_mbps = NAN,
         .uplink_sinr_db = NAN,
+        .out_sinr_db = NAN,
+        .in_sinr_db = NAN,
     };
 
     ho_ns3_add_levels(rrc, &sample);

@@ -316,6 +316,7 @@ TEST(a_recovery_in_another_cell_is_a_change_as_in_the_log)
 
     assert_contains(compared, "seeds cell_changes handovers ping_pongs failures");
     assert_contains(compared, "a3 1 1 0 0 1 ");
+    assert_contains(compared, "logged 1 1 1 0 - ");
     assert_contains(compared, "logged has no failures by construction");
 }
 

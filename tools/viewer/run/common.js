@@ -56,6 +56,16 @@ const cellsById = once((side) => new Map(rows(side, 'cells').map((cell) => [cell
  */
 const cellName = (side, cell) => (cell === null ? 'no cell' : cellsById(side).get(cell)?.name ?? `cell ${cell}`);
 
+const cellNames = once((side) => rows(side, 'cells').map(({ cell }) => cellName(side, cell)));
+
+/**
+ * A cell's name for that width, still unlike the others'.
+ * @param {{data: Data}} side
+ * @param {?number} cell
+ * @param {number} width
+ */
+const cellLabel = (side, cell, width) => abridged(cellName(side, cell), cellNames(side), width);
+
 /** @param {string} name */
 const inWords = (name) => name.replaceAll('_', ' ').replace(/\b(t3\d\d|[abhl]\d|daps|ltm|rlc)\b/g, (term) => term.toUpperCase());
 
@@ -141,7 +151,7 @@ const chooseIncident = (panel, { ue, t_ms, target }) => panel.select({ ue, t_ms,
  * @param {Incident} incident
  */
 const describeIncident = (side, { ue, t_ms, source, target, outcome }) => (
-  `UE ${ue} at ${seconds(t_ms)} s, ${cellName(side, source)} to ${cellName(side, target)}: ${outcome}`);
+  `UE ${ue} at ${seconds(t_ms)} s, ${cellLabel(side, source, 220)} to ${cellLabel(side, target, 220)}: ${outcome}`);
 
 /**
  * The legend of those incidents' marks.

@@ -5,6 +5,7 @@ view({ kind: 'run', order: 10, span: 6, draw(panel) {
   const unit = (/** @type {?number} */ value, /** @type {string} */ name, decimals = 1) => (
     value === null ? '–' : number(value, decimals) + name);
   const percent = (/** @type {?number} */ ratio) => unit(ratio === null ? null : 100 * ratio, '%', 2);
+  const failures = (/** @type {number} */ count) => number(run.policy === 'logged' ? null : count); // a log shows none
 
   if (panel.data.readings) panel.node.append('h2').text('Indicators');
   else panel.node.append('h1').text(panel.data.label ?? `${run.scenario}, policy ${run.policy}`);
@@ -20,8 +21,8 @@ view({ kind: 'run', order: 10, span: 6, draw(panel) {
   headline(panel.node, [
     ['handovers', number(run.handovers)],
     ['ping-pongs', number(run.ping_pongs)],
-    ['failed handovers', number(run.handover_failures)],
-    ['link failures', number(run.link_failures)],
+    ['failed handovers', failures(run.handover_failures)],
+    ['link failures', failures(run.link_failures)],
     ['interruption by a success', unit(run.success_interruption_ms, ' ms')],
     ['interruption by a failure', unit(run.failure_interruption_ms, ' ms')],
     ['no data around a failure', unit(run.failure_no_data_ms, ' ms')],

@@ -8,8 +8,12 @@ view({ kind: 'run', name: 'List', order: 40, span: 3, follows: [...CHOICE, 'only
     nothing(panel, title, `There were none${rows(panel, 'summary')[0].warmup_s ? ' after the warm-up' : ''}.`, sets);
     return;
   }
-  const chosen = chosenIncident(panel), { ue } = chosenMoment(panel), only = selection.only ?? 'all';
-  const listed = incidents(panel).filter((each) => only === 'all' || only === each.type || (only === 'ue' && each.ue === ue));
+  const chosen = chosenIncident(panel), { ue, t_ms } = chosenMoment(panel);
+  // The list always holds the chosen incident: one that is chosen elsewhere lifts a filter that would hide it.
+  if (selection.only !== 'ue' && selection.only !== chosen?.type) selection.only = undefined;
+  const passing = (/** @type {string} */ filter) => incidents(panel)
+    .filter((each) => filter === 'all' || filter === each.type || (filter === 'ue' && each.ue === ue));
+  const only = selection.only ?? 'all', listed = passing(only);
   const at = listed.findIndex((each) => each === chosen), start = Math.max(0, at) - Math.max(0, at) % LIST_ROWS;
   const page = listed.slice(start, start + LIST_ROWS), current = page[Math.max(0, at - start)];
   const go = (/** @type {number} */ index) => chooseIncident(panel, listed[Math.max(0, Math.min(index, listed.length - 1))]);
@@ -18,14 +22,14 @@ view({ kind: 'run', name: 'List', order: 40, span: 3, follows: [...CHOICE, 'only
   const columns = [
     ['Time (s)', false, (each) => seconds(each.t_ms)],
     ['UE', false, (each) => String(each.ue)],
-    ['From', true, (each) => cellName(panel, each.source)],
-    ['To', true, (each) => cellName(panel, each.target)],
+    ['From', true, (each) => cellLabel(panel, each.source, 340)],
+    ['To', true, (each) => cellLabel(panel, each.target, 340)],
     ['Outcome', true, (each) => each.outcome],
     ['Interruption (ms)', false, (each) => number(each.interruption_ms, 2)],
     ['No data (ms)', false, (each) => number(each.no_data_ms, 2)],
   ];
   node.append('h2').text(title);
-  const table = node.append('table').attr('aria-label', title);
+  const table = node.append('table').attr('class', 'incidents').attr('aria-label', title);
   table.append('thead').append('tr').selectAll('th').data(columns).join('th')
     .classed('text', ([, isText]) => isText).text(([name]) => name);
   table.append('tbody').selectAll('tr').data(page).join('tr')
@@ -43,7 +47,7 @@ view({ kind: 'run', name: 'List', order: 40, span: 3, follows: [...CHOICE, 'only
       go(start + i + move);
     })
     .selectAll('td').data((each) => columns.map(([, isText, text]) => ({ isText, text: text(each) }))).join('td')
-    .classed('text', ({ isText }) => isText).attr('title', ({ text }) => text).text(({ text }) => text);
+    .classed('text', ({ isText }) => isText).text(({ text }) => text);
 
   const extent = page.length ? `${number(start + 1)} to ${number(start + page.length)} of ${number(listed.length)}.` : 'There were none.';
   node.append('p').attr('class', 'note').text(`${extent} Click a row or use the arrow keys.`);
@@ -52,6 +56,11 @@ view({ kind: 'run', name: 'List', order: 40, span: 3, follows: [...CHOICE, 'only
     button(tools, 'Earlier', () => go(start - LIST_ROWS));
     button(tools, 'Later', () => go(start + LIST_ROWS));
   }
-  const types = Object.entries(MARKS).map(([type, { label }]) => /** @type {[string, string]} */ ([type, `${label}s`]));
-  menu(tools, 'List', [['all', 'All'], ['ue', `UE ${ue}`], ...types], only, (value) => panel.select({ only: value }));
+  const types = Object.entries(MARKS).filter(([type]) => passing(type).length)
+    .map(([type, { label }]) => /** @type {[string, string]} */ ([type, `${label}s`]));
+  menu(tools, 'List', [['all', 'All'], ['ue', `UE ${ue}`], ...types], only, (value) => {
+    const left = passing(value), nearest = left[d3.scan(left, (a, b) => Math.abs(a.t_ms - t_ms) - Math.abs(b.t_ms - t_ms)) ?? 0];
+    const stays = value === 'all' || value === 'ue' || value === chosen?.type;
+    panel.select({ only: value, ...(!stays && { ue: nearest.ue, t_ms: nearest.t_ms, target: nearest.target }) });
+  });
 } });

@@ -66,7 +66,7 @@ function drawCells(panel, plot, cells, at, clearance) {
 
   const taken = /** @type {number[][]} */ ([]);
   for (const cell of [...cells.filter(involved), ...(cells.length > 60 ? [] : cells.filter((other) => !involved(other)))]) {
-    const text = fitted(cell.name ?? String(cell.cell), 90), half = textWidth(text) / 2 + 2;
+    const text = cell.name === null ? String(cell.cell) : cellLabel(panel, cell.cell, 90), half = textWidth(text) / 2 + 2;
     const [mastX, mastY] = at(cell), angle = (cell.azimuth_deg ?? 0) * Math.PI / 180;
     const reach = Math.max(clearance(cell), cell.azimuth_deg === null ? 5 : 12);
     const x = mastX + (reach + half) * Math.sin(angle), y = mastY - (reach + 8) * Math.cos(angle);

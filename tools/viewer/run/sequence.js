@@ -41,12 +41,12 @@ view({ kind: 'run', name: 'Messages', order: 50, span: 3, follows: CHOICE, draw(
     return;
   }
   const all = incidentSteps(panel, incident), steps = all.slice(-MOST_STEPS), gap = withoutService(incident);
-  const pitch = Math.max(27, Math.min(40, 440 / steps.length)), top = 40, left = 84;
-  const { over, width, height, tools } = figure(panel, {
+  const pitch = Math.max(27, Math.min(40, 440 / steps.length)), top = 40, left = 138;
+  const { over, width, height, tools } = figure({ ...panel, width: Math.max(panel.width, 500) }, {
     title: describeIncident(panel, incident), sets, limiting: eventLimits(panel, incident), left, height: top + pitch * steps.length + 4, right: 4,
     legend: [{ label: 'Message, when it arrives', colour: COLOUR.blue }, { label: 'Timer or decision', colour: COLOUR.ink, mark: 'circle' },
       ...(gap ? [{ label: 'No service', colour: COLOUR.red, mark: 'box', opacity: 0.14 }] : [])],
-    note: `${incident.attempt ? `Kind: ${inWords(incident.attempt.kind)}. ` : ''}Steps are in order, not to scale.${
+    note: `${incident.attempt ? `Kind: ${inWords(incident.attempt.kind)}. ` : ''}Steps are in order, not to scale; + ms counts from the first.${
       all.length > steps.length ? ` These are the last ${MOST_STEPS} of ${all.length}.` : ''}`,
   });
   const column = (width - 60) / 3, x = (/** @type {number} */ party) => 16 + party * column;
@@ -63,21 +63,24 @@ view({ kind: 'run', name: 'Messages', order: 50, span: 3, follows: CHOICE, draw(
     over.append('rect').attr('x', -left).attr('width', width + left).attr('y', start)
       .attr('height', Math.max(2, edge(gap.to_ms) - start)).attr('fill', COLOUR.red).attr('opacity', 0.14);
   }
-  const parties = [['UE', String(incident.ue)], ['Source', cellName(panel, incident.source)],
-    [incident.attempt ? 'Target' : 'Recovery', cellName(panel, incident.target)], ['Core', 'network']];
+  const parties = [['UE', String(incident.ue)], ['Source', cellLabel(panel, incident.source, column - 6)],
+    [incident.attempt ? 'Target' : 'Recovery', cellLabel(panel, incident.target, column - 6)], ['Core', 'network']];
   parties.forEach(([role, name], party) => {
     const head = over.append('g').attr('transform', `translate(${x(party)},0)`).attr('text-anchor', 'middle');
     stroke(head.append('path').attr('d', `M0,${top - 6}V${height}`), '#aab3bc');
     head.append('text').attr('y', 12).attr('font-weight', 'bold').text(role);
-    head.append('text').attr('y', 27).attr('font-size', 12).text(fitted(name, column - 10));
+    head.append('text').attr('y', 27).attr('font-size', 12).text(name);
   });
   const clock = over.append('g').attr('transform', 'translate(-14,0)').attr('text-anchor', 'end');
-  clock.append('text').attr('class', 'axis-label').attr('y', 12).attr('font-weight', 'bold').text('Time (ms)');
+  clock.append('text').attr('class', 'axis-label').attr('x', -60).attr('y', 12).attr('font-weight', 'bold').text('Time (s)');
+  clock.append('text').attr('class', 'axis-label').attr('y', 12).attr('font-weight', 'bold').text('+ ms');
 
   steps.forEach((event, i) => {
-    const [words, from, to] = stepOf(event), offset = event.t_ms - incident.t_ms;
+    // The first step is the only one that stays the same while a live handover goes on.
+    const [words, from, to] = stepOf(event), offset = event.t_ms - all[0].t_ms;
     const step = over.append('g').attr('class', 'step').attr('transform', `translate(0,${y(i)})`).attr('font-size', 12);
     step.append('text').attr('x', -14).attr('dy', '0.35em').attr('text-anchor', 'end').text(`${offset > 0 ? '+' : ''}${number(offset, 2)}`);
+    step.append('text').attr('class', 'instant').attr('x', -74).attr('dy', '0.35em').attr('text-anchor', 'end').text(seconds(event.t_ms));
     const text = step.append('text').text(words);
     if (to === undefined) {
       step.append('circle').attr('cx', x(from)).attr('r', 3.5).attr('fill', /lost|Lost|T3\d\d expires/.test(words) ? COLOUR.red : null);
@@ -93,4 +96,7 @@ view({ kind: 'run', name: 'Messages', order: 50, span: 3, follows: CHOICE, draw(
   const own = incidents(panel).filter((each) => each.ue === incident.ue), at = own.indexOf(incident);
   button(tools, 'Previous', () => chooseIncident(panel, own[at - 1] ?? incident));
   button(tools, 'Next', () => chooseIncident(panel, own[at + 1] ?? incident));
+  if (!d3.select('body').classed('live')) {
+    tools.append('a').attr('href', linkTo({ ...panel.selection, ue: incident.ue, t_ms: incident.t_ms, target: incident.target })).text('Link to this');
+  }
 } });

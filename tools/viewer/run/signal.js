@@ -3,6 +3,11 @@
 /** @type {[number, string][]} */
 const WINDOWS = [[Infinity, 'All'], [120000, '2 min'], [30000, '30 s'], [10000, '10 s'], [3000, '3 s'], [1000, '1 s']];
 const DASHES = ['5 3', '2 3', '9 3 2 3', '12 4', '1 6', '7 2 1 2 1 2'];
+const MOST_CELL_KEYS = 12;
+const JUDGED_MEANS = [
+  { column: 'out_sinr_db', label: 'Mean judged against Qout', colour: COLOUR.ink },
+  { column: 'in_sinr_db', label: 'Mean judged against Qin', colour: '#8d98a3' },
+];
 /** @type {Record<string, string>} */
 const TIMER_COLOURS = { 'ran out': '#f5ec85', 'cut short': '#dfe3e7', 'still running': '#d5e8f5' };
 
@@ -12,7 +17,7 @@ const TIMER_COLOURS = { 'ran out': '#f5ec85', 'cut short': '#dfe3e7', 'still run
  */
 function signalWindow(panel) {
   const [{ since_ms, until_ms }] = rows(panel, 'detail'), whole = Math.max(since_ms + 1, until_ms, panel.data.horizon_ms ?? 0) - since_ms;
-  const asked = panel.selection.window_ms ?? (whole > 60000 ? 30000 : Infinity), length = Math.min(asked, whole);
+  const asked = WINDOWS.find(([ms]) => ms === panel.selection.window_ms)?.[0] ?? (whole > 60000 ? 30000 : Infinity), length = Math.min(asked, whole);
   const from_ms = Math.max(since_ms, Math.min(chosenMoment(panel).t_ms - length / 2, until_ms - length));
   return { asked, from_ms, to_ms: from_ms + length };
 }
@@ -30,7 +35,7 @@ function signalCurves(panel, { from_ms, to_ms }) {
   const near = (/** @type {Row} */ { t_ms }) => t_ms >= from_ms - period_ms && t_ms <= to_ms + period_ms;
 
   if (panel.selection.curves === 'sinr') {
-    const samples = all.filter(near).map(({ t_ms, cell, sinr_db }) => ({ t_ms, cell, level: sinr_db, neighbour: null }));
+    const samples = /** @type {Row[]} */ (all.filter(near).map((sample) => ({ ...sample, level: sample.sinr_db, neighbour: null, neighbour_level: null })));
     const [{ qout_db, qin_db }] = rows(panel, 'detail');
     const flat = (/** @type {number} */ value) => samples.map(({ t_ms }) => ({ t_ms, value, piece: '' }));
     const thresholds = new Map([['Qout: T310 starts below', flat(qout_db)], ['Qin: it stops above', flat(qin_db)]]);
@@ -79,11 +84,8 @@ view({ kind: 'run', name: 'Signal', order: 20, span: 6, follows: [...CHOICE, 'wi
     return;
   }
 
-  // Serving cells get colours first, and both sides the same.
-  const named = [...new Set([...sides.flatMap((side) => side.serving.map(({ cell }) => cell)),
-    ...sides.flatMap((side) => side.samples.map((sample) => sample.neighbour))])].filter((cell) => cell !== null).slice(0, 6);
-  const colour = (/** @type {number} */ cell) => (named.includes(cell) ? seriesColour(named.indexOf(cell)) : '#9aa4ad');
-  const values = sides.flatMap((side) => [...side.samples.flatMap((sample) => [sample.level, sample.neighbour_level]),
+  const means = sinr ? JUDGED_MEANS.filter(({ column }) => samples.some((sample) => sample[column] !== null)) : [];
+  const values = sides.flatMap((side) => [...side.samples.flatMap((sample) => [sample.level, sample.neighbour_level, ...means.map(({ column }) => sample[column])]),
     ...[...side.thresholds.values()].flat().map(({ value }) => value)]);
   const [low = 0, high = 0] = d3.extent(/** @type {number[]} */ (values));
   const x = d3.scaleLinear().domain([span.from_ms / 1000, span.to_ms / 1000]), y = d3.scaleLinear().domain([low - 1, high + 1]).nice();
@@ -97,14 +99,20 @@ view({ kind: 'run', name: 'Signal', order: 20, span: 6, follows: [...CHOICE, 'wi
   const shown = incidents(panel).filter((each) => each.ue === ue && within({ from_ms: each.t_ms, to_ms: each.t_ms }));
   const drawn = (/** @type {?number} */ level) => level !== null && level >= y.domain()[0], lanes = 48;
   const visible = [...curves].filter(([, points]) => points.some(({ value }) => drawn(value))).map(([cell]) => cell);
-  const cells = new Set([...visible, ...serving.map(({ cell }) => cell)]);
+  const cells = [...new Set([...serving.map(({ cell }) => cell), ...visible])];
+  const notes = [
+    sinr && (means.length ? `T310 follows the means, not the single samples. All are drawn every ${number(period_ms)} ms.`
+      : 'T310 follows means of the SINR, and the trace has none here.'),
+    span.from_ms < warmup_ms && `Handovers in the warm-up, the first ${number(warmup_ms / 1000, 3)} s, are not marked or counted.`,
+  ];
   const { plot, over, height, tools } = figure(panel, {
-    title: samples.length ? `Signal of UE ${ue}, with the serving cell drawn thick` : `Serving cell of UE ${ue}`, sets, limiting, lanes, left: 62, height: samples.length ? 290 : lanes,
-    note: span.from_ms < warmup_ms ? `Handovers in the warm-up, the first ${number(warmup_ms / 1000, 3)} s, are not marked or counted.` : undefined,
+    title: samples.length ? `Signal of UE ${ue}${means.length ? '' : ', with the serving cell drawn thick'}` : `Serving cell of UE ${ue}`, sets, limiting, lanes, left: 62, height: samples.length ? 290 : lanes,
+    note: notes.filter(Boolean).join(' '),
     x: { scale: x, label: 'Time', unit: 's' }, y: samples.length ? { scale: y, label, unit } : undefined,
     legend: [
-      ...named.filter((cell) => cells.has(cell)).map((cell) => ({ label: fitted(cellName(panel, cell), 160), colour: colour(cell) })),
-      ...([...cells].some((cell) => !named.includes(cell)) ? [{ label: 'other cells', colour: colour(0) }] : []),
+      ...cells.slice(0, MOST_CELL_KEYS).map((cell) => ({ label: cellLabel(panel, cell, 160), colour: cellColour(cell) })),
+      ...(cells.length > MOST_CELL_KEYS ? [{ label: `and ${cells.length - MOST_CELL_KEYS} more cells: point at a curve`, colour: 'none' }] : []),
+      ...means,
       ...[...thresholds.keys()].map((name, i) => ({ label: name, colour: COLOUR.ink, mark: 'dash', dash: DASHES[i % DASHES.length] })),
       ...timerKeys, ...incidentKeys(shown),
     ],
@@ -123,20 +131,19 @@ view({ kind: 'run', name: 'Signal', order: 20, span: 6, follows: [...CHOICE, 'wi
   }).join('');
   const lines = plot.append('g').attr('stroke-linecap', 'round');
   for (const [cell, points] of curves) {
-    stroke(lines.append('path').attr('d', line(points)), colour(cell), 1.3);
-    stroke(lines.append('path').attr('d', line(points.filter((point, i) => samples[i].cell === cell))), colour(cell), 3.2);
+    stroke(lines.append('path').attr('d', line(points)), cellColour(cell), 1.3).append('title').text(cellName(panel, cell));
+    if (!means.length) stroke(lines.append('path').attr('d', line(points.filter((point, i) => samples[i].cell === cell))), cellColour(cell), 3.2);
+  }
+  for (const { column, colour } of [...means].reverse()) {
+    stroke(lines.append('path').attr('class', column).attr('d', line(samples.map((sample) => ({ t_ms: sample.t_ms, value: sample[column] })))), colour, 2.2);
   }
   [...thresholds.values()].forEach((points, i) => stroke(plot.append('path').attr('class', 'threshold'), COLOUR.ink, 1.1)
     .attr('d', [...groupsOf(points, ({ piece }) => piece).values()].map(line).join('')).attr('stroke-dasharray', DASHES[i % DASHES.length]));
 
-  const stays = plot.append('g').selectAll('g').data(serving.map(({ cell, from_ms, to_ms }) => {
-    const start = at(Math.max(from_ms, span.from_ms));
-    return { cell, start, width: at(Math.min(to_ms, span.to_ms)) - start };
-  })).join('g').attr('class', 'stay').attr('transform', ({ start }) => `translate(${start},${height - 21})`);
-  stays.append('rect').attr('width', ({ width }) => width).attr('height', 20).attr('fill', ({ cell }) => d3.interpolateRgb(colour(cell), 'white')(0.45));
-  stays.append('title').text(({ cell }) => cellName(panel, cell));
-  stays.append('text').attr('x', ({ width }) => width / 2).attr('y', 14).attr('text-anchor', 'middle').attr('font-size', 12)
-    .text(({ cell, width }) => [cellName(panel, cell), String(cell)].find((text) => textWidth(text) < width) ?? '');
+  drawStays(plot, height - 21, serving.map(({ cell, from_ms, to_ms }) => ({
+    from: at(Math.max(from_ms, span.from_ms)), to: at(Math.min(to_ms, span.to_ms)), colour: cellColour(cell), name: cellName(panel, cell),
+    label: (room) => (cellsById(panel).get(cell)?.name || textWidth(cellName(panel, cell)) < room ? cellLabel(panel, cell, room) : String(cell)),
+  })));
   over.append('text').attr('x', -7).attr('y', height - 7).attr('text-anchor', 'end').attr('font-size', 12).text('Serving');
   markIncidents(panel, over, shown, ({ t_ms }) => [at(t_ms), height - 33]);
   signalControls(panel, tools, span.asked);

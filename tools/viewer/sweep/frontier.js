@@ -1,5 +1,7 @@
 // Rate against changes of cell: what each policy pays for its rate, and the most that any could get.
 
+const MOST_LABELS = 60;
+
 /** A row to itself, unless there is no heat map beside the lines. @param {Data} data */
 const frontierSpan = (data) => (mapAxes(sweepOf({ data })).length ? 6 : 3);
 
@@ -26,7 +28,7 @@ view({ kind: 'sweep', order: 40, span: frontierSpan, follows: ['held', 'x', 'ser
   const exact = sets[`${INDICATOR}hindsight_exact`]
     && estimates(panel, 'hindsight_exact', part.settings).every(({ mean }) => mean === 1);
   const x = intervalScale(points.map(({ changes }) => changes)), y = intervalScale(points);
-  const { plot, width, tools } = figure(panel, {
+  const { plot, width, height, tools, caption } = figure(panel, {
     title: 'The frontier of rate against handovers', height: panel.width > 800 ? 380 : 290, left: 66,
     sets: ['changes', 'mean_rate_mbps', ...(lines.length ? ['hindsight_slope'] : [])].map((name) => INDICATOR + name),
     x: { scale: x, label: 'Handovers and failures in a run' }, y: { scale: y, label: 'Mean rate', unit: 'Mbit/s' },
@@ -58,31 +60,41 @@ view({ kind: 'sweep', order: 40, span: frontierSpan, follows: ['held', 'x', 'ser
     dots(plot, each.points, (point) => [x(point.changes.mean), y(point.mean)], each,
       (point) => `${described(sweep, point.setting)}: ${plusMinus(point)} Mbit/s with ${plusMinus(point.changes)} changes`);
   }
-  nameLoners(plot, series, (point) => [x(point.changes.mean), y(point.mean)], width);
+  // Colour tells the series, so a label says what tells a setting from the rest of its series.
+  const unnamed = namePoints(plot, series.flatMap(({ points: own, label }) => {
+    const varied = sweep.dimensions.filter((dimension) => valuesIn(own.map(({ setting }) => setting), dimension).length > 1);
+    return own.map((point) => ({
+      x: x(point.changes.mean), y: y(point.mean), text: described({ ...sweep, dimensions: varied }, point.setting).replace(/(^| )\w+\.(?=\w+=)/g, '$1') || label,
+    }));
+  }).sort((a, b) => a.y - b.y), width, height);
+  if (unnamed) caption.append('span').text(` There is no room to label ${number(unnamed)} of the ${number(points.length)} points; point at one to read it.`);
   part.offer(tools);
 } });
 
 /**
- * Writes the name of each series of one point beside it, where it covers nothing and is not ambiguous.
- * @template T
+ * Labels each point at the nearest place that covers nothing, with a line to it.
  * @param {Nodes} plot
- * @param {{label: string, points: T[]}[]} series
- * @param {(point: T) => number[]} place
+ * @param {{x: number, y: number, text: string}[]} points
  * @param {number} width
+ * @param {number} height
+ * @returns {number} How many found no place.
  */
-function nameLoners(plot, series, place, width) {
-  const places = series.flatMap(({ points }) => points.map(place));
-  const taken = places.map(([x, y]) => ({ left: x - 5, right: x + 5, y }));
+function namePoints(plot, points, width, height) {
+  const taken = points.map(({ x, y }) => ({ left: x - 5, right: x + 5, y })), labels = plot.append('g').attr('pointer-events', 'none');
+  const offsets = d3.cross([12, 26, 42, 60, 80], [1, 11, 5, 7, 2, 10, 4, 8, 0, 6, 3, 9],
+    (reach, hour) => [reach * Math.cos(hour * Math.PI / 6), reach * Math.sin(hour * Math.PI / 6)]);
+  let unnamed = points.length;
 
-  for (const { label, points } of series.length > 1 ? series.filter((each) => each.points.length === 1) : []) {
-    const [x, y] = place(points[0]), room = textWidth(label, '12px');
-    const spot = [[x + 7, y + 8], [x - 7 - room, y + 8], [x + 7, y - 8], [x - 7 - room, y - 8]]
-      .map(([left, middle]) => ({ left, right: left + room, y: middle }))
-      .find((box) => box.left > 0 && box.right < width
-        && !taken.some((other) => other.left < box.right && box.left < other.right && Math.abs(other.y - box.y) < 12));
-    const crowded = places.filter((other) => Math.hypot(other[0] - x, other[1] - y) < 8).length > 1;
-    if (!spot || crowded) continue;
+  for (const { x, y, text } of points.slice(0, MOST_LABELS)) {
+    const room = textWidth(text, '12px');
+    const spot = offsets.map(([dx, dy]) => ({ left: x + dx - (dx < 0 ? room : 0), right: x + dx + (dx < 0 ? 0 : room), x: x + dx, y: y + dy }))
+      .find((box) => box.left > 0 && box.right < width && box.y > 7 && box.y < height - 7
+        && !taken.some((other) => other.left < box.right + 3 && box.left < other.right + 3 && Math.abs(other.y - box.y) < 13));
+    if (!spot) continue;
     taken.push(spot);
-    plot.append('text').attr('x', spot.left).attr('y', spot.y).attr('dy', '0.35em').attr('font-size', 12).text(label);
+    unnamed--;
+    stroke(labels.insert('path', 'text').attr('d', `M${x},${y}L${spot.x},${spot.y}`), COLOUR.grey, 0.7);
+    haloed(labels.append('text')).attr('class', 'label').attr('x', spot.left).attr('y', spot.y).attr('dy', '0.35em').attr('font-size', 12).text(text);
   }
+  return unnamed;
 }

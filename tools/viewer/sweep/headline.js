@@ -21,11 +21,9 @@ view({ kind: 'sweep', order: 10, span: 6, draw(panel) {
     ['seeds of each', fewest === most ? number(most) : `${number(fewest)} to ${number(most)}`],
   ]);
   if (leftOut) {
-    const path = String(panel.data.source).replace(/^-/, './-');
-    const word = /^[\w+=.,/:-]+$/.test(path) ? path : `'${path.replace(/'/g, "'\\''")}'`;
-
     panel.node.append('p').attr('class', 'limit')
-      .text(`Incomplete runs left out: ${number(leftOut)}. "hosim query ${word} failed" says why.`);
+      .text(`Incomplete runs left out: ${number(leftOut)}. "${queryCommand(panel, 'failed')}" says why.`);
   }
-  sources(panel, ['settings']);
+  for (const { text } of rows(panel, 'notes')) panel.node.append('p').attr('class', 'limit').text(text);
+  sources(panel, ['settings', 'notes']);
 } });

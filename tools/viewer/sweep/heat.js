@@ -10,7 +10,7 @@ function spacedTicks(texts, width) {
   const every = Math.ceil(Math.min((d3.max(texts, (text) => textWidth(text)) ?? 0) + 8, 50) / room);
   return {
     ticks: texts.filter((_, i) => i % every === 0),
-    format: (/** @type {string} */ text) => fitted(text, every * room - 4, '12px'),
+    format: (/** @type {string} */ text) => abridged(text, texts, every * room - 4, '12px'),
   };
 }
 
@@ -41,7 +41,7 @@ view({ kind: 'sweep', order: 30, span: 3, follows: ['indicator', 'x', 'y', 'held
     title: `${axisTitle(indicator).label} by ${titled(across.name).label} and ${titled(up.name).label}`, sets: [INDICATOR + indicator], height, left, right,
     x: { scale: x, ...axisTitle(across.name), ...spacedTicks(x.domain(), panel.width - left - right) },
     y: {
-      scale: y, ...axisTitle(up.name), format: (text) => fitted(worded(sweep, up, text), WORDS_WIDTH, '12px'),
+      scale: y, ...axisTitle(up.name), format: (text) => tickWords(sweep, up, text),
       ticks: y.domain().filter((_, i) => i % Math.ceil(16 * levels.length / height) === 0),
     },
     legend: part.keys, note: 'Means over seeds. A blank cell was not run, or has no value.',

@@ -11,7 +11,7 @@ function parameterAxis(sweep, dimension, width) {
   const { name, values, numeric } = dimension;
   if (!numeric) {
     const scale = d3.scalePoint().domain(values.map(String)).padding(0.5);
-    return { scale, ...axisTitle(name), format: (text) => fitted(worded(sweep, dimension, text), WORDS_WIDTH, '12px') };
+    return { scale, ...axisTitle(name), format: (text) => tickWords(sweep, dimension, text) };
   }
   const numbers = values.map(Number), low = numbers[0], high = numbers[numbers.length - 1];
   const logarithmic = low > 0 && high >= 20 * low && (d3.median(numbers) ?? 0) < high / 3;

@@ -93,6 +93,9 @@ function valuesIn(settings, { index, values }) {
 const worded = ({ settings }, { name, index }, value) => `${value ?? '–'}${
   name === 'policy' && settings.some(({ bound, labels }) => bound && labels[index] === value) ? ' (bound)' : ''}`;
 
+/** The same for an axis, still unlike the other values. @param {Sweep} sweep @param {Dimension} dimension @param {LabelValue} value */
+const tickWords = (sweep, dimension, value) => abridged(worded(sweep, dimension, value), dimension.values.map(String), WORDS_WIDTH, '12px');
+
 /** The room that its values need as a y axis. @param {Sweep} sweep @param {Dimension} dimension */
 const sideRoom = (sweep, dimension) => 34 + Math.min(
   WORDS_WIDTH, d3.max(dimension.values, (value) => textWidth(worded(sweep, dimension, value))) ?? 0);
@@ -111,7 +114,7 @@ const described = ({ dimensions }, { labels }) => dimensions.filter(({ index }) 
 const chosen = (panel, key, offered) => offered.find(({ name }) => name === panel.selection[key]) ?? offered[0];
 
 /** @param {Panel} panel @returns {string} */
-const chosenIndicator = (panel) => panel.selection.indicator ?? sweepOf(panel).indicators[0];
+const chosenIndicator = (panel) => sweepOf(panel).indicators.find((name) => name === String(panel.selection.indicator)) ?? sweepOf(panel).indicators[0];
 
 /**
  * The dimensions, the best for an axis first: numbers that most settings read.
@@ -145,9 +148,8 @@ function slice(panel, free, fits = () => true) {
 
     const values = dimension.values.filter((value) => counts.get(value));
     if (!values.length) continue;
-    const wanted = panel.selection.held?.get(dimension.name);
-    const value = values.includes(wanted) ? wanted
-      : values.reduce((best, each) => ((counts.get(each) ?? 0) > (counts.get(best) ?? 0) ? each : best));
+    const value = values.find((each) => String(each) === String(panel.selection[`held.${dimension.name}`]))
+      ?? values.reduce((best, each) => ((counts.get(each) ?? 0) > (counts.get(best) ?? 0) ? each : best));
     held.push({ dimension, values, value });
     settings = settings.filter(({ labels }) => [value, null].includes(labels[dimension.index]));
   }
@@ -159,7 +161,7 @@ function slice(panel, free, fits = () => true) {
     offer(tools) {
       for (const { dimension: { name }, values, value } of held.filter((each) => each.values.length > 1)) {
         menu(tools, name, values.map((each) => [each, String(each)]), value,
-          (each) => panel.select({ held: new Map(panel.selection.held).set(name, each) }));
+          (each) => panel.select({ [`held.${name}`]: each }));
       }
     },
   };
