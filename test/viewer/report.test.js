@@ -80,8 +80,6 @@ test('a report gives the numbers that SQL gives, by click and by keyboard', asyn
   assert.deepEqual((await parts(page, '.step')).map(([time]) => value(time)), sql('road.db', `
     SELECT t_ms - ${entered_ms} AS ms FROM events WHERE t_ms BETWEEN ${entered_ms} AND ${complete_ms + 4}
     AND coalesce(peer, ${target}) = ${target}`).map(({ ms }) => ms));
-  assert.equal(await page.locator('.packet').count(),
-    sql('road.db', `SELECT * FROM packets WHERE sent_ms BETWEEN ${execute_ms - 200} AND ${complete_ms + 200}`).length);
 
   await page.locator('svg[aria-label=Map] .incident').last().click();
   assert.equal(await chosenTime(page), attempts[attempts.length - 1].execute_ms / 1000);

@@ -45,7 +45,8 @@ function drawWaterfall(panel, incident) {
   const { plot } = figure(panel, {
     title: `Latency: ${number(end - start, 2)} ms in all${gap && gap.to_ms < Infinity ? `, ${number(gap.to_ms - gap.from_ms, 2)} ms without service` : ''}`
       + (no_data_ms === null ? '' : `; no data for ${number(no_data_ms, 2)} ms`),
-    sets, limiting: eventLimits(panel, incident), legend: keys, left: 142, height: Math.max(50, 22 * phases.length + 6),
+    sets, limiting: eventLimits(panel, incident), legend: keys, left: 34 + Math.max(108, ...phases.map(({ name }) => textWidth(name, '12px'))),
+    height: Math.max(50, 22 * phases.length + 6),
     x: { scale: x, label: incidentClock(incident), unit: 'ms' }, y: { scale: y, label: 'Phase', format: (i) => phases[i].name },
   });
   const bars = plot.selectAll('g').data(phases).join('g').attr('class', 'phase').attr('transform', (phase, i) => `translate(0,${y(String(i))})`);

@@ -33,3 +33,37 @@ SELECT coalesce((SELECT rowid FROM samples WHERE :until_ms < :end_ms AND run = :
                   :first_ue, :last_ue, :ue_count, :since_ms / 1e3, :until_ms / 1e3, :end_ms / 1e3),
            NULL) AS thinned
 FROM runs WHERE run = :run;
+
+-- The time around each incident for which the page holds the user plane, as [UE, moment, from, to]: from
+-- 200 ms before its first step, or before data stopped, until 200 ms after its last step and its stalls.
+WITH own AS MATERIALIZED (
+  SELECT ue, t_ms, kind, attempt FROM events WHERE run = :run AND ue BETWEEN :first_ue AND :last_ue
+    AND (attempt NOTNULL OR kind IN ('t310_start', 'beam_failure', 'beam_recovery', 'reestablishment_complete', 'setup_complete'))
+), starts AS MATERIALIZED (
+  -- The latest start of T310, and the latest beam failure, each until something has settled it.
+  SELECT * FROM (SELECT ue, t_ms, kind, lead(t_ms, 1, :end_ms + 1) OVER (PARTITION BY ue, cause ORDER BY t_ms) AS next_ms
+                 FROM own JOIN (SELECT 't310_start' AS cause UNION ALL SELECT 'beam_failure')
+                   ON kind IN (cause, 'handover_complete', 'reestablishment_complete', 'setup_complete')
+                      OR (kind, cause) = ('beam_recovery', 'beam_failure'))
+  WHERE kind IN ('t310_start', 'beam_failure')
+), incidents AS MATERIALIZED (
+  SELECT ue, attempt, NULL AS failure, coalesce(execute_ms, trigger_ms, decision_ms) AS t_ms, execute_ms AS left_ms,
+         coalesce(entered_ms, report_ms, decision_ms) AS first_ms, interruption_ms, no_data_ms
+  FROM attempts WHERE run = :run AND ue BETWEEN :first_ue AND :last_ue AND (execute_ms NOTNULL OR outcome = 'failed')
+  UNION ALL
+  SELECT ue, NULL, t_ms, lost_ms, lost_ms,
+         coalesce((SELECT min(t_ms) FROM starts WHERE ue = f.ue AND f.lost_ms BETWEEN t_ms AND next_ms AND f.t_ms < next_ms), t_ms),
+         recovered_ms - lost_ms, no_data_ms
+  FROM losses f WHERE run = :run AND ue BETWEEN :first_ue AND :last_ue
+), moments (ue, t_ms, from_ms, to_ms) AS (
+  SELECT ue, t_ms, min(t_ms, first_ms), coalesce(left_ms + interruption_ms, iif(left_ms ISNULL, t_ms, :end_ms)) FROM incidents
+  UNION ALL SELECT ue, t_ms, left_ms + interruption_ms - no_data_ms, NULL FROM incidents
+  UNION ALL SELECT ue, i.t_ms, own.t_ms, own.t_ms FROM incidents i JOIN own USING (ue, attempt)
+  UNION ALL SELECT ue, t_ms, from_ms, to_ms FROM incidents JOIN stalls USING (ue, attempt) WHERE run = :run AND stall_ms IS NOT 0
+  UNION ALL SELECT ue, t_ms, from_ms, to_ms FROM incidents JOIN stalls USING (ue, failure) WHERE run = :run AND stall_ms IS NOT 0
+)
+SELECT iif(EXISTS (SELECT * FROM packets WHERE run = :run) OR EXISTS (SELECT * FROM frames WHERE run = :run),
+           (SELECT json_group_array(json_array(ue, t_ms, from_ms, to_ms))
+            FROM (SELECT ue, t_ms, floor(min(from_ms)) - 200 AS from_ms, ceil(max(to_ms)) + 200 AS to_ms
+                  FROM moments WHERE t_ms BETWEEN :since_ms AND :until_ms GROUP BY ue, t_ms)),
+           '[]') AS spans;

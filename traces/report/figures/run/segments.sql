@@ -1,0 +1,12 @@
+-- TCP's segments and ACKs around an interruption.
+-- Level: full
+WITH RECURSIVE tenths (ue, tenth, last) AS (
+  SELECT value ->> 0, floor((value ->> 2) / 100.0), floor((value ->> 3) / 100.0) FROM json_each(:spans)
+  UNION ALL SELECT ue, tenth + 1, last FROM tenths WHERE tenth < last)
+SELECT ue, flow, kind, sent_ms, round(received_ms, 3) AS received_ms, seq, resent, cwnd
+FROM segments WHERE EXISTS (SELECT * FROM tenths) AND run = :run AND ue BETWEEN :first_ue AND :last_ue
+  AND kind IN ('data', 'ack')
+  AND (+ue, floor(sent_ms / 100)) IN (SELECT ue, tenth FROM tenths)
+ORDER BY :ue NOT IN (0, ue), sent_ms < :from_ms, sent_ms LIMIT 30000;
+SELECT 'Thinned to 30,000 segments and ACKs around incidents; --ue and --from choose others.' WHERE :rows = 30000
+UNION ALL SELECT :thinned WHERE EXISTS (SELECT * FROM segments WHERE run = :run);
