@@ -10,10 +10,11 @@ view({ kind: 'run', name: 'List', order: 40, span: 3, follows: [...CHOICE, 'only
   }
   const chosen = chosenIncident(panel), { ue, t_ms } = chosenMoment(panel);
   // The list always holds the chosen incident: one that is chosen elsewhere lifts a filter that would hide it.
-  if (selection.only !== 'ue' && selection.only !== chosen?.type) selection.only = undefined;
+  const only = ['ue', chosen?.type].includes(selection.only) ? selection.only ?? 'all' : 'all';
+  if (only === 'all' && panel.sides.length === 1) selection.only = undefined;
   const passing = (/** @type {string} */ filter) => incidents(panel)
     .filter((each) => filter === 'all' || filter === each.type || (filter === 'ue' && each.ue === ue));
-  const only = selection.only ?? 'all', listed = passing(only);
+  const listed = passing(only);
   const at = listed.findIndex((each) => each === chosen), start = Math.max(0, at) - Math.max(0, at) % LIST_ROWS;
   const page = listed.slice(start, start + LIST_ROWS), current = page[Math.max(0, at - start)];
   const go = (/** @type {number} */ index) => chooseIncident(panel, listed[Math.max(0, Math.min(index, listed.length - 1))]);

@@ -16,7 +16,8 @@ function drawBesideLog(panel, ue, { from_ms, to_ms }, ofSweep) {
   const { over, width, tools } = figure(panel, {
     title: `Logged and simulated handovers of UE ${ue}`, sets: ['log_changes', 'log_runs', 'log_cells', 'log_ues'],
     x: { scale: x, label: 'Time', unit: 's' }, height: LOG_PITCH * runs.length, left: ofSweep ? 8 : 62,
-    legend: [MARKS.handover, { ...MARKS.failure, label: 'Failure' }, { label: 'Logged change', colour: COLOUR.grey, mark: 'dash', dash: '2 3' }],
+    legend: [MARKS.handover, ...(changes.some(({ failed }) => failed) ? [{ ...MARKS.failure, label: 'Failure' }] : []),
+      { label: 'Logged change', colour: COLOUR.grey, mark: 'dash', dash: '2 3' }],
     note: changes.length ? 'Each lane is the serving cell. A log does not tell a handover from a recovery in another cell.' : 'It never changed cell.',
   });
   const visible = changes.filter(({ left_ms }) => left_ms >= from_ms && left_ms <= to_ms), shared = runs[0].overrides?.split(' ') ?? [];
