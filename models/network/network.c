@@ -2,6 +2,7 @@
 
 #include "core/lua/script.h"
 #include "models/geometry/geo.h"
+#include "models/network/ground_plan.h"
 #include "models/network/memory_limit.h"
 #include "models/network/place_files.h"
 #include "models/network/replay.h"
@@ -170,6 +171,7 @@ void ho_network_start(struct ho_network *network)
         ho_publish(ho_outlet(&sim->bus, &ho_origin_topic), &origin);
     HO_EACH (cell, network->scenario.cells)
         ho_cell_publish(sim, *cell);
+    ho_ground_plan_publish(&network->radio);
     ho_policy_publish_triggers(&network->ran);
     ho_pair_offsets_start(&network->ran.pair_offsets, sim);
     ho_sampling_start(network);

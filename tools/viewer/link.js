@@ -9,7 +9,7 @@ const linkTo = (selection) => `#${new URLSearchParams(Object.entries(selection).
  */
 function linkedSelection() {
   const entries = [...new URLSearchParams(window.location.hash.slice(1))].map(([key, text]) => {
-    const counts = /^(ue|target|page)$|_ms$/.test(key) && !key.includes('.'), value = text ? Number(text) : NaN;
+    const counts = /^(ue|source|target|page|pair|coverage)$|_ms$/.test(key) && !key.includes('.'), value = text ? Number(text) : NaN;
     if (counts) return [key, value >= 0 && (value < Infinity || key === 'window_ms') ? value : undefined];
     return [key, String(value) === text ? value : text];
   });

@@ -1,10 +1,10 @@
-// What the views of a run share. An incident is an attempt at a handover, or a link failure.
+// What the views of a run share. An incident is an attempt at a handover, a link failure, or a change of a secondary cell.
 
 /**
  * @typedef {object} Incident
  * @property {number} ue
  * @property {number} t_ms When the UE left its cell, or else when that was decided.
- * @property {number} source
+ * @property {?number} source
  * @property {?number} target
  * @property {keyof typeof MARKS} type
  * @property {string} outcome In words.
@@ -13,6 +13,7 @@
  * @property {?number} no_data_ms That, and the time before it in which the link could carry nothing.
  * @property {Row} [attempt] Its row of `handovers`.
  * @property {Row} [loss] The failure that it is, or that ended it.
+ * @property {Row} [change] Its row of `secondary_changes`.
  */
 
 const MARKS = {
@@ -20,6 +21,8 @@ const MARKS = {
   pingPong: { label: 'Ping-pong', colour: COLOUR.orange, mark: 'diamond' },
   unsuccessful: { label: 'Unsuccessful handover', colour: COLOUR.purple, mark: 'triangle' },
   failure: { label: 'Link failure', colour: COLOUR.red, mark: 'cross' },
+  secondary: { label: 'Secondary cell change', colour: COLOUR.green, mark: 'square' },
+  secondaryFault: { label: 'Secondary cell fault', colour: COLOUR.red, mark: 'star' },
 };
 const CHOICE = ['ue', 't_ms'];
 
@@ -66,8 +69,16 @@ const cellNames = once((side) => rows(side, 'cells').map(({ cell }) => cellName(
  */
 const cellLabel = (side, cell, width) => abridged(cellName(side, cell), cellNames(side), width);
 
+/**
+ * The same in a lane, where a cell without a name may have room only for its number.
+ * @param {{data: Data}} side
+ * @param {number} cell
+ * @param {number} room
+ */
+const stayLabel = (side, cell, room) => (cellsById(side).get(cell)?.name || textWidth(cellName(side, cell)) < room ? cellLabel(side, cell, room) : String(cell));
+
 /** @param {string} name */
-const inWords = (name) => name.replaceAll('_', ' ').replace(/\b(t3\d\d|[abhl]\d|daps|ltm|rlc)\b/g, (term) => term.toUpperCase());
+const inWords = (name) => name.replaceAll('_', ' ').replace(/\b(t3\d\d|[abhl]\d|daps|ltm|rlc|scg|mcg)\b/g, (term) => term.toUpperCase());
 
 /** @param {number} ms */
 const seconds = (ms) => d3.format(',.3f')(ms / 1000);
@@ -103,7 +114,7 @@ function findIncidents(side) {
     outcome: `link failure: ${inWords(loss.class)}`,
     interruption_ms: loss.recovered_ms === null ? null : loss.recovered_ms - loss.lost_ms, no_data_ms: loss.no_data_ms,
   }));
-  return [...attempts, ...failures].sort((a, b) => a.t_ms - b.t_ms || a.ue - b.ue);
+  return [...attempts, ...failures, ...secondaryIncidents(side)].sort((a, b) => a.t_ms - b.t_ms || a.ue - b.ue);
 }
 
 /**
@@ -129,14 +140,15 @@ function chosenMoment({ selection, sides }) {
 }
 
 /**
- * The incident nearest to that moment. The selection's `target` tells those of one instant apart.
+ * The incident nearest to that moment. The selection's `source` and `target` tell those of one instant apart.
  * @param {Panel} panel
  * @returns {Incident | undefined}
  */
 function chosenIncident(panel) {
   const { ue, t_ms } = chosenMoment(panel);
   const own = incidents(panel).filter((each) => each.ue === ue);
-  const distance = (/** @type {Incident} */ each) => Math.abs(each.t_ms - t_ms) + (each.target === panel.selection.target ? 0 : 1e-7);
+  const distance = (/** @type {Incident} */ each) => Math.abs(each.t_ms - t_ms) + (each.target === panel.selection.target ? 0 : 1e-7)
+    + (each.source === panel.selection.source ? 0 : 1e-8);
   return own[d3.scan(own, (a, b) => distance(a) - distance(b)) ?? 0];
 }
 
@@ -144,7 +156,7 @@ function chosenIncident(panel) {
  * @param {Panel} panel
  * @param {Incident} incident
  */
-const chooseIncident = (panel, { ue, t_ms, target }) => panel.select({ ue, t_ms, target });
+const chooseIncident = (panel, { ue, t_ms, source, target }) => panel.select({ ue, t_ms, source, target });
 
 /**
  * @param {{data: Data}} side

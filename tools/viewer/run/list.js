@@ -3,7 +3,7 @@
 const LIST_ROWS = 15;
 
 view({ kind: 'run', name: 'List', order: 40, span: 3, follows: [...CHOICE, 'only'], draw(panel) {
-  const { node, selection } = panel, sets = ['handovers', 'failures'], title = 'Handovers and link failures';
+  const { node, selection } = panel, sets = ['handovers', 'failures', 'secondary_changes'], title = 'Handovers and link failures';
   if (!incidents(panel).length) {
     nothing(panel, title, `There were none${rows(panel, 'summary')[0].warmup_s ? ' after the warm-up' : ''}.`, sets);
     return;
@@ -62,6 +62,6 @@ view({ kind: 'run', name: 'List', order: 40, span: 3, follows: [...CHOICE, 'only
   menu(tools, 'List', [['all', 'All'], ['ue', `UE ${ue}`], ...types], only, (value) => {
     const left = passing(value), nearest = left[d3.scan(left, (a, b) => Math.abs(a.t_ms - t_ms) - Math.abs(b.t_ms - t_ms)) ?? 0];
     const stays = value === 'all' || value === 'ue' || value === chosen?.type;
-    panel.select({ only: value, ...(!stays && { ue: nearest.ue, t_ms: nearest.t_ms, target: nearest.target }) });
+    panel.select({ only: value, ...(!stays && { ue: nearest.ue, t_ms: nearest.t_ms, source: nearest.source, target: nearest.target }) });
   });
 } });

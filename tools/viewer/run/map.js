@@ -1,7 +1,5 @@
 // Cells, coverage, paths and incidents from above. Without paths, handovers are drawn between cells.
 
-/** @type {Record<string, {name: string, unit: string}>} */
-const SHADES = { sinr_db: { name: 'SINR', unit: 'dB' }, rsrp_dbm: { name: 'RSRP', unit: 'dBm' } };
 const MAP_MARKS = 1500;
 
 /**
@@ -32,30 +30,16 @@ function mapScales(points, width) {
 }
 
 /**
- * Five or so shades of grey, which leave colour to the incidents.
- * @param {Row[]} tiles
- * @param {string} key
- */
-function coverageShades(tiles, key) {
-  const values = tiles.map((tile) => tile[key]).filter((value) => value !== null).sort(d3.ascending);
-  const steps = values.length ? d3.ticks(d3.quantile(values, 0.03) ?? 0, d3.quantile(values, 0.97) ?? 0, 4) : [];
-  const colours = d3.quantize(d3.interpolateLab('#f1f3ee', '#8fa396'), Math.max(2, steps.length + 1));
-  const keys = steps.length ? [-Infinity, ...steps].map((low, i) => ({
-    label: i ? `≥ ${number(low)}` : `${SHADES[key].name} (${SHADES[key].unit}) < ${number(steps[0])}`, colour: colours[i], mark: 'box', apart: !i,
-  })) : [];
-  return { keys, shade: (/** @type {Row} */ tile) => (tile[key] === null ? 'none' : colours[d3.bisectRight(steps, tile[key])]) };
-}
-
-/**
  * Masts, their sectors' directions, and as many names as fit without touching.
  * @param {Panel} panel
  * @param {Nodes} plot
  * @param {Row[]} cells
  * @param {(point: Row) => number[]} at
  * @param {(cell: Row) => number} clearance
+ * @param {Incident} [chosen] Its cells are named first, in bold.
  */
-function drawCells(panel, plot, cells, at, clearance) {
-  const chosen = chosenIncident(panel), involved = (/** @type {Row} */ { cell }) => cell === chosen?.source || cell === chosen?.target;
+function drawCells(panel, plot, cells, at, clearance, chosen) {
+  const involved = (/** @type {Row} */ { cell }) => cell === chosen?.source || cell === chosen?.target;
   const each = plot.append('g').selectAll('g').data(cells).join('g').attr('class', 'cell')
     .attr('transform', (cell) => `translate(${at(cell)})`);
   const small = cells.length > 200;
@@ -104,8 +88,8 @@ function whereabouts(panel, { ue, t_ms }) {
   return samples[Math.max(0, d3.bisector((/** @type {Row} */ sample) => sample.t_ms).right(samples, t_ms) - 1)];
 }
 
-view({ kind: 'run', name: 'Map', order: 30, span: 3, follows: [...CHOICE, 'shade'], draw(panel) {
-  const { cells, real, unplaced } = placeCells(panel), key = panel.selection.shade ?? 'sinr_db';
+view({ kind: 'run', name: 'Map', order: 30, span: 3, follows: [...CHOICE, 'shade', 'coverage'], draw(panel) {
+  const { cells, real, unplaced } = placeCells(panel);
   const samples = real ? rows(panel, 'samples') : [], tiles = real ? rows(panel, 'coverage') : [];
   const left = real ? 66 : 8;
   const { x, y, height } = mapScales([...cells, ...tiles, ...samples], panel.width - left - 16);
@@ -121,7 +105,7 @@ view({ kind: 'run', name: 'Map', order: 30, span: 3, follows: [...CHOICE, 'shade
     const busiest = d3.max(pairs, (pair) => Number(pair.handovers)) ?? 0, worst = d3.max(failing, (cell) => Number(cell.failures)) ?? 0;
     const radius = new Map(failing.map(({ cell, failures }) => [cell, 16 * Math.sqrt(failures / worst)]));
     const { plot } = figure(panel, {
-      ...frame, title: 'Handovers between cells', sets: ['cells', 'pairs', 'cell_failures', ...(real ? ['samples', 'coverage'] : [])], note: scripted,
+      ...frame, title: 'Handovers between cells', sets: ['cells', 'pairs', 'cell_failures', ...(real ? ['samples', 'coverage_grid', 'buildings'] : [])], note: scripted,
       legend: [mast, ...(busiest ? [{ label: `Handovers, by width: up to ${number(busiest)}`, colour: COLOUR.sky }] : []),
         ...(worst ? [{ label: `Failures, by area: up to ${number(worst)}`, colour: COLOUR.red, mark: 'circle', opacity: 0.6 }] : [])],
     });
@@ -130,26 +114,26 @@ view({ kind: 'run', name: 'Map', order: 30, span: 3, follows: [...CHOICE, 'shade
       .attr('stroke-width', ({ handovers }) => 7 * handovers / busiest).append('title').text(({ handovers }) => `${handovers} handovers`);
     plot.append('g').selectAll('circle').data(failing).join('circle').attr('fill', COLOUR.red).attr('opacity', 0.6)
       .attr('transform', ({ cell }) => `translate(${at(site.get(cell) ?? {})})`).attr('r', ({ cell }) => radius.get(cell) ?? 0);
-    drawCells(panel, plot, cells, at, ({ cell }) => radius.get(cell) ?? 0);
+    drawCells(panel, plot, cells, at, ({ cell }) => radius.get(cell) ?? 0, chosenIncident(panel));
     return;
   }
 
-  const { keys, shade } = coverageShades(tiles, key), { ue } = chosenMoment(panel);
+  const coverage = chosenCoverage(panel), { ue } = chosenMoment(panel);
   const located = incidents(panel).filter((each) => inDetail(panel, each) && whereabouts(panel, each));
   const shown = located.length > MAP_MARKS ? located.filter((each) => each.ue === ue) : located;
+  const limiting = ['cells', 'samples', coverage.set, 'buildings'];
   const { plot, tools } = figure(panel, {
-    ...frame, title: 'Map', sets: ['cells', 'samples', 'coverage', 'handovers', 'failures'], limiting: ['cells', 'samples', 'coverage'],
-    legend: [mast, ...(rowsOfUe(panel, 'samples', ue).length ? [{ label: `UE ${ue}`, colour: COLOUR.ink }] : []), ...incidentKeys(shown), ...keys],
-    note: `${scripted}Shading is the mean ${SHADES[key].name} of the serving cell where UEs went, and no prediction for other places.${
+    ...frame, title: 'Map', sets: [...limiting, 'handovers', 'failures'], limiting,
+    legend: [mast, ...(rowsOfUe(panel, 'samples', ue).length ? [{ label: `UE ${ue}`, colour: COLOUR.ink }] : []), ...incidentKeys(shown),
+      ...buildingKeys(panel), ...coverage.keys],
+    note: `${scripted}${coverage.note}${
       shown === located ? '' : ` Only UE ${ue}'s handovers are marked, since there are so many.`}`,
   });
-  const side = x(tiles[0]?.side_m ?? 0) - x(0);
-  for (const [colour, alike] of groupsOf(tiles, shade)) {
-    plot.append('path').attr('fill', colour).attr('shape-rendering', 'crispEdges')
-      .attr('d', alike.map((tile) => `M${at(tile).map((value) => (value - side / 2).toFixed(2))}h${side}v${side}h${-side}z`).join(''));
-  }
+  const ground = inMetres(plot, at);
+  drawCoverage(ground, coverage);
+  drawBuildings(panel, ground);
   drawPaths(panel, plot, at);
   markIncidents(panel, plot, shown, (each) => at(whereabouts(panel, each)));
-  drawCells(panel, plot, cells, at, () => 0);
-  menu(tools, 'Shade by', Object.entries(SHADES).map(([value, { name }]) => [value, name]), key, (value) => panel.select({ shade: value }));
+  drawCells(panel, plot, cells, at, () => 0, chosenIncident(panel));
+  coverage.controls(tools);
 } });

@@ -1,7 +1,5 @@
 // The message sequence chart of the chosen incident.
 
-const [UE, SOURCE, TARGET, CORE] = [0, 1, 2, 3];
-
 /**
  * Each kind of event: its words, its party, and for a message the party that gets it.
  * @type {Record<string, [string, number, number?]>}
@@ -22,6 +20,7 @@ const STEPS = {
   handover_complete: ['Handover complete', UE, TARGET], path_switch_request: ['Path switch request', TARGET, CORE],
   path_switch_acknowledge: ['Acknowledge', CORE, TARGET], context_release: ['Context release', TARGET, SOURCE],
   reestablishment_request: ['Re-establishment request', UE], reestablishment_complete: ['Re-established', UE],
+  ...SECONDARY_STEPS, beam_switch: ['Beam is switched', UE],
   setup_request: ['Setup request', UE], setup_complete: ['Setup complete', UE], idle: ['Goes idle', UE], resumed: ['Service resumes', UE],
 };
 const MOST_STEPS = 40;
@@ -35,7 +34,7 @@ function stepOf({ kind, detail }) {
 }
 
 view({ kind: 'run', name: 'Messages', order: 50, span: 3, follows: CHOICE, draw(panel) {
-  const incident = chosenIncident(panel), sets = ['events', 'handovers', 'failures'];
+  const incident = chosenIncident(panel), sets = ['events', 'handovers', 'failures', 'secondary_changes'];
   if (!incident) {
     nothing(panel, 'Messages', `UE ${chosenMoment(panel).ue} has no handover to show.`, sets, []);
     return;
@@ -65,7 +64,7 @@ view({ kind: 'run', name: 'Messages', order: 50, span: 3, follows: CHOICE, draw(
   }
   const parties = [['UE', String(incident.ue)], ['Source', cellLabel(panel, incident.source, column - 6)],
     [incident.attempt ? 'Target' : 'Recovery', cellLabel(panel, incident.target, column - 6)], ['Core', 'network']];
-  parties.forEach(([role, name], party) => {
+  (incident.change ? partiesOfChange(panel, incident.change, column - 6) : parties).forEach(([role, name], party) => {
     const head = over.append('g').attr('transform', `translate(${x(party)},0)`).attr('text-anchor', 'middle');
     stroke(head.append('path').attr('d', `M0,${top - 6}V${height}`), '#aab3bc');
     head.append('text').attr('y', 12).attr('font-weight', 'bold').text(role);
@@ -97,6 +96,6 @@ view({ kind: 'run', name: 'Messages', order: 50, span: 3, follows: CHOICE, draw(
   button(tools, 'Previous', () => chooseIncident(panel, own[at - 1] ?? incident));
   button(tools, 'Next', () => chooseIncident(panel, own[at + 1] ?? incident));
   if (!d3.select('body').classed('live')) {
-    tools.append('a').attr('href', linkTo({ ...panel.selection, ue: incident.ue, t_ms: incident.t_ms, target: incident.target })).text('Link to this');
+    tools.append('a').attr('href', linkTo({ ...panel.selection, ue: incident.ue, t_ms: incident.t_ms, source: incident.source, target: incident.target })).text('Link to this');
   }
 } });

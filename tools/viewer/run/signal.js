@@ -96,7 +96,7 @@ view({ kind: 'run', name: 'Signal', order: 20, span: 6, follows: [...CHOICE, 'wi
   const timers = timerSpans(rowsOfUe(panel, 'events', ue), sinr ? 't310' : 'ttt', samples.at(-1)?.t_ms ?? 0).filter(within);
   const timerKeys = Object.entries(TIMER_COLOURS).filter(([end]) => timers.some((each) => each.end === end))
     .map(([end, fill]) => ({ label: `${timer} ${end}`, colour: fill, mark: 'box' }));
-  const shown = incidents(panel).filter((each) => each.ue === ue && within({ from_ms: each.t_ms, to_ms: each.t_ms }));
+  const shown = incidents(panel).filter((each) => each.ue === ue && !each.change && within({ from_ms: each.t_ms, to_ms: each.t_ms }));
   const drawn = (/** @type {?number} */ level) => level !== null && level >= y.domain()[0], lanes = 48;
   const visible = [...curves].filter(([, points]) => points.some(({ value }) => drawn(value))).map(([cell]) => cell);
   const cells = [...new Set([...serving.map(({ cell }) => cell), ...visible])];
@@ -142,7 +142,7 @@ view({ kind: 'run', name: 'Signal', order: 20, span: 6, follows: [...CHOICE, 'wi
 
   drawStays(plot, height - 21, serving.map(({ cell, from_ms, to_ms }) => ({
     from: at(Math.max(from_ms, span.from_ms)), to: at(Math.min(to_ms, span.to_ms)), colour: cellColour(cell), name: cellName(panel, cell),
-    label: (room) => (cellsById(panel).get(cell)?.name || textWidth(cellName(panel, cell)) < room ? cellLabel(panel, cell, room) : String(cell)),
+    label: (room) => stayLabel(panel, cell, room),
   })));
   over.append('text').attr('x', -7).attr('y', height - 7).attr('text-anchor', 'end').attr('font-size', 12).text('Serving');
   markIncidents(panel, over, shown, ({ t_ms }) => [at(t_ms), height - 33]);

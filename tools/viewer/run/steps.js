@@ -1,6 +1,6 @@
 // The steps of an incident, for its sequence chart and its waterfall.
 
-const OF_LINK = /^(beam_failure|beam_recovery|t31[0126]_|mcg_failure|reestablishment_|setup_|idle|candidate_selected|report_lost)/;
+const OF_LINK = /^(beam_|t31[0126]_|mcg_failure|reestablishment_|setup_|idle|candidate_selected|report_lost)/;
 const OF_PREPARATION = /^(decision|handover_(request|acknowledge|reject|command)|message_lost)$/;
 
 /**
@@ -8,12 +8,12 @@ const OF_PREPARATION = /^(decision|handover_(request|acknowledge|reject|command)
  * @param {Incident} incident
  * @returns {Row[]}
  */
-function stepsFromRows({ attempt, loss }) {
-  return [
+function stepsFromRows({ attempt, loss, change }) {
+  return (change ? momentsOfChange(change) : [
     ['ttt_start', attempt?.entered_ms], ['report_sent', attempt?.report_ms], ['decision', attempt?.decision_ms],
     ['handover_command', attempt?.command_ms], ['condition_met', attempt?.trigger_ms], ['handover_complete', attempt?.complete_ms],
     [`${loss?.cause}_expiry`, loss?.t_ms], ['resumed', loss?.recovered_ms],
-  ].filter(([, t_ms]) => typeof t_ms === 'number').map(([kind, t_ms]) => ({ kind, t_ms })).sort((a, b) => a.t_ms - b.t_ms);
+  ]).filter(([, t_ms]) => typeof t_ms === 'number').map(([kind, t_ms]) => ({ kind, t_ms })).sort((a, b) => a.t_ms - b.t_ms);
 }
 
 /**
@@ -42,7 +42,7 @@ function eventsOfAttempt(events, attempt, loss) {
  * @param {Panel} panel
  * @param {Incident} incident
  */
-const hasEvents = (panel, incident) => rowsOfUe(panel, 'events', incident.ue).length > 0 && incident.attempt?.attempt !== null
+const hasEvents = (panel, incident) => rowsOfUe(panel, 'events', incident.ue).length > 0 && (incident.attempt ?? incident.change)?.attempt !== null
   && stepsFromRows(incident).every(({ t_ms }) => inDetail(panel, { ue: incident.ue, t_ms }));
 
 /**
@@ -51,8 +51,10 @@ const hasEvents = (panel, incident) => rowsOfUe(panel, 'events', incident.ue).le
  * @param {Incident} incident
  */
 function incidentSteps(panel, incident) {
-  const { ue, attempt, loss } = incident, events = rowsOfUe(panel, 'events', ue);
+  const { ue, attempt, loss, change } = incident, all = rowsOfUe(panel, 'events', ue);
   if (!hasEvents(panel, incident)) return stepsFromRows(incident);
+  if (change) return eventsOfChange(all, change);
+  const events = all.filter(({ detail }) => detail !== 'secondary');
   if (attempt) return eventsOfAttempt(events, attempt, loss);
 
   const since = events.filter(({ t_ms }) => t_ms <= incident.t_ms);
@@ -82,4 +84,7 @@ function withoutService({ left, t_ms, interruption_ms, loss }) {
 }
 
 /** The axis of times from an incident's own. @param {Incident} incident */
-const incidentClock = ({ left }) => (left ? 'Time from leaving the cell' : 'Time from the decision');
+const incidentClock = ({ left, change }) => {
+  if (change) return `Time from ${change.execute_ms === null ? 'the decision' : isFailure(change) ? 'the failure' : 'its execution'}`;
+  return left ? 'Time from leaving the cell' : 'Time from the decision';
+};

@@ -9,7 +9,7 @@ function phasesOf(panel, incident) {
   const { attempt, loss } = incident, steps = incidentSteps(panel, incident);
   const last = (/** @type {string} */ name) => steps.filter(({ kind }) => kind === name).at(-1)?.t_ms;
   const daps = attempt?.kind === 'daps', expiry_ms = steps.find(({ kind, detail }) => kind === 'ttt_expiry' && detail === attempt?.event)?.t_ms;
-  const ends = [
+  const ends = (incident.change ? phaseEndsOfChange(incident.change, last) : [
     ...(attempt ? [
       ['', attempt.entered_ms], ['Time-to-trigger', expiry_ms], ['Until the report', attempt.report_ms],
       ['Report', attempt.decision_ms], ['Preparation', attempt.command_ms],
@@ -22,7 +22,7 @@ function phasesOf(panel, incident) {
     ] : [['', last('t310_start')]]),
     [loss && `Until ${inWords(loss.cause)} ${/^t3/.test(loss.cause) ? 'expires' : 'gives up'}`, loss?.t_ms],
     ['Search for a cell', last('setup_request') ?? last('reestablishment_request')], ['Reconnection', loss?.recovered_ms],
-  ].filter(([, ms]) => typeof ms === 'number').sort((a, b) => a[1] - b[1]);
+  ]).filter(([, ms]) => typeof ms === 'number').sort((a, b) => a[1] - b[1]);
   return d3.pairs(ends, ([, from_ms], [name, to_ms]) => ({ name: String(name), from_ms, to_ms })).filter(({ from_ms, to_ms }) => to_ms > from_ms);
 }
 

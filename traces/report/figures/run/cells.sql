@@ -1,6 +1,6 @@
 -- The cells.
 SELECT cell, iif(length(name) > 300, substr(name, 1, 150) || '…' || substr(name, -149), name) AS name,
-       rat, freq_mhz, round(x_m, 1) AS x_m, round(y_m, 1) AS y_m,
+       rat, carrier, freq_mhz, round(x_m, 1) AS x_m, round(y_m, 1) AS y_m,
        azimuth_deg, cio_db, carrier_offset_db
 FROM cells WHERE run = :run
 ORDER BY (SELECT count(*) FROM cells WHERE run = :run) > 5000
