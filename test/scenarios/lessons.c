@@ -18,7 +18,7 @@ TEST(a_lesson_is_in_the_index_and_serves_its_own_script)
 {
     for_each_lesson("grep -qF \"($name.md)\" \"$SOURCE/doc/lessons/README.md\" && "
                     "test \"$(grep '^hosim serve' \"$page\")\" = \"hosim serve lessons/$name\" && "
-                    "grep -q '^[$] hosim query' \"$page\"");
+                    "grep -q '^[$] hosim query' \"$page\" && cmp \"$page\" \"${script%.lua}.md\"");
 }
 
 TEST(a_lesson_runs_at_both_ends_of_all_its_sliders)

@@ -4,28 +4,14 @@ const assert = require('node:assert/strict');
 const { execSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
-const { test } = require('node:test');
 const { SOURCE, folder, hosim, sql } = require('./browser.js');
-const { openLive } = require('./serve.js');
+const { liveTest } = require('./serve.js');
 
 /** @typedef {import('playwright-core').Page} Page */
 
 // Without its text beside it, it is a scenario like any other.
 const LESSON = path.join(folder, 'ping_pong.lua');
 fs.copyFileSync(path.join(SOURCE, 'scenarios/lessons/ping_pong.lua'), LESSON);
-
-/**
- * A test with a live page, which is closed whatever happens.
- * @param {string} name
- * @param {string[]} words
- * @param {(page: Page) => Promise<void>} work
- */
-function liveTest(name, words, work) {
-  test(name, async () => {
-    const { page, close } = await openLive(...words);
-    await work(page).finally(close);
-  });
-}
 
 /**
  * Waits for the picture whose command has that text, and compares its counts with a trace's.
@@ -76,10 +62,10 @@ liveTest('the keyboard alone compares two settings, and moves their clock', [LES
   const { trace } = await agreesWithSql(page, 0);
   assert.deepEqual(await page.locator('h1').allTextContents(), ['A: hysteresis_db = 2', 'B: hysteresis_db = 4.5']);
 
-  const [first] = sql(trace, 'SELECT t_ms, kind FROM events WHERE t_ms > 0 LIMIT 1');
+  const [first] = sql(trace, 'SELECT t_ms FROM events WHERE t_ms > 0 LIMIT 1');
   await press('r', 'n');
   await agreesWithSql(page, 1, 'hysteresis_db=4.5', `simulation.duration_s=${first.t_ms / 1000}`);
-  assert.equal(await page.getByRole('status').first().textContent(), `A: ${first.kind}, UE 1`);
+  assert.equal(await page.getByRole('status').first().textContent(), 'A, UE 1: Time-to-trigger starts');
 
   await page.getByLabel('Speed', { exact: false }).first().selectOption('30×');
   await page.getByRole('button', { name: 'Play' }).press('Enter');
@@ -133,4 +119,9 @@ liveTest('a large run fetches the detail of the UE that is chosen', ['crowd.lua'
   await page.getByRole('cell', { name: '200', exact: true }).click();
   await page.getByRole('img', { name: 'Signal of UE 200' }).waitFor();
   assert.match(await page.locator('.command code').textContent() ?? '', / --ue 200$/);
+
+  const ues = page.locator('[data-key=UE]').first();
+  assert.equal(await ues.locator('option').count(), 200);
+  await ues.selectOption('2');
+  await page.getByRole('img', { name: /^Signal of UE 2\b/ }).waitFor();
 });

@@ -4,21 +4,43 @@
 const assert = require('node:assert/strict');
 const { spawn } = require('node:child_process');
 const { once } = require('node:events');
+const { test } = require('node:test');
 const { folder, open } = require('./browser.js');
 
 /** @param {string[]} words */
-async function openLive(...words) {
+async function startServer(...words) {
   const server = spawn('hosim', ['serve', ...words], { cwd: folder, stdio: ['ignore', 'pipe', 'inherit'] });
   const ended = once(server, 'exit');
-  process.on('exit', () => server.kill());
+  const kill = () => server.kill();
+  process.on('exit', kill);
 
   const [line] = await Promise.race([once(server.stdout, 'data'), ended]);
-  const { page, close } = await open(/http:\S+/.exec(String(line))?.[0] ?? '', { width: 1280, height: 800 });
-  await page.waitForSelector('main .numbers');
-  return { page, async close() {
-    await close().finally(() => server.kill('SIGINT'));
+  return { address: /http:\S+/.exec(String(line))?.[0] ?? '', async stop() {
+    server.kill('SIGINT');
     await ended;
+    process.off('exit', kill);
   } };
+}
+
+/** @param {string[]} words */
+async function openLive(...words) {
+  const { address, stop } = await startServer(...words);
+  const { page, faults, close } = await open(address, { width: 1280, height: 800 });
+  await page.waitForSelector('main .numbers');
+  return { page, faults, address, stop, close: () => close().finally(stop) };
+}
+
+/**
+ * A test with a live page, which is closed whatever happens.
+ * @param {string} name
+ * @param {string[]} words
+ * @param {(page: import('playwright-core').Page) => Promise<void>} work
+ */
+function liveTest(name, words, work) {
+  test(name, async () => {
+    const { page, close } = await openLive(...words);
+    await work(page).finally(close);
+  });
 }
 
 /**
@@ -40,4 +62,4 @@ const places = (page) => page.locator('.keys, .control, [data-leads]').evaluateA
   return [x, y, width, height].join();
 }));
 
-module.exports = { inView, openLive, places };
+module.exports = { inView, liveTest, openLive, places, startServer };

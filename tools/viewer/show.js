@@ -15,11 +15,12 @@
 
 /**
  * What traces/report/figures.h makes. `label` is a caller's name for one of two sides, and `horizon_ms`
- * a time to leave room for, in a run that is still growing. `readings` are a lesson's numbers.
+ * a time to leave room for, in a run that is still growing. The live page's data also has a lesson's
+ * `readings`, the run's `ue_count`, and whether it is `growing`.
  * @typedef {{about: string, sql: string, columns: string[], rows: any[][],
  *   thinned: ?string, more: ?string, listed?: boolean, notes?: string[]}} DataSet
  * @typedef {{kind: string, source: string, sets: Record<string, DataSet>, label?: string,
- *   horizon_ms?: number, readings?: Row[]}} Data
+ *   horizon_ms?: number, readings?: Row[], ue_count?: number, growing?: boolean}} Data
  * @typedef {Record<string, any>} Row
  * @typedef {d3.Selection<any, any, any, any>} Nodes
  */

@@ -12,8 +12,8 @@
  * @property {?{command: string, t_s: number, kept_from_s: number, params: Param[]}} shown
  * @property {Data} [data] Left out if the page has it already.
  * @typedef {{version: number, scenario: string, playing: boolean, busy: boolean, speed: number,
- *   t_s: number, end_s: number, event: ?{kind: string, ue: number, side: number},
- *   lesson: ?string, sides: Side[]}} Stage
+ *   t_s: number, end_s: number, events: ?{kind: string, ue: number, detail: ?string, side: number}[],
+ *   opened_s: number, lesson: ?string, sides: Side[]}} Stage
  * @typedef {{action: string, side?: number, name?: string, ue?: number, value?: Value}} Order
  * @typedef {(order: Order) => void} Send
  */
@@ -79,13 +79,37 @@ function sideLabel(sides, index, lesson) {
   return `${SIDE_NAMES[index]}: ${differences.map(({ name, value }) => `${controlName(name, lesson)} = ${value}`).join(', ') || 'the same setting'}`;
 }
 
+/**
+ * Says that a new server answers, and offers the settings that the old one had.
+ * @param {Nodes} notice
+ * @param {Stage} old
+ * @param {Stage} stage
+ * @param {Send} send
+ * @param {Lesson} [lesson]
+ */
+function tellOfRestart(notice, old, stage, send, lesson) {
+  const two = old.sides.length > 1;
+  const moves = old.sides.flatMap(({ values }, side) => Object.entries(values).map(([name, value]) => ({ action: 'set', side, name, value })));
+  const lost = [...(two ? ['two side by side'] : []),
+    ...moves.map(({ side, name, value }) => `${two ? `${SIDE_NAMES[side]}: ` : ''}${controlName(name, lesson)} = ${value}`)];
+
+  notice.text(`hosim serve was started again${lost.length ? `, without these settings: ${lost.join(', ')}` : ''}. `);
+  if (lost.length && old.scenario === stage.scenario) {
+    button(notice, 'Restore them', () => {
+      notice.text('');
+      [{ action: 'compare', value: two }, ...moves].forEach(send);
+    });
+  }
+  button(notice, 'Close', () => notice.text(''));
+}
+
 async function goLive() {
   const root = /** @type {HTMLElement} */ (document.querySelector('main'));
   const aside = d3.select('body').classed('live', true).insert('aside', 'main').attr('aria-label', 'Controls');
   const article = aside.append('article'), desk = aside.append('div').attr('class', 'desk');
   const title = desk.append('h2'), paint = painter(root);
-  const orders = orderQueue((refusal) => { alerts.select('.refusal').text(refusal); });
-  const parts = [transport(desk, orders.send), settings(desk, orders.send)], leads = desk.append('section');
+  const complain = (/** @type {string} */ refusal) => { alerts.select('.refusal').text(refusal); }, orders = orderQueue(complain);
+  const parts = [transport(desk, orders.send), settings(desk, orders.send, complain)], leads = desk.append('section');
   parts.push(commands(desk));
   const alerts = d3.select('body').insert('div', 'main').attr('class', 'alerts').attr('role', 'alert');
   /** @type {(Data | undefined)[]} */
@@ -96,7 +120,7 @@ async function goLive() {
   let markdown;
   let drawn_s = 0, lead = '';
 
-  alerts.selectAll('p').data(['lost', 'refusal', 'error', 'error']).join('p').attr('class', String);
+  alerts.selectAll('p').data(['lost', 'restarted', 'refusal', 'error', 'error']).join('p').attr('class', String);
 
   /** @param {?string} text */
   function takeLesson(text) {
@@ -115,7 +139,7 @@ async function goLive() {
 
   /** @param {Stage} stage */
   function draw(stage) {
-    const { sides, event } = stage, current = orders.hear(stage), two = sides.length > 1;
+    const { sides } = stage, event = stage.events?.[0], current = orders.hear(stage), two = sides.length > 1;
     const fresh = sides.some((side) => side.data) || sides.length < pictures.length;
 
     if (stage.lesson !== markdown) takeLesson(stage.lesson);
@@ -149,17 +173,27 @@ async function goLive() {
   }
   for (const type of ['click', 'keydown', 'change']) root.addEventListener(type, follow);
 
+  /** @type {Stage | undefined} */
+  let last;
   for (let seen = 0; ;) {
     /** @type {?Stage} */
     const stage = await fetch(`/state?seen=${seen}`).then((answer) => answer.json()).catch(() => null);
     alerts.select('.lost').text(stage ? '' : 'hosim serve does not answer. This is the last picture.');
+    if (stage && last && stage.opened_s !== last.opened_s) {
+      tellOfRestart(alerts.select('.restarted'), last, stage, orders.send, lesson);
+      orders.forget();
+      [last, seen, pictures] = [undefined, 0, []]; // its versions count afresh
+      continue;
+    }
+    last = stage ?? last;
     seen = stage?.version ?? 0;
     // Drawing replaces the figures, which would spoil a click or close a menu.
     while (root.matches(':active, :has(:is(select:open))')) await delay(50);
     if (stage) draw(stage);
     else {
       orders.forget();
-      await delay(2000);
+      if (last) parts[1](last, true, lesson); // a move that nobody heard is taken back
+      await delay(500);
     }
   }
 }

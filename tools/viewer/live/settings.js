@@ -23,8 +23,9 @@ function sliderRange({ value, min, max, step, whole }) {
  * @param {Nodes} row
  * @param {Param} param
  * @param {(value: Value) => void} set
+ * @param {(reason: string) => void} refuse
  */
-function addControl(row, param, set) {
+function addControl(row, param, set, refuse) {
   const { value, choices } = param;
 
   if (choices) {
@@ -40,10 +41,14 @@ function addControl(row, param, set) {
       box.property('value', slider.property('value'));
       set(slider.property('valueAsNumber'));
     });
-    box.on('change', () => {
-      if (!box.node()?.reportValidity()) return;
-      slider.property('value', box.property('value'));
-      set(box.property('valueAsNumber'));
+    box.on('input', () => box.classed('typing', true)).on('change blur', () => {
+      if (!box.classed('typing')) return;
+      box.classed('typing', false);
+      if (!box.node()?.checkValidity()) refuse(box.property('validationMessage'));
+      else {
+        slider.property('value', box.property('value'));
+        set(box.property('valueAsNumber'));
+      }
     });
   } else {
     row.append('output').attr('title', 'Set it on the command line, or give it choices in the script');
@@ -58,16 +63,17 @@ function showValue(row, value) {
   row.selectAll('input, select, output').nodes().forEach((node) => {
     const control = /** @type {HTMLInputElement} */ (node);
     if (control.type === 'checkbox') control.checked = Boolean(value);
-    else if (!control.matches('[type=number]:focus')) control.value = String(value);
+    else if (!control.matches('.typing')) control.value = String(value);
   });
 }
 
 /**
  * @param {Nodes} desk
  * @param {Send} send
+ * @param {(refusal: string) => void} complain
  * @returns {Update}
  */
-function settings(desk, send) {
+function settings(desk, send, complain) {
   const box = desk.append('section').attr('aria-label', 'Params');
   const head = box.append('div').attr('class', 'row');
   const label = head.append('label');
@@ -103,11 +109,15 @@ function settings(desk, send) {
         const { values } = sides[side];
         if (made) {
           row.append('b');
-          addControl(row, param, (value) => send({ action: 'set', side, name, value }));
+          addControl(row, param, (value) => send({ action: 'set', side, name, value }), (reason) => {
+            showValue(row, row.property('inUse'));
+            complain(`${row.select('input').attr('aria-label')} stays at ${row.property('inUse')}. ${reason}`);
+          });
         }
         row.select('b').text(count > 1 ? SIDE_NAMES[side] : '');
         row.selectAll('input, select').attr('aria-label', `${controlName(name, lesson)}${count > 1 ? ` ${SIDE_NAMES[side]}` : ''}`);
-        if (made || current) showValue(row, Object.hasOwn(values, name) ? values[name] : param.value);
+        row.property('inUse', Object.hasOwn(values, name) ? values[name] : param.value);
+        if (made || current) showValue(row, row.property('inUse'));
       });
   };
 }

@@ -5,6 +5,16 @@
 
 const SPEEDS = [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 1000];
 
+const MOST_NAMED_UES = 50;
+
+/** All that happens at the instant that a step has reached. @param {Stage} stage */
+function eventsInWords({ events, sides }) {
+  const bySide = [...events ?? []].sort((a, b) => a.side - b.side);
+  const groups = [...groupsOf(bySide, ({ side, ue }) => `${sides.length > 1 ? `${SIDE_NAMES[side]}, ` : ''}UE ${ue}`)];
+  const named = groups.slice(0, MOST_NAMED_UES).map(([who, own]) => `${who}: ${own.map((event) => stepOf(event)[0]).join('; ')}`);
+  return groups.length > named.length ? [...named, `And ${groups.length - named.length} more UEs`] : named;
+}
+
 /**
  * @param {Nodes} desk
  * @param {Send} send
@@ -36,7 +46,7 @@ function transport(desk, send) {
   const status = box.append('p').attr('class', 'note status').attr('role', 'status');
 
   return (stage, current) => {
-    const { t_s, end_s, event, sides } = stage;
+    const { t_s, end_s, sides } = stage;
     const kept_s = Math.max(...sides.map(({ shown }) => shown?.kept_from_s ?? 0));
 
     playing = stage.playing;
@@ -48,7 +58,7 @@ function transport(desk, send) {
       row.select('select').property('selectedIndex', SPEEDS.indexOf(stage.speed));
     }
     status.text([
-      event && `${sides.length > 1 ? `${SIDE_NAMES[event.side]}: ` : ''}${event.kind}${event.ue ? `, UE ${event.ue}` : ''}`,
+      ...eventsInWords(stage),
       kept_s && `Detail before ${Math.ceil(kept_s)} s was dropped`,
     ].filter(Boolean).join('. '));
     clearTimeout(slow);

@@ -20,6 +20,7 @@ const MARKS = {
   handover: { label: 'Handover', colour: COLOUR.blue, mark: 'circle' },
   pingPong: { label: 'Ping-pong', colour: COLOUR.orange, mark: 'diamond' },
   unsuccessful: { label: 'Unsuccessful handover', colour: COLOUR.purple, mark: 'triangle' },
+  underWay: { label: 'Handover under way', colour: COLOUR.grey, mark: 'square' },
   failure: { label: 'Link failure', colour: COLOUR.red, mark: 'cross' },
   secondary: { label: 'Secondary cell change', colour: COLOUR.green, mark: 'square' },
   secondaryFault: { label: 'Secondary cell fault', colour: COLOUR.red, mark: 'star' },
@@ -95,17 +96,19 @@ const incidents = once(findIncidents);
  */
 function findIncidents(side) {
   /** @type {Incident[]} */
-  const attempts = rows(side, 'handovers').map((attempt) => {
+  const attempts = [...rows(side, 'handovers'), ...heldCandidates(side)].map((attempt) => {
     const { ue, source, target, outcome, cause, interruption_ms } = attempt;
     const t_ms = attempt.execute_ms ?? attempt.trigger_ms ?? attempt.decision_ms;
     // Under DAPS an attempt can fail while the source still serves.
     const loss = outcome === 'failed' ? rowsOfUe(side, 'failures', ue).find((each) => each.cause === cause
       && each.t_ms >= t_ms && (!ofAccess(each) || each.lost_ms === attempt.execute_ms)) : undefined;
     const success = attempt.ping_pong ? 'pingPong' : 'handover';
+    const underWay = outcome === 'unfinished', progress = attempt.kind === 'candidate' && attempt.command_ms !== null ? 'prepared' : 'under way';
+    const ending = inWords(`${outcome}${cause ? `: ${cause}` : ''}${loss?.class && ofAccess(loss) ? `, ${loss.class}` : ''}`);
     return {
       ue, t_ms, source, target, interruption_ms, no_data_ms: attempt.no_data_ms, attempt, loss, left: attempt.execute_ms !== null,
-      type: outcome === 'success' ? success : 'unsuccessful',
-      outcome: attempt.ping_pong ? 'ping-pong' : inWords(cause ? `${outcome}: ${cause}` : outcome),
+      type: outcome === 'success' ? success : underWay ? 'underWay' : 'unsuccessful',
+      outcome: attempt.ping_pong ? 'ping-pong' : underWay ? progress : ending,
     };
   });
   /** @type {Incident[]} */

@@ -56,7 +56,8 @@ function signalCurves(panel, { from_ms, to_ms }) {
  */
 function signalControls(panel, tools, window_ms) {
   const [{ first_ue, last_ue }] = rows(panel, 'detail'), { ue } = chosenMoment(panel);
-  const ues = [...new Set([...d3.range(first_ue, last_ue + 1), ue])];
+  const { ue_count } = panel.data; // the live page fetches the detail of any
+  const ues = [...new Set([...(ue_count ? d3.range(1, ue_count + 1) : d3.range(first_ue, last_ue + 1)), ue])];
   if (ues.length > 1) menu(tools, 'UE', ues.map((each) => [each, String(each)]), ue, (value) => panel.select({ ue: value, t_ms: undefined }));
   menu(tools, 'Time', WINDOWS, window_ms, (value) => panel.select({ window_ms: value }));
   if (rows(panel, 'samples').length) {

@@ -25,7 +25,8 @@ function stepsFromRows({ attempt, loss, change }) {
 function eventsOfAttempt(events, attempt, loss) {
   const { target, entered_ms, report_ms, decision_ms, command_ms, condition_ms, trigger_ms, complete_ms } = attempt;
   const start_ms = condition_ms ?? trigger_ms ?? command_ms;
-  const end_ms = complete_ms ?? loss?.t_ms ?? events.filter((event) => event.attempt === attempt.attempt).at(-1)?.t_ms;
+  const end_ms = attempt.outcome === 'unfinished' ? Infinity
+    : complete_ms ?? loss?.t_ms ?? events.filter((event) => event.attempt === attempt.attempt).at(-1)?.t_ms;
 
   return events.filter(({ t_ms, kind, peer, detail, attempt: id }) => {
     if (id !== null) return id === attempt.attempt;

@@ -57,12 +57,13 @@ function drawWaterfall(panel, incident) {
     .text(({ from_ms, to_ms }) => `${number(to_ms - from_ms, 2)} ms`);
 }
 
-view({ kind: 'run', order: 60, span: 3, follows: CHOICE, draw(panel) {
+view({ kind: 'run', name: 'Latency', order: 60, span: 3, follows: CHOICE, draw(panel) {
   const incident = chosenIncident(panel);
-  if (!incident) {
-    nothing(panel, 'Latency and packets', 'There is no handover to show.', ['handovers'], []);
-    return;
-  }
-  drawWaterfall(panel, incident);
-  drawPackets(panel, incident);
+  if (incident) drawWaterfall(panel, incident);
+  else nothing(panel, 'Latency', 'There is no handover to show.', ['handovers'], []);
+} });
+
+view({ kind: 'run', name: 'Packets', order: 60.5, span: 6, follows: CHOICE, draw(panel) {
+  const incident = chosenIncident(panel);
+  if (incident) drawPackets(panel, incident);
 } });

@@ -26,6 +26,8 @@ json_t *lesson_readings(const struct ho_trace_reading *reading, const char *text
 
     if (!end)
         return NULL;
+    while (strchr("; ", end[-1]))
+        end--;
 
     /* As a subquery, it can only read. */
     const char *sql = ho_format(reading->scope, "SELECT * FROM (%.*s\n) LIMIT %d",

@@ -36,7 +36,7 @@ struct runner {
     double kept_from_s;
     struct focus focus;
     struct runner_reply reply;
-    json_t *event;
+    json_t *events;
     ho_time event_at;
 };
 
@@ -88,6 +88,7 @@ static void open_run(struct runner *runner)
     runner->lesson = lesson_text(&runner->scope, runner->options.path);
     send_reply((struct runner_reply){ .task = RUNNER_OPENED,
                                       .t = run->sim.scenario->end,
+                                      .input_hash = run->sim.input_hash,
                                       .small = ues * ho_to_seconds(run->sim.scenario->end) <=
                                                SMALL_UE_SECONDS },
                json_pack("{so so so*}", "scenario", ho_json_text(runner->options.path), "params",
@@ -175,6 +176,9 @@ static void draw(struct runner *runner)
         settings_command(scope, run, runner->options.policy, runner->recording.level);
 
     json_object_set_new(data, "source", json_string("a live trace"));
+    json_object_set_new(data, "ue_count",
+                        json_integer(ho_trace_integer(reading.trace, "SELECT max(ue) FROM ues")));
+    json_object_set_new(data, "growing", json_boolean(now < run->sim.scenario->end));
     if (runner->lesson)
         json_object_set_new(data, "readings", lesson_readings(&reading, runner->lesson));
     if (choice.ue)
@@ -193,10 +197,12 @@ static void hear_event(void *context, const void *record)
     struct runner *runner = context;
     const struct ho_event_record *event = record;
 
-    if (runner->event)
+    if (runner->run->sim.queue.now > runner->event_at)
         return;
     runner->event_at = runner->run->sim.queue.now;
-    runner->event = json_pack("{ss si}", "kind", event->kind, "ue", event->ue);
+    json_array_append_new(runner->events,
+                          json_pack("{ss si so?}", "kind", event->kind, "ue", event->ue, "detail",
+                                    event->detail ? ho_json_text(event->detail) : NULL));
 }
 
 static void scout(struct runner *runner)
@@ -205,11 +211,12 @@ static void scout(struct runner *runner)
     const ho_time *now = &run->sim.queue.now, from = *now;
 
     runner->event_at = HO_NEVER;
+    runner->events = json_array();
     require(runner, ho_run_listen(run, &ho_event_topic, hear_event, runner), ho_run_error(run));
-    while (!runner->event && *now < run->sim.scenario->end)
+    while (runner->event_at == HO_NEVER && *now < run->sim.scenario->end)
         advance(runner, *now + ho_later(ho_ms(1), *now - from));
     runner->reply.t = runner->event_at;
-    send_reply(runner->reply, runner->event, NULL);
+    send_reply(runner->reply, runner->events, NULL);
 }
 
 static void in_a_fork(struct runner *runner, void (*work)(struct runner *))

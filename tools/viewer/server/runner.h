@@ -25,13 +25,14 @@ struct runner_order {
 /* A note in JSON follows it, and after DRAW the page's data.
  *   OPENED  { scenario, params, lesson }: see settings.h and lesson.h
  *   DRAW    { command, params, t_s, kept_from_s }
- *   SCOUT   { kind, ue } of the next row of `events`
+ *   SCOUT   [{ kind, ue, detail }], the rows of `events` at the next instant that has any
  *   FAILED  { message, status } */
 struct runner_reply {
     enum runner_task task;
     ho_time t;   /* the run's end, the time reached, or the next event's (HO_NEVER if none) */
     double pace; /* simulated seconds a second, on the way there */
     bool small;  /* OPENED: all of the run takes only a moment */
+    uint64_t input_hash; /* OPENED: of the script and the files that it read */
     size_t note_bytes, data_bytes;
 };
 

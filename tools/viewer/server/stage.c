@@ -107,6 +107,30 @@ static void take_picture(struct side *side, json_t *note, struct evbuffer *input
     side->data_version = side->stage->version + 1;
 }
 
+/* If the files have changed, the other side must not go on with the old ones. */
+static void take_inputs(struct side *side, uint64_t hash)
+{
+    EACH_SIDE (other, side->stage)
+        if (hash != side->input_hash && other != side && hash != other->input_hash)
+            retry(other);
+    side->input_hash = hash;
+}
+
+static void take_events(struct side *side, ho_time t, json_t *events)
+{
+    struct stage *stage = side->stage;
+    json_t *event = NULL;
+    size_t i = 0;
+
+    if (t < stage->next)
+        replace(&stage->events, json_array());
+    stage->next = t;
+    json_array_foreach (events, i, event) {
+        json_object_set_new(event, "side", json_integer(side - stage->sides));
+        json_array_append(stage->events, event);
+    }
+}
+
 static void take_reply(struct side *side, const struct runner_reply *reply, json_t *note,
                        struct evbuffer *input)
 {
@@ -118,6 +142,7 @@ static void take_reply(struct side *side, const struct runner_reply *reply, json
         if (!stage->sides->params && reply->small)
             stage->now = HO_NEVER; /* a lesson opens with all there is to see */
         side->end = reply->t;
+        take_inputs(side, reply->input_hash);
         replace(&stage->scenario, json_incref(json_object_get(note, "scenario")));
         replace(&stage->lesson, json_incref(json_object_get(note, "lesson")));
         replace(&side->params, json_incref(json_object_get(note, "params")));
@@ -130,11 +155,8 @@ static void take_reply(struct side *side, const struct runner_reply *reply, json
             take_picture(side, note, input, reply->data_bytes);
         break;
     case RUNNER_SCOUT:
-        if (stage->scouting && reply->t < stage->next) {
-            stage->next = reply->t;
-            json_object_set_new(note, "side", json_integer(side - stage->sides));
-            replace(&stage->event, json_incref(note));
-        }
+        if (stage->scouting && reply->t <= stage->next)
+            take_events(side, reply->t, note);
         break;
     case RUNNER_FAILED:
         fail(side, json_incref(note));
@@ -236,7 +258,8 @@ static void drive(struct stage *stage)
     if (stage->scouting && !is_busy(stage)) {
         stage->scouting = false;
         stage->steps--;
-        stage->focus.ue = json_integer_value(json_object_get(stage->event, "ue"));
+        stage->focus.ue =
+            json_integer_value(json_object_get(json_array_get(stage->events, 0), "ue"));
         move_clock(stage, stage->next);
     }
     EACH_SIDE (side, stage)
@@ -245,7 +268,7 @@ static void drive(struct stage *stage)
         return;
     stage->scouting = true;
     stage->next = HO_NEVER;
-    replace(&stage->event, NULL);
+    replace(&stage->events, NULL);
     EACH_SIDE (side, stage)
         if (side->runner)
             order(side, RUNNER_SCOUT);
@@ -272,9 +295,11 @@ void stage_tick(struct stage *stage)
 
 static void add_side(struct stage *stage, json_t *values, json_t *params)
 {
-    stage->sides[stage->side_count++] = (struct side){
-        .stage = stage, .values = values, .params = json_incref(params), .end = stage->sides->end
-    };
+    stage->sides[stage->side_count++] = (struct side){ .stage = stage,
+                                                       .values = values,
+                                                       .params = json_incref(params),
+                                                       .end = stage->sides->end,
+                                                       .input_hash = stage->sides->input_hash };
 }
 
 static void remove_side(struct stage *stage)
@@ -293,7 +318,7 @@ static void seek(struct stage *stage, ho_time t)
 {
     stage->scouting = false;
     stage->steps = 0;
-    replace(&stage->event, NULL);
+    replace(&stage->events, NULL);
     move_clock(stage, t);
     EACH_SIDE (side, stage)
         if (side->busy || side->error || side->reached > t || !t)
@@ -331,7 +356,7 @@ static const char *change_setting(struct stage *stage, json_t *order, bool reset
         return "too many params have been set";
     else
         json_object_set(side->values, name, value);
-    replace(&stage->event, NULL);
+    replace(&stage->events, NULL);
     retry(side);
     return NULL;
 }
@@ -343,7 +368,7 @@ static const char *refocus(struct stage *stage, json_t *order, double from_s)
     if (!(ue >= 0 && ue <= HO_MAX_UES && from_s >= 0 && ho_seconds(from_s) < HO_NEVER))
         return "there is no such UE or time";
     stage->focus = (struct focus){ (int64_t)ue, 1000 * from_s };
-    replace(&stage->event, NULL);
+    replace(&stage->events, NULL);
     EACH_SIDE (side, stage)
         side->drawn = false;
     return NULL;
@@ -361,7 +386,7 @@ static const char *carry_out(struct stage *stage, const char *action, json_t *or
     if (!strcmp(action, "play")) {
         halt(stage);
         resume(stage);
-        replace(&stage->event, NULL);
+        replace(&stage->events, NULL);
         stage->playing = last_end(stage) > 0;
     } else if (!strcmp(action, "pause"))
         halt(stage);
@@ -378,7 +403,7 @@ static const char *carry_out(struct stage *stage, const char *action, json_t *or
             add_side(stage, json_copy(stage->sides->values), stage->sides->params);
         else if (json_is_false(value) && stage->side_count > 1)
             remove_side(stage);
-        replace(&stage->event, NULL);
+        replace(&stage->events, NULL);
     } else
         return "no such action, or its value is wrong";
     return NULL;
@@ -414,11 +439,11 @@ void stage_describe(const struct stage *stage, int64_t seen, struct evbuffer *ou
     ho_time end = last_end(stage);
 
     begin_object(out,
-                 json_pack("{sI sO sb sb sf sf sf sO? sO?}", "version", (json_int_t)stage->version,
-                           "scenario", stage->scenario, "playing", stage->playing, "busy",
-                           is_busy(stage), "speed", stage->speed, "t_s",
-                           ho_to_seconds(ho_earlier(stage->now, end)), "end_s", ho_to_seconds(end),
-                           "event", stage->event, "lesson", stage->lesson));
+                 json_pack("{sf sI sO sb sb sf sf sf sO? sO?}", "opened_s", stage->opened_s,
+                           "version", (json_int_t)stage->version, "scenario", stage->scenario,
+                           "playing", stage->playing, "busy", is_busy(stage), "speed", stage->speed,
+                           "t_s", ho_to_seconds(ho_earlier(stage->now, end)), "end_s",
+                           ho_to_seconds(end), "events", stage->events, "lesson", stage->lesson));
     EACH_SIDE (side, stage) {
         evbuffer_add_printf(out, side == stage->sides ? ",\"sides\":[" : ",");
         begin_object(out, json_pack("{sO sO sO? sO?}", "params", side->params, "values",
@@ -438,6 +463,7 @@ bool stage_open(struct stage *stage, struct ho_error *error)
     const struct side *side = stage->sides;
 
     prctl(PR_SET_CHILD_SUBREAPER, 1); /* for the fork of a runner that is dropped */
+    stage->opened_s = ho_wall_seconds();
     stage->speed = 1;
     stage->version = 1;
     stage->focus.from_ms = NAN;
@@ -459,7 +485,7 @@ void stage_close(struct stage *stage)
 {
     while (stage->side_count)
         remove_side(stage);
-    replace(&stage->event, NULL);
+    replace(&stage->events, NULL);
     replace(&stage->scenario, NULL);
     replace(&stage->lesson, NULL);
     while (wait(NULL) > 0)

@@ -21,6 +21,7 @@ struct side {
 
     /* These outlast a runner, so that the last good picture stays. */
     json_t *params, *note, *error;
+    uint64_t input_hash;
     struct evbuffer *data;
     int64_t data_version;
 };
@@ -39,11 +40,12 @@ struct stage {
 
     struct focus focus;
 
-    int steps;     /* still to take */
-    bool scouting; /* for the next of them */
-    ho_time next;  /* the earliest event found */
-    json_t *event; /* what happens then */
+    int steps;      /* still to take */
+    bool scouting;  /* for the next of them */
+    ho_time next;   /* the earliest event found */
+    json_t *events; /* all that happens then */
 
+    double opened_s; /* on the wall clock, by which a page knows a new server */
     bool watched;    /* whether anyone waits for news; else a playing run draws nothing */
     int64_t version; /* grows with each change */
     void (*changed)(void *context);
