@@ -5,7 +5,7 @@ const FRAME_KEYS = [
   { label: 'Never whole', colour: COLOUR.red, mark: 'cross' },
 ];
 
-view({ kind: 'run', order: 63, span: 6, follows: CHOICE, draw(panel) {
+view({ kind: 'run', name: 'Frames', order: 63, span: 6, follows: CHOICE, draw(panel) {
   drawEach(panel, 'frames', 'Video frames', ({ flow }) => flow, (_, around, frames) => {
     const { name, budget_ms } = flowOf(panel, around.incident.ue, frames[0].flow), { y, budgetKeys, drawBudget } = delayScale(frames, budget_ms);
     const key = (/** @type {Row} */ { delay_ms, late }) => FRAME_KEYS[delay_ms === null ? 2 : late];

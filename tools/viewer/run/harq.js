@@ -2,7 +2,7 @@
 
 const BLOCK_KEYS = [{ label: 'Not decoded', colour: COLOUR.red, mark: 'cross' }, { label: 'Decoded', colour: COLOUR.blue, mark: 'circle' }];
 
-view({ kind: 'run', order: 61, span: 6, follows: CHOICE, draw(panel) {
+view({ kind: 'run', name: 'Retransmissions', order: 61, span: 6, follows: CHOICE, draw(panel) {
   drawEach(panel, 'transmissions', 'HARQ', ({ direction }) => direction, (_, around, blocks) => {
     const most = Math.max(2, d3.max(blocks, ({ harq_attempt }) => harq_attempt)), y = d3.scaleLinear().domain([0.5, most + 0.5]);
     const { over, at } = figureAround(panel, around, {

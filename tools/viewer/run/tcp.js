@@ -40,6 +40,6 @@ function drawConnection(panel, around, segments) {
   stroke(below.plot.append('path'), COLOUR.blue, 2).attr('d', steps(data.map(({ sent_ms, cwnd }) => [at(sent_ms), size(cwnd)])));
 }
 
-view({ kind: 'run', order: 62, span: 6, follows: CHOICE, draw(panel) {
+view({ kind: 'run', name: 'TCP', order: 62, span: 6, follows: CHOICE, draw(panel) {
   drawEach(panel, 'segments', 'TCP', ({ flow }) => flow, drawConnection);
 } });
