@@ -26,7 +26,7 @@ function drawConnection(panel, around, segments) {
       number(data.filter(({ received_ms }) => received_ms === null).length)}. ${cut}`.trim(),
     legend: [...SEGMENT_KEYS.filter((each) => data.some((segment) => key(segment) === each)), { label: 'Acknowledged', colour: COLOUR.green }],
   });
-  stroke(plot.append('path'), COLOUR.green).attr('d', steps(acks.map(({ received_ms, seq }) => [at(received_ms), up(seq)])));
+  stroke(plot.append('path'), COLOUR.green).attr('class', 'acks').attr('d', steps(acks.map(({ received_ms, seq }) => [at(received_ms), up(seq)])));
   markRows(over, 'segment', data, {
     key, place: ({ sent_ms, seq }) => [at(sent_ms), up(seq)], tip: (segment) => `${key(segment).label}: byte ${number(segment.seq)}, at ${seconds(segment.sent_ms)} s`,
   });
@@ -37,7 +37,7 @@ function drawConnection(panel, around, segments) {
     title: `Congestion window of ${name}`, sets, height: 110, y: { scale: size, label: 'Segments' },
     note: `As each segment left. Least: ${number(least)}. Most: ${number(most)}. ${cut}`.trim(),
   });
-  stroke(below.plot.append('path'), COLOUR.blue, 2).attr('d', steps(data.map(({ sent_ms, cwnd }) => [at(sent_ms), size(cwnd)])));
+  stroke(below.plot.append('path'), COLOUR.blue, 2).attr('class', 'window').attr('d', steps(data.map(({ sent_ms, cwnd }) => [at(sent_ms), size(cwnd)])));
 }
 
 view({ kind: 'run', name: 'TCP', order: 62, span: 6, follows: CHOICE, draw(panel) {
