@@ -2,7 +2,7 @@
 'use strict';
 
 /**
- * @typedef {{kind: string, tip: string, texts: string[], x: number, y: number, points: number[][]}} Mark
+ * @typedef {{kind: string, tip: string, tips: string[], texts: string[], x: number, y: number, points: number[][]}} Mark
  *   `x` and `y` are where it is moved to, and `points` the corners of its path.
  * @typedef {{title: string, note: string, keys: string[], marks: Mark[], per_pixel: number[]}} Figure
  * @typedef {{row: string[], numbers: string[][], figures: Figure[], text: string, broken: boolean}} Reading
@@ -27,7 +27,7 @@ function readPage() {
         return [x(left), y(top)];
       });
       const tip = node.querySelector('title')?.textContent ?? node.getAttribute('aria-label') ?? '';
-      return { kind: node.classList[0], tip, texts: texts(node, 'text'), x: x(moved(node)[0]), y: y(moved(node)[1]), points };
+      return { kind: node.classList[0], tip, tips: texts(node, 'title'), texts: texts(node, 'text'), x: x(moved(node)[0]), y: y(moved(node)[1]), points };
     });
     return {
       title: figure.querySelector('svg')?.getAttribute('aria-label') ?? '', note: texts(figure, '.note').join(' '), keys: texts(figure, '.key'),
@@ -65,7 +65,7 @@ const marksOf = (figure, kind) => figure?.marks.filter((mark) => mark.kind === k
 
 /**
  * Where the rows of a kind are drawn: as marks of their own, or as dots.
- * @param {Figure} figure
+ * @param {Figure | undefined} figure
  * @param {string} kind
  */
 const placesOf = (figure, kind) => [...marksOf(figure, kind).map(({ x, y }) => [x, y]), ...marksOf(figure, `${kind}s`).flatMap(({ points }) => points)];

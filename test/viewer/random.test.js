@@ -21,8 +21,17 @@ const PARTS = {
 /** The kinds of check that met any data, so that none passes by finding nothing. */
 const met = new Set();
 
-/** The random scenarios have neither TCP nor video, so one more UE brings both. @param {number} seed */
-const script = (seed) => `include [[${SOURCE}/test/properties/scenario.lua]] random_scenario(${seed})
+/**
+ * The random scenarios have neither TCP nor video, so one more UE brings both. Where HARQ gives up at once, RLC has work.
+ * @param {number} seed
+ */
+const script = (seed) => `include [[${SOURCE}/test/properties/scenario.lua]]
+  local plain = carrier
+  function carrier(settings)
+    settings.rate = settings.rate or rate.mcs { max_transmissions = ${seed % 4 ? 4 : 1} }
+    return plain(settings)
+  end
+  random_scenario(${seed})
   ue { mobility = mobility.linear { x_m = 0, y_m = 200, vx_mps = 100 }, traffic = {
     traffic.tcp { bytes = 600000, start_s = 1, direction = '${seed % 2 ? 'downlink' : 'uplink'}' },
     traffic.xr { rate_mbps = 0.5, budget_ms = 20, direction = '${seed % 3 ? 'downlink' : 'uplink'}' } } }`;
@@ -40,15 +49,16 @@ function near(what, shown, traced, tolerance = 0.00051) {
 /**
  * Each point has a mark within a fifth of a pixel, and no mark is left over. A y of null stands for a lane.
  * @param {string} what
- * @param {Figure} figure
+ * @param {Figure | undefined} figure
  * @param {number[][]} drawn
  * @param {(?number)[][]} traced
  */
 function drawnAt(what, figure, drawn, traced, every = true) {
-  const left = [...drawn].sort((a, b) => a[0] - b[0]), fits = (/** @type {number[]} */ mark, /** @type {(?number)[]} */ point) => (
+  assert.ok(figure, what);
+  const fits = (/** @type {number[]} */ mark, /** @type {(?number)[]} */ point) => (
     point.every((each, axis) => each === null || Math.abs(mark[axis] - each) <= 0.2 * figure.per_pixel[axis]));
   if (every) assert.equal(drawn.length, traced.length, what);
-  for (const point of traced) assert.ok(left.some((mark) => fits(mark, point)), `${what}: nothing at ${point}`);
+  for (const point of traced) assert.ok(drawn.some((mark) => fits(mark, point)), `${what}: nothing at ${point}`);
   if (traced.length) met.add(what);
 }
 
@@ -82,6 +92,19 @@ function checkWholeRun(reading, ask) {
   if (map) {
     drawnAt('mast', map, placesOf(map, 'cell'), ask('SELECT x_m, y_m FROM cells WHERE x_m NOTNULL').map(({ x_m, y_m }) => [x_m, y_m]));
   }
+
+  const places = marksOf(titled(reading, 'Failures by place'), 'place');
+  if (places.length) near('place', places.reduce((sum, { tip }) => sum + value(tip), 0), ask('SELECT count(x_m) AS failures FROM losses')[0].failures);
+
+  const loads = titled(reading, 'Load of the'), seconds = ask(`SELECT 100 * load AS percent FROM loads WHERE direction = '${loads?.title.split(' ').at(-1)}' ORDER BY 1`);
+  const percents = marksOf(loads, 'load').map(({ tip }) => value(tip.split(' s: ')[1])).sort((a, b) => a - b);
+  assert.equal(percents.length, seconds.length);
+  percents.forEach((percent, i) => near('load', percent, seconds[i].percent, 0.051));
+
+  const faults = marksOf(titled(reading, 'Faults by pair'), 'pair').flatMap(({ tips }) => tips);
+  const pairs = ask('SELECT too_late AS "Too late", too_early AS "Too early", wrong_cell AS "Wrong cell", ping_pongs AS "Ping-pong" FROM cell_pairs')
+    .flatMap((pair) => Object.entries(pair).filter(([, count]) => count).map(([name, count]) => `${name}: ${count}`));
+  for (const fault of faults) assert.ok(pairs.includes(fault) && pairs.splice(pairs.indexOf(fault), 1) && met.add('pair'), fault);
 }
 
 /**
@@ -102,7 +125,15 @@ function checkControlPlane(reading, ask, incident, all) {
   const happened = (/** @type {number} */ ms, kinds = /./) => events.some((event) => Math.abs(event.t_ms - ms) < 0.51 && kinds.test(event.kind));
   const signal = titled(reading, `Signal of UE ${ue}`);
   assert.ok(signal);
-  drawnAt('mark on the signal', signal, placesOf(signal, 'incident'), all.filter((each) => each.ue === ue).map((each) => [each.t_ms / 1000, null]));
+  for (const [secondary, figure] of [signal, titled(reading, 'Beams and secondary cells')].entries()) {
+    const own = all.filter((each) => each.ue === ue && each.secondary === secondary).map((each) => [each.t_ms / 1000, null]);
+    if (own.length) drawnAt(secondary ? 'secondary change' : 'mark on the signal', figure, placesOf(figure, 'incident'), own);
+  }
+  // Levels of another quantity than the present trigger's are not drawn.
+  if (!ask("SELECT * FROM triggers WHERE quantity <> 'rsrp'").length) {
+    drawnAt('level', signal, marksOf(signal, 'serving').flatMap(({ points }) => points),
+      ask(`SELECT t_ms, round(level, 2) AS level FROM samples WHERE ue = ${ue} AND cell NOTNULL AND level NOTNULL`).map((sample) => [sample.t_ms / 1000, sample.level]));
+  }
   for (const { tip } of marksOf(signal, 'timer')) {
     assert.ok(happened(1000 * value(tip.split('from ')[1]), /^ttt_start/), tip);
     met.add('timer');
@@ -202,14 +233,16 @@ function checkUserPlane(reading, ask, { ue, t_ms, attempt, failure }, steps) {
   }
 }
 
-// In the order of the list. A failure after the command is its handover's.
+// A failure after the command is its handover's.
 const INCIDENTS = `
   SELECT * FROM (
     SELECT ue, coalesce(execute_ms, trigger_ms, decision_ms) AS t_ms, execute_ms NOTNULL AS left, complete_ms, interruption_ms, no_data_ms,
-           attempt, NULL AS failure, 0 AS is_failure, decision_ms AS turn FROM attempts
+           attempt, NULL AS failure, 0 AS secondary FROM attempts
     UNION ALL
-    SELECT ue, lost_ms, 1, NULL, recovered_ms - lost_ms, no_data_ms, NULL, t_ms, 1, t_ms FROM losses WHERE cause <> 't304' AND state <> 3)
-  ORDER BY t_ms, ue, is_failure, turn`;
+    SELECT ue, lost_ms, 1, NULL, recovered_ms - lost_ms, no_data_ms, NULL, t_ms, 0 FROM losses WHERE cause <> 't304' AND state <> 3
+    UNION ALL
+    SELECT ue, coalesce(execute_ms, trigger_ms, decision_ms, report_ms), 0, NULL, NULL, NULL, attempt, NULL, 1 FROM secondary_attempts)
+  ORDER BY t_ms, ue`;
 
 /** @param {number} seed */
 async function checkSeed(seed) {
@@ -229,7 +262,7 @@ async function checkSeed(seed) {
     try {
       assert.ok(!reading.broken);
       const steps = checkControlPlane(reading, ask, incident, all);
-      if (incident.left) checkUserPlane(reading, ask, incident, steps);
+      checkUserPlane(reading, ask, incident, steps);
     } catch (error) {
       throw new Error(`UE ${incident.ue} at ${incident.t_ms} ms`, { cause: error });
     }
@@ -240,7 +273,7 @@ async function checkSeed(seed) {
 
 test("every figure's numbers are the trace's, over random scenarios", async (context) => {
   for (let seed = FIRST_SEED; seed <= LAST_SEED; seed++) await context.test(`seed ${seed}`, () => checkSeed(seed));
-  const kinds = ['indicator', 'distribution', 'mast', 'interruption', 'timer', 'step', 'latency', 'downlink', 'uplink', 'packet', 'bar', 'dropped',
+  const kinds = ['indicator', 'distribution', 'mast', 'place', 'load', 'pair', 'level', 'secondary change', 'interruption', 'timer', 'step', 'latency', 'downlink', 'uplink', 'packet', 'bar', 'dropped',
     'late', 'HARQ', 'RLC', 'stall', 'segment', 'sent again', 'window', 'ACK', 'frame', 'block'];
   if (!process.env.SEEDS) assert.deepEqual(kinds.filter((kind) => !met.has(kind)), []);
 });

@@ -3,22 +3,21 @@
 /**
  * @typedef {object} Around
  * @property {Incident} incident
- * @property {Span} gap The time without service.
  * @property {number} from_ms
  * @property {number} to_ms
  */
 
 /**
- * The time that the page holds around an incident in which service stopped. A failure that ended an attempt is part of it.
+ * The time that the page holds around the chosen incident. A failure that ended an attempt is part of it.
  * @param {Panel} panel
  * @returns {Around | undefined}
  */
 function aroundChosen(panel) {
-  const incident = panel.data.sets.spans.rows.length ? chosenIncident(panel) : undefined, gap = incident && withoutService(incident);
-  if (!gap) return undefined;
+  const incident = panel.data.sets.spans.rows.length ? chosenIncident(panel) : undefined;
+  if (!incident) return undefined;
   const spans = rowsOfUe(panel, 'spans', incident.ue).filter(({ t_ms }) => [incident.t_ms, incident.loss?.lost_ms].some((ms) => Math.abs(ms - t_ms) < 1e-6));
   if (!spans.length) return undefined;
-  return { incident, gap, from_ms: Math.min(...spans.map(({ from_ms }) => from_ms)), to_ms: Math.max(...spans.map(({ to_ms }) => to_ms)) };
+  return { incident, from_ms: Math.min(...spans.map(({ from_ms }) => from_ms)), to_ms: Math.max(...spans.map(({ to_ms }) => to_ms)) };
 }
 
 /**
@@ -58,8 +57,8 @@ function flowOf(panel, ue, flow) {
  * @param {Panel} panel
  * @param {Incident} incident
  */
-const stallsOf = (panel, { ue, attempt, loss }) => rowsOfUe(panel, 'stalls', ue).filter((stall) => (
-  stall.attempt === null ? stall.failure === loss?.t_ms : stall.attempt === attempt?.attempt));
+const stallsOf = (panel, { ue, attempt, change, loss }) => rowsOfUe(panel, 'stalls', ue).filter((stall) => (
+  stall.attempt === null ? stall.failure === loss?.t_ms : stall.attempt === (attempt ?? change)?.attempt));
 
 /** @param {Row} stall */
 const describeStall = ({ stall_ms }) => (stall_ms === null ? 'Stall: unended' : `Stall: ${number(stall_ms, 3)} ms`);
@@ -70,15 +69,17 @@ const describeStall = ({ stall_ms }) => (stall_ms === null ? 'Stall: unended' : 
  * @param {Around} around
  * @param {Frame} frame
  */
-function figureAround(panel, { incident, gap, from_ms, to_ms }, frame) {
-  const x = d3.scaleLinear().domain([from_ms - incident.t_ms, to_ms - incident.t_ms]);
+function figureAround(panel, { incident, from_ms, to_ms }, frame) {
+  const gap = withoutService(incident), x = d3.scaleLinear().domain([from_ms - incident.t_ms, to_ms - incident.t_ms]);
   const at = (/** @type {number} */ ms) => x(Math.min(ms, to_ms) - incident.t_ms);
   const drawn = figure(panel, {
     left: 66, ...frame, x: { scale: x, label: incidentClock(incident), unit: 'ms' },
-    legend: [...frame.legend ?? [], { label: 'No service', colour: COLOUR.red, mark: 'box', opacity: 0.14 }],
+    legend: [...frame.legend ?? [], ...(gap ? [{ label: 'No service', colour: COLOUR.red, mark: 'box', opacity: 0.14 }] : [])],
   });
-  drawn.plot.append('rect').attr('x', at(gap.from_ms)).attr('width', at(gap.to_ms) - at(gap.from_ms)).attr('height', drawn.height)
-    .attr('fill', COLOUR.red).attr('opacity', 0.14);
+  if (gap) {
+    drawn.plot.append('rect').attr('x', at(gap.from_ms)).attr('width', at(gap.to_ms) - at(gap.from_ms)).attr('height', drawn.height)
+      .attr('fill', COLOUR.red).attr('opacity', 0.14);
+  }
   return { ...drawn, at };
 }
 

@@ -87,10 +87,6 @@ function drawFlow(panel, around, packets, remark) {
  * @param {Incident} incident
  */
 function drawPackets(panel, incident) {
-  if (!withoutService(incident)) {
-    nothing(panel, 'Packets', 'The UE did not leave its cell.', PACKET_SETS);
-    return;
-  }
   const around = aroundChosen(panel), cut = around ? cutShort(panel, 'packets', around) : '';
   const flows = groupsOf(around ? sentAround(panel, 'packets', around) : [], ({ flow }) => flow);
   const { forwarded = null, dropped = null } = (incident.left && incident.attempt) || incident.loss || {};

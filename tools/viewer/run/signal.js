@@ -133,7 +133,7 @@ view({ kind: 'run', name: 'Signal', order: 20, span: 6, follows: [...CHOICE, 'wi
   const lines = plot.append('g').attr('stroke-linecap', 'round');
   for (const [cell, points] of curves) {
     stroke(lines.append('path').attr('d', line(points)), cellColour(cell), 1.3).append('title').text(cellName(panel, cell));
-    if (!means.length) stroke(lines.append('path').attr('d', line(points.filter((point, i) => samples[i].cell === cell))), cellColour(cell), 3.2);
+    if (!means.length) stroke(lines.append('path').attr('class', 'serving').attr('d', line(points.filter((point, i) => samples[i].cell === cell))), cellColour(cell), 3.2);
   }
   for (const { column, colour } of [...means].reverse()) {
     stroke(lines.append('path').attr('class', column).attr('d', line(samples.map((sample) => ({ t_ms: sample.t_ms, value: sample[column] })))), colour, 2.2);

@@ -37,19 +37,28 @@ FROM runs WHERE run = :run;
 -- The time around each incident for which the page holds the user plane, as [UE, moment, from, to]: from
 -- 200 ms before its first step, or before data stopped, until 200 ms after its last step and its stalls.
 WITH own AS MATERIALIZED (
-  SELECT ue, t_ms, kind, attempt FROM events WHERE run = :run AND ue BETWEEN :first_ue AND :last_ue
-    AND (attempt NOTNULL OR kind IN ('t310_start', 'beam_failure', 'beam_recovery', 'reestablishment_complete', 'setup_complete'))
+  SELECT ue, t_ms, kind, attempt, detail IS 'secondary' AS secondary FROM events WHERE run = :run AND ue BETWEEN :first_ue AND :last_ue
+    AND (attempt NOTNULL OR kind IN ('t310_start', 'beam_failure', 'beam_recovery', 'scg_t310_start',
+                                     'handover_complete', 'reestablishment_complete', 'setup_complete'))
 ), starts AS MATERIALIZED (
   -- The latest start of T310, and the latest beam failure, each until something has settled it.
   SELECT * FROM (SELECT ue, t_ms, kind, lead(t_ms, 1, :end_ms + 1) OVER (PARTITION BY ue, cause ORDER BY t_ms) AS next_ms
                  FROM own JOIN (SELECT 't310_start' AS cause UNION ALL SELECT 'beam_failure')
                    ON kind IN (cause, 'handover_complete', 'reestablishment_complete', 'setup_complete')
-                      OR (kind, cause) = ('beam_recovery', 'beam_failure'))
+                      OR (kind, cause) = ('beam_recovery', 'beam_failure')
+                 WHERE NOT secondary)
   WHERE kind IN ('t310_start', 'beam_failure')
 ), incidents AS MATERIALIZED (
   SELECT ue, attempt, NULL AS failure, coalesce(execute_ms, trigger_ms, decision_ms) AS t_ms, execute_ms AS left_ms,
          coalesce(entered_ms, report_ms, decision_ms) AS first_ms, interruption_ms, no_data_ms
-  FROM attempts WHERE run = :run AND ue BETWEEN :first_ue AND :last_ue AND (execute_ms NOTNULL OR outcome = 'failed')
+  FROM attempts WHERE run = :run AND ue BETWEEN :first_ue AND :last_ue
+  UNION ALL
+  SELECT ue, attempt, NULL, coalesce(execute_ms, trigger_ms, decision_ms, report_ms), NULL,
+         coalesce(iif(kind = 'scg_failure' AND cause IN ('t310', 'beam_failure'),
+                      (SELECT max(t_ms) FROM own WHERE ue = c.ue AND t_ms <= report_ms
+                         AND iif(cause = 't310', kind = 'scg_t310_start', kind = 'beam_failure' AND secondary)), NULL),
+                  entered_ms, report_ms, decision_ms), NULL, NULL
+  FROM secondary_attempts c WHERE run = :run AND ue BETWEEN :first_ue AND :last_ue
   UNION ALL
   SELECT ue, NULL, t_ms, lost_ms, lost_ms,
          coalesce((SELECT min(t_ms) FROM starts WHERE ue = f.ue AND f.lost_ms BETWEEN t_ms AND next_ms AND f.t_ms < next_ms), t_ms),
