@@ -82,3 +82,19 @@ test('a stall is given at every level, and only flows that a UE has are drawn', 
     assert.equal(figures.flatMap((figure) => marksOf(figure, 'stall')).length, level === 'slots' ? 2 : 0);
   }
 });
+
+test('a handover on a leaving report does not start at the time-to-trigger of an earlier report', async () => {
+  fs.writeFileSync(`${folder}/leaving.lua`, `
+    local a = cell { levels = { {0, -70}, {1, -70}, {1, -90} } }
+    local b = cell { levels = { {0, -100}, {1, -100}, {1, -90} } }
+    ue { cell = a, traffic = ${EVERY_10_MS} }
+    measurement { sample_ms = 10, period_ms = 10, filter_k = 0 }
+    local reports = 0
+    simulation { duration_s = 2, policy = policy.lua {
+      triggers = { { event = 'a1', threshold_dbm = -80, ttt_ms = 40, report_on_leave = true, report_interval_ms = 0 } },
+      decide = function() reports = reports + 1 return reports == 2 and b or nil end } }`);
+  hosim('run', 'leaving.lua', '--trace', 'full', '-o', 'leaving.db');
+  const steps = (await readReport('leaving')).figures.flatMap((figure) => marksOf(figure, 'step'));
+  assert.ok(steps.length > 5);
+  for (const { texts } of steps) assert.ok(Number(texts[1]) >= 1, texts.join());
+});

@@ -34,7 +34,7 @@ function eventsOfAttempt(events, attempt, loss) {
     if (kind === 'measurement_report') return report_ms !== null && t_ms === decision_ms;
     if ((peer ?? target) !== target || t_ms > end_ms || !kind.startsWith('ttt_')) return false;
     const ofCandidate = ['execution', 'l1'].includes(detail);
-    if (attempt.event === 'recovery' ? !ofCandidate : detail === attempt.event) return (kind === 'ttt_start' && t_ms === entered_ms) || (kind === 'ttt_expiry' && t_ms >= entered_ms && t_ms <= report_ms);
+    if (attempt.event === 'recovery' ? !ofCandidate : detail === attempt.event) return (kind === 'ttt_start' && t_ms === entered_ms) || (kind === 'ttt_expiry' && t_ms >= (entered_ms ?? Infinity) && t_ms <= report_ms);
     return start_ms !== null && t_ms >= start_ms && ofCandidate;
   });
 }
