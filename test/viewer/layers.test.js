@@ -95,6 +95,9 @@ test('the load is each second\'s, or in a long run the mean with idle seconds co
   const spot = await report('spot', 'hot_spot', 'simulation.duration_s=4');
   assertNear((await tips(spot.page, '.load')).flat(),
     spot.ask("SELECT cell, t_ms / 1000, 100 * load, ues FROM loads WHERE direction = 'downlink' ORDER BY cell, t_ms").flatMap(Object.values), 0.051);
+  await spot.page.locator('figure:has(.load)').getByLabel('Shade by').selectOption('UEs');
+  assert.deepEqual((await tips(spot.page, '.load[fill="rgb(0, 63, 102)"]')).map(([cell, t_s]) => ({ cell, t_s })), spot.ask(`
+    SELECT cell, t_ms / 1000 AS t_s FROM loads WHERE direction = 'downlink' AND ues = (SELECT max(ues) FROM loads) ORDER BY 1, 2`));
   await spot.close();
 
   fs.writeFileSync(`${folder}/long.lua`, 'cell {} ue { x_m = 50, stop_s = 301, traffic = traffic.full_buffer {} } '

@@ -65,7 +65,7 @@ function drawOffsets(panel, pair) {
   }
 }
 
-view({ kind: 'run', order: 67, span: 3, follows: ['pair'], draw(panel) {
+view({ kind: 'run', order: 67, span: (data) => (rows({ data }, 'failure_places').length ? 3 : 6), follows: ['pair'], draw(panel) {
   const pairs = rows(panel, 'faulty_pairs'), hasOffsets = rows(panel, 'offsets').length > 0;
   // With one pair of cells and no offsets, the list of handovers says it all.
   if (!pairs.length || (!hasOffsets && rows(panel, 'cells').length < 3)) return;
@@ -77,7 +77,7 @@ view({ kind: 'run', order: 67, span: 3, follows: ['pair'], draw(panel) {
     title: `Faults by pair of cells${hasOffsets ? ', and its last offset' : ''}`, sets: ['faulty_pairs'], left, right, height: pitch * page.length,
     legend: FAULTS.map((fault) => ({ ...fault, mark: 'box' })),
     x: { scale: x, label: 'Faults', ticks: x.ticks(6).filter(Number.isInteger), format: (count) => number(count) },
-    note: `${start + 1} to ${start + page.length} of ${number(pairs[0].pairs)}, those with the most failures first${
+    note: `${start + 1} to ${start + page.length} of ${number(pairs[0].pairs)}, ${sum(pairs[0]) ? 'those with the most failures' : 'none with a fault, and the largest offsets'} first${
       pairs[0].pairs > pairs.length ? `; the page holds ${pairs.length}` : ''}. Failures of access and coverage belong to no pair.${
       hasOffsets ? ' Click a pair for its offsets.' : ''}`,
   });

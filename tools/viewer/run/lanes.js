@@ -6,7 +6,7 @@
  */
 
 const BEAM_COLOURS = ['#c3ccd4', '#8d98a3'];
-const RECOVERED_BEAM = { label: 'Beam after a beam failure', colour: COLOUR.red, mark: 'box', opacity: 0.55 };
+const RECOVERED_BEAM = { label: 'Beam after a beam failure', colour: COLOUR.yellow, mark: 'box', opacity: 0.55 };
 
 /**
  * The beams of those stays. A switch has its exact time; a stay without one takes its samples' beam.
@@ -66,7 +66,7 @@ view({ kind: 'run', name: 'Lanes', order: 21, span: 6, follows: [...CHOICE, 'win
   const at = (/** @type {number} */ ms) => x(Math.max(span.from_ms, Math.min(ms, span.to_ms)) / 1000);
   const { plot, over } = figure(panel, {
     title, sets, left: 62, height: top + pitch * lanes.length, x: { scale: x, label: 'Time', unit: 's' },
-    legend: [...incidentKeys(shown), ...(lanes.some(({ pieces }) => pieces.some(({ colour }) => colour === RECOVERED_BEAM.colour)) ? [RECOVERED_BEAM] : [])],
+    legend: [...incidentKeys(shown), ...(lanes.some(({ name, pieces }) => name === 'Beam' && pieces.some((each) => within(each) && each.colour === RECOVERED_BEAM.colour)) ? [RECOVERED_BEAM] : [])],
     note: `A lane of beams belongs to the cell above it.${lanes.some(({ name }) => name.startsWith('SCell')) ? ' Lanes of SCells are numbered by carrier.' : ''}`,
   });
   lanes.forEach(({ name, pieces }, i) => {

@@ -3,7 +3,8 @@
 const LIST_ROWS = 15;
 
 view({ kind: 'run', name: 'List', order: 40, span: 3, follows: [...CHOICE, 'only'], draw(panel) {
-  const { node, selection } = panel, sets = ['handovers', 'failures', 'secondary_changes'], title = 'Handovers and link failures';
+  const { node, selection } = panel, sets = ['handovers', 'failures', 'secondary_changes'],
+    title = rows(panel, 'secondary_changes').length ? 'Handovers, failures and secondary cells' : 'Handovers and link failures';
   if (!incidents(panel).length) {
     nothing(panel, title, `There were none${rows(panel, 'summary')[0].warmup_s ? ' after the warm-up' : ''}.`, sets);
     return;

@@ -30,7 +30,8 @@ const isFailure = ({ kind }) => kind === 'scg_failure' || kind === 'mcg_recovery
  */
 const secondaryIncidents = (side) => rows(side, 'secondary_changes').map((change) => {
   const { ue, source, target, kind, outcome, cause } = change;
-  const ending = kind === 'scg_failure' ? cause ?? outcome : [outcome, cause].filter(Boolean).join(': ');
+  const result = kind === 'scg_failure' ? cause ?? outcome : [outcome, cause].filter(Boolean).join(': ');
+  const ending = outcome === 'unfinished' ? 'under way' : result;
   return {
     ue, source, target, change, t_ms: change.execute_ms ?? change.trigger_ms ?? change.decision_ms ?? change.report_ms,
     type: outcome === 'failed' || outcome === 'rejected' ? 'secondaryFault' : 'secondary',
