@@ -185,3 +185,19 @@ test('every change of a PSCell can be chosen, and has its own messages', async (
   });
   await close();
 });
+
+test('a recovery through the SCG has three incidents in one instant, and each can be chosen', async () => {
+  fs.writeFileSync(`${folder}/recovery.lua`, `
+    local lte, nr = carrier { freq_mhz = 1800 }, carrier { rat = 'nr', freq_mhz = 3500 }
+    ue { cell = cell { carrier = lte, levels = { {0, -70}, {3, -70}, {3, -150} } } }
+    cell { carrier = lte, levels = { {0, -90} } }
+    cell { carrier = nr, levels = { {0, -80} } }
+    dual_connectivity { carriers = { nr } }
+    simulation { duration_s = 6 }`);
+  const { page, close } = await report('recovery', 'recovery.lua');
+  for (const outcome of [/^SCG addition/, /^MCG recovery/, /^success/, /^link failure/, /^SCG kept/]) {
+    assert.match(await page.locator('tr[aria-current=true] td').nth(4).innerText(), outcome);
+    await page.locator('tr[aria-current=true]').press('ArrowDown');
+  }
+  await close();
+});

@@ -143,7 +143,7 @@ function chosenMoment({ selection, sides }) {
 }
 
 /**
- * The incident nearest to that moment. The selection's `source` and `target` tell those of one instant apart.
+ * The incident nearest to that moment. The selection's `target`, `source` and `type` tell those of one instant apart.
  * @param {Panel} panel
  * @returns {Incident | undefined}
  */
@@ -151,15 +151,18 @@ function chosenIncident(panel) {
   const { ue, t_ms } = chosenMoment(panel);
   const own = incidents(panel).filter((each) => each.ue === ue);
   const distance = (/** @type {Incident} */ each) => Math.abs(each.t_ms - t_ms) + (each.target === panel.selection.target ? 0 : 1e-7)
-    + (each.source === panel.selection.source ? 0 : 1e-8);
+    + (each.source === panel.selection.source ? 0 : 1e-8) + (each.type === panel.selection.type ? 0 : 1e-9);
   return own[d3.scan(own, (a, b) => distance(a) - distance(b)) ?? 0];
 }
+
+/** The selection that stands for it. @param {Incident} incident */
+const choiceOf = ({ ue, t_ms, source, target, type }) => ({ ue, t_ms, source, target, type });
 
 /**
  * @param {Panel} panel
  * @param {Incident} incident
  */
-const chooseIncident = (panel, { ue, t_ms, source, target }) => panel.select({ ue, t_ms, source, target });
+const chooseIncident = (panel, incident) => panel.select(choiceOf(incident));
 
 /**
  * @param {{data: Data}} side

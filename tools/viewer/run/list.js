@@ -63,6 +63,6 @@ view({ kind: 'run', name: 'List', order: 40, span: 3, follows: [...CHOICE, 'only
   menu(tools, 'List', [['all', 'All'], ['ue', `UE ${ue}`], ...types], only, (value) => {
     const left = passing(value), nearest = left[d3.scan(left, (a, b) => Math.abs(a.t_ms - t_ms) - Math.abs(b.t_ms - t_ms)) ?? 0];
     const stays = value === 'all' || value === 'ue' || value === chosen?.type;
-    panel.select({ only: value, ...(!stays && { ue: nearest.ue, t_ms: nearest.t_ms, source: nearest.source, target: nearest.target }) });
+    panel.select({ only: value, ...(!stays && choiceOf(nearest)) });
   });
 } });

@@ -96,6 +96,6 @@ view({ kind: 'run', name: 'Messages', order: 50, span: 3, follows: CHOICE, draw(
   button(tools, 'Previous', () => chooseIncident(panel, own[at - 1] ?? incident));
   button(tools, 'Next', () => chooseIncident(panel, own[at + 1] ?? incident));
   if (!d3.select('body').classed('live')) {
-    tools.append('a').attr('href', linkTo({ ...panel.selection, ue: incident.ue, t_ms: incident.t_ms, source: incident.source, target: incident.target })).text('Link to this');
+    tools.append('a').attr('href', linkTo({ ...panel.selection, ...choiceOf(incident) })).text('Link to this');
   }
 } });
