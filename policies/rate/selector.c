@@ -86,21 +86,21 @@ int ho_panel_source(const struct ho_panel *panel, unsigned sources)
     return source_of(leader_among(panel, sources));
 }
 
-static bool is_return(const struct ho_panel *panel, struct ho_stay stay, int slot)
+static bool is_return(const struct ho_panel *panel, struct ho_adviser_stay stay, int slot)
 {
     return stay.reports < panel->ping_pong_reports && stay.last_slot == slot + 1;
 }
 
-static struct ho_stay step(struct ho_stay stay, int slot)
+static struct ho_adviser_stay step(struct ho_selection_stay stay, int slot)
 {
     if (stay.slot && stay.slot != slot + 1)
-        return (struct ho_stay){ (signed char)(slot + 1), stay.slot, 0 };
-    return (struct ho_stay){ (signed char)(slot + 1), stay.last_slot,
-                             (short)(stay.reports + (stay.reports < SHRT_MAX)) };
+        return (struct ho_adviser_stay){ (signed char)(slot + 1), stay.slot, 0 };
+    return (struct ho_adviser_stay){ (signed char)(slot + 1), stay.last_slot,
+                                     (short)(stay.reports + (stay.reports < SHRT_MAX)) };
 }
 
 /* The streams' values have the risk of a weak link in them, so they need no rescue. */
-static int advise(const struct ho_panel *panel, int adviser, struct ho_stay stay, int best,
+static int advise(const struct ho_panel *panel, int adviser, struct ho_adviser_stay stay, int best,
                   const struct ho_rates *rates, const struct ho_advice *advice)
 {
     const struct ho_prices *prices = &panel->prices;
@@ -144,7 +144,7 @@ int ho_panel_decide(struct ho_panel *panel, struct ho_shadows *shadows,
 
 /* Reports lag, so for a while after a move they still tell of the time in the cell that was left,
  * and of whether the command could have arrived. */
-static float earnings_mbit(const struct ho_panel *panel, struct ho_stay stay,
+static float earnings_mbit(const struct ho_panel *panel, struct ho_adviser_stay stay,
                            const struct ho_rates *rates, const struct ho_advice *advice)
 {
     float stranded_mbit = ho_failure_mbit(&panel->prices) - panel->prices.handover_mbit;
@@ -166,7 +166,7 @@ void ho_panel_score(struct ho_panel *panel, struct ho_shadows *shadows,
             best[source] = best_by(source, rates, advice);
     for (int a = 0; a < HO_ADVISERS; a++) {
         int acting = advice->sources >> source_of(a) & 1 ? a : leader;
-        struct ho_stay stay = shadows->of[a].slot ? shadows->of[a] : shadows->real;
+        struct ho_adviser_stay stay = shadows->of[a].slot ? shadows->of[a] : shadows->real;
         int to = advise(panel, acting, stay, best[source_of(acting)], rates, advice);
 
         panel->scores_mbit[a] += earnings_mbit(panel, stay, rates, advice);

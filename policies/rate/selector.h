@@ -40,13 +40,13 @@ struct ho_panel {
 };
 
 /* Where a UE is, or would be under an adviser. Slots count from 1, so all zeros is a new UE. */
-struct ho_stay {
+struct ho_adviser_stay {
     signed char slot, last_slot;
     short reports; /* since it came */
 };
 
 struct ho_shadows {
-    struct ho_stay real, of[HO_ADVISERS];
+    struct ho_adviser_stay real, of[HO_ADVISERS];
 };
 
 /* Starts from `scores_mbit`, or with NULL from a middling rule on rates. */
