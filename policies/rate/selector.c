@@ -91,7 +91,7 @@ static bool is_return(const struct ho_panel *panel, struct ho_adviser_stay stay,
     return stay.reports < panel->ping_pong_reports && stay.last_slot == slot + 1;
 }
 
-static struct ho_adviser_stay step(struct ho_selection_stay stay, int slot)
+static struct ho_adviser_stay step(struct ho_adviser_stay stay, int slot)
 {
     if (stay.slot && stay.slot != slot + 1)
         return (struct ho_adviser_stay){ (signed char)(slot + 1), stay.slot, 0 };

@@ -1,4 +1,4 @@
-// What the browser tests share: one Chromium, a scratch folder, and hosim and SQLite to ask.
+// What the browser tests share: one browser, a scratch folder, and hosim and SQLite to ask.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -7,7 +7,7 @@ const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const { pathToFileURL } = require('node:url');
-const { chromium } = require('playwright-core');
+const playwright = require('playwright-core');
 
 const SOURCE = path.join(__dirname, '../..');
 const PATIENCE_MS = 180000;
@@ -37,13 +37,23 @@ const hosim = (...words) => run('hosim', ...words);
  */
 const sql = (trace, query) => JSON.parse(run('sqlite3', '-json', trace, `\n${query}`) || '[]');
 
+/** Debian's Firefox is not Playwright's own build, so it is driven through WebDriver BiDi. */
+function launch() {
+  const { chromium, _bidiFirefox: firefox } = /** @type {typeof playwright & { _bidiFirefox: typeof playwright.firefox }} */ (playwright);
+
+  if (process.env.ENGINE === 'firefox') {
+    return firefox.launch({ timeout: PATIENCE_MS, executablePath: run('which', 'firefox-esr').trim() });
+  }
+  return chromium.launch({ timeout: PATIENCE_MS, executablePath: process.env.CHROMIUM ?? run('which', 'chromium').trim() });
+}
+
 /**
  * Opens a URL, or a file of the scratch folder. `close` fails if the page logged an error or asked
  * for anything from another origin.
  * @param {string} address
  */
 async function open(address, viewport = { width: 1366, height: 768 }) {
-  browser ??= chromium.launch({ timeout: PATIENCE_MS, executablePath: process.env.CHROMIUM ?? run('which', 'chromium').trim() });
+  browser ??= launch();
   const url = address.startsWith('http:') ? new URL(address) : pathToFileURL(path.resolve(folder, address));
   const isFile = url.protocol === 'file:';
   const page = (isFile && spareTabs.pop()) || await (await browser).newPage();
@@ -66,6 +76,29 @@ async function open(address, viewport = { width: 1366, height: 768 }) {
   } };
 }
 
+/**
+ * Presses a button that saves a file, and gives the file. BiDi reports no downloads, so it is read from the link.
+ * @param {import('playwright-core').Locator} button
+ */
+async function saved(button) {
+  const base64 = await button.evaluate((node) => new Promise((resolve) => {
+    const { createObjectURL } = URL, { click } = HTMLAnchorElement.prototype, files = new Map();
+    URL.createObjectURL = (file) => {
+      const address = createObjectURL(file);
+      files.set(address, file);
+      return address;
+    };
+    HTMLAnchorElement.prototype.click = function () {
+      const reader = new FileReader();
+      [URL.createObjectURL, HTMLAnchorElement.prototype.click] = [createObjectURL, click];
+      reader.onload = () => resolve(this.download && String(reader.result).split(',')[1]);
+      reader.readAsDataURL(files.get(this.href));
+    };
+    node.dispatchEvent(new MouseEvent('click', { bubbles: true }));
+  }));
+  return Buffer.from(base64, 'base64');
+}
+
 const quit = async () => (await browser)?.close();
 
-module.exports = { SOURCE, folder, hosim, sql, open, quit };
+module.exports = { SOURCE, folder, hosim, sql, open, saved, quit };

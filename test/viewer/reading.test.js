@@ -5,7 +5,7 @@ const assert = require('node:assert/strict');
 const { execSync } = require('node:child_process');
 const fs = require('node:fs');
 const { test } = require('node:test');
-const { SOURCE, folder, hosim, sql, open } = require('./browser.js');
+const { SOURCE, folder, hosim, sql, open, saved } = require('./browser.js');
 
 /** @typedef {import('playwright-core').Page} Page */
 
@@ -185,10 +185,9 @@ test('a frontier names its points, a saved figure keeps its caption, and a reloa
   const figure = page.locator('figure', { hasText: 'frontier' });
   assert.deepEqual((await figure.locator('.label').allTextContents()).sort(), [200, 200, 440, 440, 760, 760].map((ms) => `ttt_ms=${ms}`));
 
-  const [download] = await Promise.all([page.waitForEvent('download'), figure.getByText('Save SVG').click()]);
-  const saved = fs.readFileSync(await download.path(), 'utf8'), caption = await figure.locator('figcaption').innerText();
-  assert.ok(caption.length > 50 && saved.replace(/<[^>]*>/g, '').includes(caption));
-  assert.ok(Number(/height="(\d+)/.exec(saved)?.[1]) >= Number(await figure.locator('svg').getAttribute('height')) + 24 + 18);
+  const svg = (await saved(figure.getByText('Save SVG'))).toString(), caption = await figure.locator('figcaption').innerText();
+  assert.ok(caption.length > 50 && svg.replace(/<[^>]*>/g, '').includes(caption));
+  assert.ok(Number(/height="(\d+)/.exec(svg)?.[1]) >= Number(await figure.locator('svg').getAttribute('height')) + 24 + 18);
 
   await page.getByLabel('Indicator').first().selectOption('ping_pongs');
   await page.getByRole('button', { name: 'handovers', exact: true }).click();

@@ -4,7 +4,7 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { test } = require('node:test');
-const { SOURCE, folder, hosim, sql, open } = require('./browser.js');
+const { SOURCE, folder, hosim, sql, open, saved } = require('./browser.js');
 
 /** @typedef {import('playwright-core').Page} Page */
 
@@ -119,8 +119,7 @@ test('scripted cells are drawn, their names stay text, and figures are saved', a
   assert.match(await page.locator('.timer title').last().textContent() ?? '', /^T310: 1,000 ms/);
 
   for (const [label, start] of [['Save SVG', /^<svg xmlns.*&lt;\/script&gt;/], ['Save PNG', /^.PNG/]]) {
-    const [download] = await Promise.all([page.waitForEvent('download'), page.getByText(String(label)).first().click()]);
-    assert.match(fs.readFileSync(await download.path(), 'latin1'), /** @type {RegExp} */ (start));
+    assert.match((await saved(page.getByText(String(label)).first())).toString('latin1'), /** @type {RegExp} */ (start));
   }
   assert.match(await page.locator('meta[http-equiv]').getAttribute('content') ?? '', /^default-src 'none'.*connect-src 'none'/);
 
