@@ -32,6 +32,6 @@ if remedy == "anchor" then
 end
 ue(phone)
 
-measurement { sample_ms = 10 }
+measurement { sample_ms = 10, period_ms = 20 }
 handover { timing = "budget", kind = remedy == "ltm" and "ltm" or "basic", prepare_offset_db = -15 }
 simulation { duration_s = 6 }

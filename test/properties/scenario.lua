@@ -215,6 +215,8 @@ function random_scenario(seed)
     at(moment(), meddle)
   end
   if chance(0.3) then
-    on(pick("event", "handover", "failure", "report", "secondary_change"), function() return chance(0.2) and meddle() end)
+    on(pick("event", "handover", "failure", "report", "secondary_change"), function()
+      return chance(0.2) and meddle()
+    end)
   end
 end

@@ -96,7 +96,7 @@ function checkWholeRun(reading, ask) {
   const places = marksOf(titled(reading, 'Failures by place'), 'place');
   if (places.length) near('place', places.reduce((sum, { tip }) => sum + value(tip), 0), ask('SELECT count(x_m) AS failures FROM losses')[0].failures);
 
-  const loads = titled(reading, 'Load of the'), seconds = ask(`SELECT 100 * load AS percent FROM loads WHERE direction = '${loads?.title.split(' ').at(-1)}' ORDER BY 1`);
+  const loads = titled(reading, 'Load of the'), seconds = ask(`SELECT 100 * load AS percent FROM loads WHERE direction = '${/\w+link/.exec(loads?.title ?? '')}' ORDER BY 1`);
   const percents = marksOf(loads, 'load').map(({ tip }) => value(tip.split(' s: ')[1])).sort((a, b) => a - b);
   assert.equal(percents.length, seconds.length);
   percents.forEach((percent, i) => near('load', percent, seconds[i].percent, 0.051));

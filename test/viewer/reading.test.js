@@ -141,7 +141,7 @@ test('the charts follow a filter, and a reload or a link keeps the choice', asyn
   await page.locator('svg[aria-label^=Signal] .incident').first().click();
   assert.deepEqual([await chosen(), await page.locator('.incidents tbody tr').count()], [['1.210', '1.000'], 3]);
   for (const [hash, time] of [[link, '1.710'], ['#ue=x&t_ms=&window_ms=0&only=<b>&curves=7', '1.210']]) {
-    await page.goto(page.url().replace(/#.*/, hash ?? ''));
+    await page.evaluate((to) => { location.hash = to; }, hash ?? '');
     await page.locator('tr[aria-current=true]', { hasText: time ?? '' }).waitFor();
     assert.doesNotMatch(await page.locator('main').evaluate((main) => new XMLSerializer().serializeToString(main)), /NaN|undefined/);
   }

@@ -85,7 +85,8 @@ story("A change of PSCell that is under way is completed after it", { 0.98, 1.01
   expect("SELECT kind, source, target, complete_ms FROM secondary_changes WHERE attempt > 1", "scg_change|4|5|1275")
 end)
 
-story("A handover can release the SCG, as DAPS must", { { dual = { keep_on_handover = false } }, { handover = { kind = "daps" } } },
+story("A handover can release the SCG, as DAPS must",
+  { { dual = { keep_on_handover = false } }, { handover = { kind = "daps" } } },
   function(changes)
     en_dc(with({ B = steps(-100, 1, -75), ue = calling() }, changes))
     expect("SELECT kind, event FROM secondary_changes", "scg_add|b1; scg_release|handover; scg_add|b1")

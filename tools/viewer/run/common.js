@@ -79,7 +79,7 @@ const cellLabel = (side, cell, width) => abridged(cellName(side, cell), cellName
 const stayLabel = (side, cell, room) => (cellsById(side).get(cell)?.name || textWidth(cellName(side, cell)) < room ? cellLabel(side, cell, room) : String(cell));
 
 /** @param {string} name */
-const inWords = (name) => name.replaceAll('_', ' ').replace(/\b(t3\d\d|[abhl]\d|daps|ltm|rlc|scg|mcg)\b/g, (term) => term.toUpperCase());
+const inWords = (name) => name.replaceAll('_', ' ').replace(/\b(t3\d\d|[abhl]\d|daps|ltm|rlc|scg|mcg|sinr)\b/g, (term) => term.toUpperCase());
 
 /** @param {number} ms */
 const seconds = (ms) => d3.format(',.3f')(ms / 1000);

@@ -8,6 +8,11 @@ const JUDGED_MEANS = [
   { column: 'out_sinr_db', label: 'Mean judged against Qout', colour: COLOUR.ink },
   { column: 'in_sinr_db', label: 'Mean judged against Qin', colour: '#8d98a3' },
 ];
+const CURVES = { levels: 'Measured levels', raw: 'Levels before the filter', sinr: 'Serving SINR', directions: 'Downlink and uplink SINR' };
+const DIRECTIONS = [
+  { column: 'sinr_db', label: 'Downlink', colour: COLOUR.ink },
+  { column: 'uplink_sinr_db', label: 'Uplink, in one resource block', colour: COLOUR.red },
+];
 /** @type {Record<string, string>} */
 const TIMER_COLOURS = { 'ran out': '#f5ec85', 'cut short': '#dfe3e7', 'still running': '#d5e8f5' };
 
@@ -22,8 +27,11 @@ function signalWindow(panel) {
   return { asked, from_ms, to_ms: from_ms + length };
 }
 
+/** @param {Panel} panel */
+const showsSinr = ({ selection }) => ['sinr', 'directions'].includes(selection.curves ?? '');
+
 /**
- * The curves of a side, as the reader chose them: the levels that triggers test, or the SINR.
+ * The curves of a side, as the reader chose them: the levels that triggers test, those before the filter, or the SINR.
  * @param {Panel} panel
  * @param {Span} span
  * @returns {{label: string, unit: string, samples: Row[], period_ms: number,
@@ -34,12 +42,19 @@ function signalCurves(panel, { from_ms, to_ms }) {
   const period_ms = all.length > 1 ? all[1].t_ms - all[0].t_ms : 0;
   const near = (/** @type {Row} */ { t_ms }) => t_ms >= from_ms - period_ms && t_ms <= to_ms + period_ms;
 
-  if (panel.selection.curves === 'sinr') {
+  if (panel.selection.curves === 'raw') {
+    const samples = /** @type {Row[]} */ (all.filter(near).map((sample) => ({ ...sample, level: null, neighbour_level: null })));
+    const measured = rowsOfUe(panel, 'measurements', moment.ue).filter(near).map((each) => ({ ...each, filtered_dbm: each.raw_dbm }));
+    const curves = cellCurves(samples.map(({ t_ms }) => ({ t_ms, cell: null, neighbour: null })), measured);
+    return { label: 'RSRP before the filter', unit: 'dBm', samples, thresholds: new Map(), period_ms, curves };
+  }
+  if (showsSinr(panel)) {
     const samples = /** @type {Row[]} */ (all.filter(near).map((sample) => ({ ...sample, level: sample.sinr_db, neighbour: null, neighbour_level: null })));
     const [{ qout_db, qin_db }] = rows(panel, 'detail');
     const flat = (/** @type {number} */ value) => samples.map(({ t_ms }) => ({ t_ms, value, piece: '' }));
     const thresholds = new Map([['Qout: T310 starts below', flat(qout_db)], ['Qin: it stops above', flat(qin_db)]]);
-    return { label: 'Serving SINR', unit: 'dB', samples, thresholds, period_ms, curves: cellCurves(samples, []) };
+    const curves = panel.selection.curves === 'sinr' ? cellCurves(samples, []) : new Map();
+    return { label: 'Serving SINR', unit: 'dB', samples, thresholds, period_ms, curves };
   }
   const { quantity, samples, thresholds } = thresholdCurves(panel, all.filter(near), moment);
   const measured = quantity === 'rsrp' ? rowsOfUe(panel, 'measurements', moment.ue).filter(near) : [];
@@ -61,13 +76,14 @@ function signalControls(panel, tools, window_ms) {
   if (ues.length > 1) menu(tools, 'UE', ues.map((each) => [each, String(each)]), ue, (value) => panel.select({ ue: value, t_ms: undefined }));
   menu(tools, 'Time', WINDOWS, window_ms, (value) => panel.select({ window_ms: value }));
   if (rows(panel, 'samples').length) {
-    menu(tools, 'Curves', [['levels', 'Measured levels'], ['sinr', 'Serving SINR']], panel.selection.curves ?? 'levels',
-      (value) => panel.select({ curves: value }));
+    const offered = Object.entries(CURVES).filter(([name]) => name !== 'raw' || rows(panel, 'measurements').length);
+    menu(tools, 'Curves', offered, panel.selection.curves ?? 'levels', (value) => panel.select({ curves: value }));
   }
 }
 
 view({ kind: 'run', name: 'Signal', order: 20, span: 6, follows: [...CHOICE, 'window_ms', 'curves'], draw(panel) {
-  const moment = chosenMoment(panel), { ue } = moment, span = signalWindow(panel), sinr = panel.selection.curves === 'sinr';
+  const moment = chosenMoment(panel), { ue } = moment, span = signalWindow(panel), sinr = showsSinr(panel);
+  const judged = panel.selection.curves === 'sinr', raw = panel.selection.curves === 'raw';
   const sets = ['samples', 'triggers', 'events', 'measurements', 'handovers'];
   const limiting = panel.data.sets.samples.more ? ['samples'] : ['samples', 'triggers', 'measurements'];
   const within = (/** @type {Span} */ each) => each.to_ms >= span.from_ms && each.from_ms <= span.to_ms;
@@ -85,9 +101,9 @@ view({ kind: 'run', name: 'Signal', order: 20, span: 6, follows: [...CHOICE, 'wi
     return;
   }
 
-  const means = sinr ? JUDGED_MEANS.filter(({ column }) => samples.some((sample) => sample[column] !== null)) : [];
+  const means = sinr ? (judged ? JUDGED_MEANS : DIRECTIONS).filter(({ column }) => samples.some((sample) => sample[column] !== null)) : [];
   const values = sides.flatMap((side) => [...side.samples.flatMap((sample) => [sample.level, sample.neighbour_level, ...means.map(({ column }) => sample[column])]),
-    ...[...side.thresholds.values()].flat().map(({ value }) => value)]);
+    ...[...(raw ? side.curves : side.thresholds).values()].flat().map(({ value }) => value)]);
   const [low = 0, high = 0] = d3.extent(/** @type {number[]} */ (values));
   const x = d3.scaleLinear().domain([span.from_ms / 1000, span.to_ms / 1000]), y = d3.scaleLinear().domain([low - 1, high + 1]).nice();
   const at = (/** @type {number} */ ms) => x(ms / 1000);
@@ -102,7 +118,7 @@ view({ kind: 'run', name: 'Signal', order: 20, span: 6, follows: [...CHOICE, 'wi
   const visible = [...curves].filter(([, points]) => points.some(({ value }) => drawn(value))).map(([cell]) => cell);
   const cells = [...new Set([...serving.map(({ cell }) => cell), ...visible])];
   const notes = [
-    sinr && (means.length ? `T310 follows the means, not the single samples. All are drawn every ${number(period_ms)} ms.`
+    judged && (means.length ? `T310 follows the means, not the single samples. All are drawn every ${number(period_ms)} ms.`
       : 'T310 follows means of the SINR, and the trace has none here.'),
     span.from_ms < warmup_ms && `Handovers in the warm-up, the first ${number(warmup_ms / 1000, 3)} s, are not marked or counted.`,
   ];
