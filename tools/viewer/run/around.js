@@ -64,6 +64,30 @@ const stallsOf = (panel, { ue, attempt, change, loss }) => rowsOfUe(panel, 'stal
 const describeStall = ({ stall_ms }) => (stall_ms === null ? 'Stall: unended' : `Stall: ${number(stall_ms, 3)} ms`);
 
 /**
+ * A bar for each stall, at that height.
+ * @param {Nodes} plot
+ * @param {Row[]} stalls
+ * @param {(ms: number) => number} at
+ * @param {number} top
+ */
+function drawStalls(plot, stalls, at, top) {
+  for (const stall of stalls) {
+    stroke(plot.append('path'), COLOUR.ink, 6).attr('class', 'stall').attr('d', `M${at(stall.from_ms)},${top}H${at(stall.to_ms ?? Infinity)}`)
+      .append('title').text(describeStall(stall));
+  }
+}
+
+/**
+ * Why the run has no packets, if it has none. One that has not ended has no rows of `flows` to tell by.
+ * @param {Panel} panel
+ */
+function whyNoPackets(panel) {
+  const [{ status, has_flows, has_packet_flows }] = rows(panel, 'summary');
+  if (has_packet_flows || status === 'running' || status === 'failed' || rows(panel, 'delay').length) return undefined;
+  return has_flows ? 'All the traffic is fluid, which has no packets.' : 'This run has no traffic.';
+}
+
+/**
  * A figure over that time, with the time without service shaded. `at` places a time of the run.
  * @param {Panel} panel
  * @param {Around} around

@@ -3,7 +3,7 @@
 
 [
   { set: 'interruption', title: 'Interruption', label: 'Time without a cell, or without data', unit: 'ms', unit_ms: 1, none: 'No UE left its cell.' },
-  { set: 'delay', title: 'Packet delay', label: 'Delay', unit: 'ms', unit_ms: 1, tail: true, none: 'No delay was measured; a fluid flow has none.' },
+  { set: 'delay', title: 'Packet delay', label: 'Delay', unit: 'ms', unit_ms: 1, tail: true, none: 'No delay was measured.' },
   { set: 'stay', title: 'Time of stay', label: 'Time between handovers', unit: 's', unit_ms: 1000, none: 'No UE made two handovers in a row.' },
 ].forEach(({ set, title, label, unit, unit_ms, tail, none }, place) => view({ kind: 'run', order: 70 + place, span: 2, draw(panel) {
   // Where single packets are known, their flows' figures add nothing.
@@ -13,7 +13,7 @@
   };
   const groups = [...groupsOf(stepsOf(panel.data), ({ series }) => series)].reverse();
   if (!groups.length) {
-    nothing(panel, title, none, [set], []);
+    nothing(panel, title, (set === 'delay' && whyNoPackets(panel)) || none, [set], []);
     return;
   }
   const [low = 0, high = 0] = d3.extent(panel.sides.flatMap(stepsOf), ({ ms }) => ms / unit_ms), wide = low > 0 && high > 30 * low;

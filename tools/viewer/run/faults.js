@@ -78,7 +78,7 @@ view({ kind: 'run', order: 67, span: (data) => (rows({ data }, 'failure_places')
     legend: FAULTS.map((fault) => ({ ...fault, mark: 'box' })),
     x: { scale: x, label: 'Faults', ticks: x.ticks(6).filter(Number.isInteger), format: (count) => number(count) },
     note: `${start + 1} to ${start + page.length} of ${number(pairs[0].pairs)}, ${sum(pairs[0]) ? 'those with the most failures' : 'none with a fault, and the largest offsets'} first${
-      pairs[0].pairs > pairs.length ? `; the page holds ${pairs.length}` : ''}. Failures of access and coverage belong to no pair.${
+      pairs[0].pairs > pairs.length ? `; the page holds ${pairs.length}` : ''}. A ping-pong counts for the first of its two handovers, not for the one back. Failures of access and coverage belong to no pair.${
       hasOffsets ? ' Click a pair for its offsets.' : ''}`,
   });
   page.forEach((pair, i) => {

@@ -7,6 +7,17 @@ view({ kind: 'run', order: 10, span: 6, draw(panel) {
   const percent = (/** @type {?number} */ ratio) => unit(ratio === null ? null : 100 * ratio, '%', 2);
   const failures = (/** @type {number} */ count) => number(run.policy === 'logged' ? null : count); // a log shows none
 
+  const withScg = run.scg_ratio || run.scg_additions || run.scg_failures, withScells = run.scell_additions || run.scell_changes || run.scell_releases;
+  /** @type {[any, string, string][]} */
+  const secondary = [
+    [withScg, 'SCG additions', number(run.scg_additions)], [withScg, 'PSCell changes', number(run.scg_changes)],
+    [withScg, 'SCG releases', number(run.scg_releases)], [withScg, 'SCG failures', number(run.scg_failures)],
+    [withScg, 'SCG execution', unit(run.mean_scg_execution_ms, ' ms')], [withScg, 'SCG stall', unit(run.mean_scg_stall_ms, ' ms')],
+    [withScg, 'time with a PSCell', percent(run.scg_ratio)], [run.mcg_recoveries, 'MCG recoveries', number(run.mcg_recoveries)],
+    [withScells, 'SCell additions', number(run.scell_additions)], [withScells, 'SCell changes', number(run.scell_changes)],
+    [withScells, 'SCell releases', number(run.scell_releases)],
+  ];
+
   if (panel.data.readings) panel.node.append('h2').text('Indicators');
   else panel.node.append('h1').text(panel.data.label ?? `${run.scenario}, policy ${run.policy}`);
   panel.node.append('p').attr('class', 'note').text([
@@ -32,6 +43,7 @@ view({ kind: 'run', order: 10, span: 6, draw(panel) {
     ['packets late', percent(run.late_ratio)],
     ['outage', percent(run.outage_ratio)],
     ['mean rate', unit(run.mean_rate_mbps, ' Mbit/s')],
+    ...secondary.filter(([shown]) => shown).map(([, name, text]) => /** @type {[string, string]} */ ([name, text])),
   ]);
   sources(panel, ['summary', 'notes']);
 } });

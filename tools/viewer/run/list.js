@@ -3,8 +3,9 @@
 const LIST_ROWS = 15;
 
 view({ kind: 'run', name: 'List', order: 40, span: 3, follows: [...CHOICE, 'only'], draw(panel) {
-  const { node, selection } = panel, sets = ['handovers', 'failures', 'secondary_changes'],
-    title = rows(panel, 'secondary_changes').length ? 'Handovers, failures and secondary cells' : 'Handovers and link failures';
+  const { node, selection } = panel, withSecondary = rows(panel, 'secondary_changes').length > 0;
+  const sets = ['handovers', 'failures', 'secondary_changes', ...(withSecondary ? ['stalls'] : [])];
+  const title = withSecondary ? 'Handovers, failures and secondary cells' : 'Handovers and link failures';
   if (!incidents(panel).length) {
     nothing(panel, title, `There were none${rows(panel, 'summary')[0].warmup_s ? ' after the warm-up' : ''}.`, sets);
     return;
@@ -30,6 +31,12 @@ view({ kind: 'run', name: 'List', order: 40, span: 3, follows: [...CHOICE, 'only
     ['Interruption (ms)', false, (each) => number(each.interruption_ms, 2)],
     ['No data (ms)', false, (each) => number(each.no_data_ms, 2)],
   ];
+  if (withSecondary) {
+    columns.push(['Execution (ms)', false, ({ change }) => number(change?.execution_ms ?? null, 2)], ['Stall (ms)', false, (each) => {
+      const stalls = stallsOf(panel, each).map(({ stall_ms }) => stall_ms);
+      return stalls.includes(null) ? 'unended' : number(stalls.length ? Math.max(...stalls) : null, 2);
+    }]);
+  }
   node.append('h2').text(title);
   const table = node.append('table').attr('class', 'incidents').attr('aria-label', title);
   table.append('thead').append('tr').selectAll('th').data(columns).join('th')
@@ -52,7 +59,8 @@ view({ kind: 'run', name: 'List', order: 40, span: 3, follows: [...CHOICE, 'only
     .classed('text', ({ isText }) => isText).text(({ text }) => text);
 
   const extent = page.length ? `${number(start + 1)} to ${number(start + page.length)} of ${number(listed.length)}.` : 'There were none.';
-  node.append('p').attr('class', 'note').text(`${extent} Click a row or use the arrow keys.`);
+  node.append('p').attr('class', 'note').text(`${extent} Click a row or use the arrow keys.${
+    withSecondary ? ' Execution is that of a secondary change, which does not interrupt the PCell. The stall is the longest of the UE\'s flows.' : ''}`);
   const tools = sources(panel, sets);
   if (listed.length > LIST_ROWS) {
     button(tools, 'Earlier', () => go(start - LIST_ROWS));

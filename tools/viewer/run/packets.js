@@ -75,10 +75,7 @@ function drawFlow(panel, around, packets, remark) {
   for (const { label, colour, own } of resent) {
     stroke(plot.append('path'), colour, 2).attr('d', own.map(({ sent_ms }) => `M${at(sent_ms).toFixed(1)},${lane(label) - 5}v10`).join(''));
   }
-  for (const stall of stalls) {
-    stroke(plot.append('path'), COLOUR.ink, 6).attr('class', 'stall').attr('d', `M${at(stall.from_ms)},${lane('Stall')}H${at(stall.to_ms ?? Infinity)}`)
-      .append('title').text(describeStall(stall));
-  }
+  drawStalls(plot, stalls, at, lane('Stall'));
   markRows(over, 'packet', packets, { key, tip: describePacket, place: ({ sent_ms, delay_ms, fate }) => [at(sent_ms), fate ? lane('Missing') : y(delay_ms)] });
 }
 

@@ -26,11 +26,29 @@ const STEPS = {
 const MOST_STEPS = 40;
 
 /** @param {Row} event @returns {[string, number, number?]} */
-function stepOf({ kind, detail }) {
+function stepOf({ kind, detail, count }) {
   if (kind === 'message_lost') return [`Lost: ${inWords(detail)}`, UE];
-  if (kind === 'report_lost' && detail) return [`Lost: ${inWords(detail)} report`, UE];
+  if (kind === 'report_lost' && detail) return [count > 1 ? `Lost: ${count} ${inWords(detail)} reports` : `Lost: ${inWords(detail)} report`, UE];
   if (kind.startsWith('ttt_') && ['execution', 'l1'].includes(detail)) return [`${STEPS[kind][0]} (${inWords(detail)})`, UE];
   return STEPS[kind] ?? [inWords(kind).replace(/(start|stop)$/, '$1s').replace('expiry', 'expires'), UE];
+}
+
+/** @param {Row} event */
+const asksToReconnect = ({ kind }) => kind === 'reestablishment_request' || kind === 'setup_request';
+
+/**
+ * The same, with the cell that it is about.
+ * @param {Panel} panel
+ * @param {Incident} incident
+ * @param {Row} event
+ * @param {(?number)[]} cells Those of the parties.
+ * @returns {[string, number, number?]}
+ */
+function stepInChart(panel, incident, event, cells) {
+  const { kind, detail, peer } = event;
+  if (asksToReconnect(event) && cells.includes(peer, SOURCE)) return [STEPS[kind][0], UE, cells.lastIndexOf(peer)];
+  if (kind === 'ttt_expiry' && !incident.attempt) return [`${STEPS[kind][0]} (${inWords(detail)}${peer === null ? '' : `, ${cellLabel(panel, peer, 120)}`})`, UE];
+  return stepOf(event);
 }
 
 view({ kind: 'run', name: 'Messages', order: 50, span: 3, follows: CHOICE, draw(panel) {
@@ -46,6 +64,7 @@ view({ kind: 'run', name: 'Messages', order: 50, span: 3, follows: CHOICE, draw(
     legend: [{ label: 'Message, when it arrives', colour: COLOUR.blue }, { label: 'Timer or decision', colour: COLOUR.ink, mark: 'circle' },
       ...(gap ? [{ label: 'No service', colour: COLOUR.red, mark: 'box', opacity: 0.14 }] : [])],
     note: `${incident.attempt ? `Kind: ${inWords(incident.attempt.kind)}. ` : ''}Steps are in order, not to scale; + ms counts from the first.${
+      steps.some(asksToReconnect) ? ' A request to reconnect is drawn when it is sent.' : ''}${
       all.length > steps.length ? ` These are the last ${MOST_STEPS} of ${all.length}.` : ''}`,
   });
   const column = (width - 60) / 3, x = (/** @type {number} */ party) => 16 + party * column;
@@ -62,8 +81,13 @@ view({ kind: 'run', name: 'Messages', order: 50, span: 3, follows: CHOICE, draw(
     over.append('rect').attr('x', -left).attr('width', width + left).attr('y', start)
       .attr('height', Math.max(2, edge(gap.to_ms) - start)).attr('fill', COLOUR.red).attr('opacity', 0.14);
   }
+  // A UE that turns to a third cell has had no path switch, so that cell takes the core's place.
+  const cells = [null, incident.source, incident.target];
+  const third = steps.some(({ kind }) => kind.startsWith('path_switch')) ? undefined : steps.find((step) => asksToReconnect(step) && !cells.includes(step.peer));
+  if (third) cells.push(third.peer);
   const parties = [['UE', String(incident.ue)], ['Source', cellLabel(panel, incident.source, column - 6)],
-    [incident.attempt ? 'Target' : 'Recovery', cellLabel(panel, incident.target, column - 6)], ['Core', 'network']];
+    [incident.attempt ? 'Target' : 'Recovery', cellLabel(panel, incident.target, column - 6)],
+    third ? ['Recovery', cellLabel(panel, third.peer, Math.min(84, column - 6))] : ['Core', 'network']];
   (incident.change ? partiesOfChange(panel, incident.change, column - 6) : parties).forEach(([role, name], party) => {
     const head = over.append('g').attr('transform', `translate(${x(party)},0)`).attr('text-anchor', 'middle');
     stroke(head.append('path').attr('d', `M0,${top - 6}V${height}`), '#aab3bc');
@@ -76,7 +100,7 @@ view({ kind: 'run', name: 'Messages', order: 50, span: 3, follows: CHOICE, draw(
 
   steps.forEach((event, i) => {
     // The first step is the only one that stays the same while a live handover goes on.
-    const [words, from, to] = stepOf(event), offset = event.t_ms - all[0].t_ms;
+    const [words, from, to] = stepInChart(panel, incident, event, cells), offset = event.t_ms - all[0].t_ms;
     const step = over.append('g').attr('class', 'step').attr('transform', `translate(0,${y(i)})`).attr('font-size', 12);
     step.append('text').attr('x', -14).attr('dy', '0.35em').attr('text-anchor', 'end').text(`${offset > 0 ? '+' : ''}${number(offset, 2)}`);
     step.append('text').attr('class', 'instant').attr('x', -74).attr('dy', '0.35em').attr('text-anchor', 'end').text(seconds(event.t_ms));

@@ -47,6 +47,22 @@ const hasEvents = (panel, incident) => rowsOfUe(panel, 'events', incident.ue).le
   && stepsFromRows(incident).every(({ t_ms }) => inDetail(panel, { ue: incident.ue, t_ms }));
 
 /**
+ * Reports that a failure takes out of RLC's queue are written after the recovery has begun. This puts them before it, as one step.
+ * @param {Row[]} events
+ */
+function withLossesFirst(events) {
+  const steps = /** @type {Row[]} */ ([]);
+  for (const event of events) {
+    const { t_ms, kind, detail } = event, isLoss = kind === 'report_lost';
+    const twin = isLoss && steps.find((step) => step.t_ms === t_ms && step.kind === kind && step.detail === detail);
+    const search = isLoss ? steps.findIndex((step) => step.t_ms === t_ms && step.kind === 't311_start') : -1;
+    if (twin) twin.count += 1;
+    else steps.splice(search < 0 ? steps.length : search, 0, isLoss ? { ...event, count: 1 } : event);
+  }
+  return steps;
+}
+
+/**
  * Its messages and timers in order, as far as the page has them.
  * @param {Panel} panel
  * @param {Incident} incident
@@ -56,15 +72,19 @@ function incidentSteps(panel, incident) {
   if (!hasEvents(panel, incident)) return stepsFromRows(incident);
   if (change) return eventsOfChange(all, change);
   const events = all.filter(({ detail }) => detail !== 'secondary');
-  if (attempt) return eventsOfAttempt(events, attempt, loss);
+  if (attempt) return withLossesFirst(eventsOfAttempt(events, attempt, loss));
 
   const since = events.filter(({ t_ms }) => t_ms <= incident.t_ms);
   const latest = (/** @type {RegExp} */ kinds) => since.filter(({ kind }) => kinds.test(kind)).at(-1);
   const beam = latest(/^(beam_failure|beam_recovery|(handover|reestablishment|setup)_complete)/);
   const timer = latest(/^(t310_start|(handover|reestablishment|setup)_complete)/);
   const start_ms = Math.min(loss?.t_ms ?? incident.t_ms, beam?.kind === 'beam_failure' ? beam.t_ms : Infinity, timer?.kind === 't310_start' ? timer.t_ms : Infinity);
-  return events.filter(({ t_ms, kind }) => t_ms >= start_ms && t_ms <= (loss?.recovered_ms ?? Infinity)
-    && (OF_LINK.test(kind) || OF_PREPARATION.test(kind) || kind === 'measurement_report' || kind === 'handover_complete'));
+  // An expiry since the last report that arrived made one that did not.
+  const heard_ms = latest(/^(measurement_report|(handover|reestablishment|setup)_complete)/)?.t_ms ?? -Infinity;
+  return withLossesFirst(events.filter(({ t_ms, kind, detail }) => (kind === 'ttt_expiry'
+    ? !['execution', 'l1'].includes(detail) && (t_ms > heard_ms || t_ms >= start_ms) && t_ms <= incident.t_ms
+    : t_ms >= start_ms && t_ms <= (loss?.recovered_ms ?? Infinity)
+      && (OF_LINK.test(kind) || OF_PREPARATION.test(kind) || kind === 'measurement_report' || kind === 'handover_complete'))));
 }
 
 /**

@@ -65,5 +65,5 @@ view({ kind: 'run', name: 'Latency', order: 60, span: 3, follows: CHOICE, draw(p
 
 view({ kind: 'run', name: 'Packets', order: 60.5, span: 6, follows: CHOICE, draw(panel) {
   const incident = chosenIncident(panel);
-  if (incident) drawPackets(panel, incident);
+  if (incident && !whyNoPackets(panel)) drawPackets(panel, incident);
 } });

@@ -38,8 +38,9 @@ FROM runs WHERE run = :run;
 -- 200 ms before its first step, or before data stopped, until 200 ms after its last step and its stalls.
 WITH own AS MATERIALIZED (
   SELECT ue, t_ms, kind, attempt, detail IS 'secondary' AS secondary FROM events WHERE run = :run AND ue BETWEEN :first_ue AND :last_ue
-    AND (attempt NOTNULL OR kind IN ('t310_start', 'beam_failure', 'beam_recovery', 'scg_t310_start',
-                                     'handover_complete', 'reestablishment_complete', 'setup_complete'))
+    AND (attempt NOTNULL OR kind IN ('t310_start', 'beam_failure', 'beam_recovery', 'scg_t310_start', 'measurement_report',
+                                     'handover_complete', 'reestablishment_complete', 'setup_complete')
+         OR kind = 'ttt_expiry' AND detail NOT IN ('execution', 'l1'))
 ), starts AS MATERIALIZED (
   -- The latest start of T310, and the latest beam failure, each until something has settled it.
   SELECT * FROM (SELECT ue, t_ms, kind, lead(t_ms, 1, :end_ms + 1) OVER (PARTITION BY ue, cause ORDER BY t_ms) AS next_ms
@@ -48,6 +49,11 @@ WITH own AS MATERIALIZED (
                       OR (kind, cause) = ('beam_recovery', 'beam_failure')
                  WHERE NOT secondary)
   WHERE kind IN ('t310_start', 'beam_failure')
+  UNION ALL
+  -- And each expiry of a time-to-trigger, until a report has arrived.
+  SELECT * FROM (SELECT ue, t_ms, kind, min(iif(kind = 'ttt_expiry', :end_ms + 1, t_ms)) OVER (PARTITION BY ue ORDER BY t_ms DESC)
+                 FROM own WHERE kind IN ('ttt_expiry', 'measurement_report', 'handover_complete', 'reestablishment_complete', 'setup_complete'))
+  WHERE kind = 'ttt_expiry'
 ), incidents AS MATERIALIZED (
   SELECT ue, attempt, NULL AS failure, coalesce(execute_ms, trigger_ms, decision_ms) AS t_ms, execute_ms AS left_ms,
          coalesce(entered_ms, report_ms, decision_ms) AS first_ms, interruption_ms, no_data_ms
