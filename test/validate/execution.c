@@ -74,8 +74,8 @@ TEST_EACH(execution_takes_as_long_as_in_real_networks, HO_COUNT(networks))
 }
 
 /* On the masts of LTE. */
-#define NR_CELLS                                                  \
-    "nr = carrier { %s } dual_connectivity { carriers = { nr } }" \
+#define NR_CELLS                                                                         \
+    "nr = carrier { %s } dual_connectivity { carriers = { nr }, keep_on_handover = %s }" \
     "layout.hex { carrier = nr, sites = 7, isd_m = 500, wrap = true, azimuth_deg = 30, %s }"
 
 static const struct {
@@ -94,18 +94,21 @@ static const struct {
     "SELECT execution_ms FROM secondary_changes WHERE outcome = 'success' AND execute_ms > 2000 " \
     "AND kind = '" kind "'"
 
-TEST_EACH(so_does_that_of_en_dc, HO_COUNT(secondaries))
+static void play_en_dc(int band, const char *keep_on_handover)
 {
-    const char *text =
-        format(MACROS NR_CELLS UES, LTE, secondaries[_i].carrier, secondaries[_i].cells);
+    const char *text = format(MACROS NR_CELLS UES, LTE, secondaries[band].carrier, keep_on_handover,
+                              secondaries[band].cells);
 
     play_with((struct ho_run_options){ .text = text }, HO_LEVEL_EVENTS);
-    printf("PSCells in %s\n", secondaries[_i].name);
+    printf("PSCells in %s\n", secondaries[band].name);
+}
+
+/* A UE in FR1 never loses its SCG here, so each handover releases it. */
+TEST_EACH(so_does_that_of_an_scg_addition, HO_COUNT(secondaries))
+{
+    play_en_dc(_i, "false");
 
     struct quartiles added = compare("NSA secondary added", SUCCESSES("scg_add"));
-    struct quartiles changed = compare("NSA secondary changed", SUCCESSES("scg_change"));
-    /* It lasts from the handover's command until the PSCell serves again. */
-    struct quartiles anchor = compare("NSA anchor (`PCell`)", SUCCESSES("scg_keep"));
     /* The real additions mix the ranges. So their median is between those of the two, and each of
      * these is held to the quartile on its side. */
     bool fr2 = !strcmp(secondaries[_i].name, "FR2");
@@ -113,6 +116,16 @@ TEST_EACH(so_does_that_of_en_dc, HO_COUNT(secondaries))
 
     ck_assert_int_eq(added.ms[1] > added.real_ms[1], fr2);
     ck_assert_double_eq_tol(added.ms[1], quartile_ms, 0.25 * quartile_ms);
+}
+
+TEST_EACH(and_that_of_a_change_of_pscell_or_anchor, HO_COUNT(secondaries))
+{
+    play_en_dc(_i, "true");
+
+    struct quartiles changed = compare("NSA secondary changed", SUCCESSES("scg_change"));
+    /* It lasts from the handover's command until the PSCell serves again. */
+    struct quartiles anchor = compare("NSA anchor (`PCell`)", SUCCESSES("scg_keep"));
+
     ck_assert_double_eq_tol(changed.ms[1], changed.real_ms[1], 0.25 * changed.real_ms[1]);
-    ck_assert_double_eq_tol(anchor.ms[1], anchor.real_ms[1], 0.25 * anchor.real_ms[1]);
+    ck_assert(anchor.ms[1] >= anchor.real_ms[0] && anchor.ms[1] <= anchor.real_ms[2]);
 }
