@@ -59,13 +59,14 @@ function thresholdCurves(panel, samples, { ue, t_ms }) {
  * @param {Row[]} samples
  * @param {Row[]} measurements
  */
-function cellCurves(samples, measurements) {
+function cellCurves(samples, measurements, column = 'filtered_dbm') {
   const curves = /** @type {Map<number, Map<number, ?number>>} */ (new Map());
   const add = (/** @type {?number} */ cell, /** @type {number} */ t_ms, /** @type {?number} */ value) => {
     if (cell !== null) curves.set(cell, (curves.get(cell) ?? new Map()).set(t_ms, value));
   };
-  for (const { cell, t_ms, filtered_dbm } of measurements) add(cell, t_ms, filtered_dbm);
-  for (const { t_ms, cell, level, neighbour, neighbour_level } of samples) {
+  for (const each of measurements) add(each.cell, each.t_ms, each[column]);
+  // The levels of samples are filtered.
+  for (const { t_ms, cell, level, neighbour, neighbour_level } of column === 'filtered_dbm' ? samples : []) {
     add(cell, t_ms, level);
     add(neighbour, t_ms, neighbour_level);
   }

@@ -44,8 +44,7 @@ function signalCurves(panel, { from_ms, to_ms }) {
 
   if (panel.selection.curves === 'raw') {
     const samples = /** @type {Row[]} */ (all.filter(near).map((sample) => ({ ...sample, level: null, neighbour_level: null })));
-    const measured = rowsOfUe(panel, 'measurements', moment.ue).filter(near).map((each) => ({ ...each, filtered_dbm: each.raw_dbm }));
-    const curves = cellCurves(samples.map(({ t_ms }) => ({ t_ms, cell: null, neighbour: null })), measured);
+    const measured = rowsOfUe(panel, 'measurements', moment.ue).filter(near), curves = cellCurves(samples, measured, 'raw_dbm');
     return { label: 'RSRP before the filter', unit: 'dBm', samples, thresholds: new Map(), period_ms, curves };
   }
   if (showsSinr(panel)) {
