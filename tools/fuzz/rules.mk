@@ -2,8 +2,8 @@
 
 PARSER ?= $(notdir $(wildcard tools/fuzz/seeds/*))
 SECONDS ?= 600
-FUZZED := models/input/table.c models/input/text.c core/base/scope.c tools/fuzz/fuzz.c $(call files,models/input,*.c) \
-    $(call files,models,file.c) models/network/replay.c
+FUZZED := core/base/scope.c tools/fuzz/fuzz.c $(call files,models/input models/channel/radio_map,*.c) \
+    $(call files,models,file.c) models/network/replay.c models/network/buildings.c
 FUZZ_CC = clang -O1 -g -fsanitize=fuzzer,float-cast-overflow $(SANITIZE)
 
 .PHONY: fuzz
