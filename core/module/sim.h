@@ -64,7 +64,7 @@ void ho_note(struct ho_sim *sim, const char *text);
 
 /* The library's own. */
 
-#define HO_VERSION "0.2.0~dev"
+#define HO_VERSION "0.2.0"
 
 /* clang-format off */
 #define HO_PARAMETER_FIELDS(X, T) \

@@ -27,5 +27,4 @@ def test_the_example_agent_learns_to_match_a3_on_unseen_seeds() -> None:
 
 def test_the_package_has_the_programs_version() -> None:
     project = tomllib.loads(Path("tools/python/pyproject.toml").read_text())["project"]
-    version = project["version"].replace(".dev0", "~dev")  # as Debian spells it
-    assert hosim.command("--version").split() == ["hosim", version]
+    assert hosim.command("--version").split() == ["hosim", project["version"]]

@@ -102,7 +102,7 @@ static bool copy_runs(struct ho_trace *trace, bool outdated, struct ho_merge_cou
     count->added += added;
     count->known += all - added;
     return ho_trace_exec(trace, "%s DROP TABLE moved; DROP TABLE replaced; COMMIT",
-                         outdated ? ho_asset("traces/store/from_older_formats.sql") : "");
+                         outdated ? ho_asset("traces/store/from_format_1.sql") : "");
 }
 
 bool ho_trace_merge(struct ho_trace *trace, const char *path, struct ho_merge_count *count,

@@ -67,7 +67,7 @@ bool ho_schema_migrate(struct ho_trace *trace, const struct ho_registry *registr
         done = !(*topic)->table || create_table(trace, *topic);
     return done &&
            ho_trace_exec(trace, "%s %s; COMMIT",
-                         trace->outdated ? ho_asset("traces/store/from_older_formats.sql") : "",
+                         trace->outdated ? ho_asset("traces/store/from_format_1.sql") : "",
                          ho_asset("traces/store/views.sql"));
 }
 

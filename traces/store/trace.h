@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <sqlite3.h>
 
-enum { HO_TRACE_APPLICATION_ID = 0x486F5369, HO_TRACE_FORMAT = 4 };
+enum { HO_TRACE_APPLICATION_ID = 0x486F5369, HO_TRACE_FORMAT = 2 };
 #define HO_LEVELS "summary|events|full|slots"
 
 struct ho_trace {

@@ -135,7 +135,7 @@ TEST_EACH(a_trace_in_a_read_only_folder_can_be_read, HO_COUNT(shelved))
 }
 
 static const char *const unusable[][2] = {
-    { "sqlite3 bad.db 'PRAGMA user_version = 5'", "bad.db: written in format 5 by a newer hosim" },
+    { "sqlite3 bad.db 'PRAGMA user_version = 3'", "bad.db: written in format 3 by a newer hosim" },
     { "seq 9999 >bad.db", "bad.db: not a hosim trace" },
     { "rm bad.db; hosim train road.lua --policy qlearning -o bad.db", "bad.db: not a hosim trace" },
     { "truncate -s 600 bad.db", "bad.db: the trace is damaged or cut short" },

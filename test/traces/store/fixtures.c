@@ -34,7 +34,7 @@ TEST(each_reader_opens_a_trace_of_format_1)
 {
     unpack();
     ck_assert_str_eq(rows("PRAGMA user_version"), "1");
-    succeed("for name in $(cd \"$SOURCE/traces/queries\"; ls | sed 's/.sql//') "
+    succeed("for name in $(cd \"$SOURCE/traces/query/queries\"; ls | sed 's/.sql//') "
             "$(sqlite3 trace.db \"SELECT name FROM sqlite_schema WHERE type = 'view'\"); do "
             "hosim query trace.db $name --run 1 || hosim query trace.db $name; done");
     /* A packet each 500 ms for 20 s, and a handover each time that another cell takes the lead. */
@@ -97,33 +97,17 @@ TEST(a_trace_of_format_1_takes_more_runs)
     assert_holds_the_old_runs();
     ck_assert_str_eq(rows("SELECT run, seed, handovers FROM summary WHERE run > 4"),
                      "5|2|3; 6|3|3");
-    ck_assert_str_eq(rows("PRAGMA user_version"), "4");
+    ck_assert_str_eq(rows("PRAGMA user_version"), "2");
     ck_assert_str_eq(rows(NEW_VALUES), "0|3");
     ck_assert_str_eq(rows("SELECT run FROM summary WHERE no_data_ratio NOTNULL"), "5; 6");
 }
 
-/* It has one run of the same road.lua, and nothing of secondary cells. */
-TEST(a_trace_of_format_2_is_read_and_takes_more_runs)
+/* The UE goes east from 0 at 30 m/s, and is sampled every 6 m. */
+TEST(handovers_of_format_1_are_placed_by_the_nearest_sample)
 {
     unpack();
-    succeed("gunzip <\"$SOURCE\"/test/fixtures/2/trace.db.gz >trace.db; cp trace.db old.db");
-    ck_assert_str_eq(rows("PRAGMA user_version"), "2");
-    ck_assert_str_eq(succeed("hosim query trace.db --csv "
-                             "'SELECT handovers, scg_changes, scg_ratio FROM summary' | tail -1"),
-                     "3,0,0.0\n");
-    assert_contains(succeed("hosim explain trace.db --ue 1 --at 5"), "Trigger 1 (a3) needs");
-    succeed("hosim report trace.db --run 1 -o one.html; hosim query trace.db stall;"
-            "cmp trace.db old.db; hosim run road.lua --seed 2 -o trace.db");
-    ck_assert_str_eq(rows("SELECT handovers, scg_changes FROM summary"), "3|0; 3|0");
-}
-
-/* The UE goes east from 0 at 30 m/s, and is sampled every 6 m. */
-TEST_EACH(handovers_of_older_formats_are_placed_by_the_nearest_sample, 3)
-{
-    succeed(format("gunzip <\"$SOURCE\"/test/fixtures/%d/trace.db.gz >old.db;"
-                   "sqlite3 old.db 'INSERT INTO failures (run, ue, t_ms) VALUES (1, 1, 1150)';"
-                   "hosim merge old.db -o trace.db",
-                   _i + 1));
+    succeed("sqlite3 old.db 'INSERT INTO failures (run, ue, t_ms) VALUES (1, 1, 1150)';"
+            "rm trace.db; hosim merge old.db -o trace.db");
     ck_assert_str_eq(rows("SELECT count(*), sum(abs(x_m - 0.03 * execute_ms) <= 3), max(z_m)"
                           " FROM handovers WHERE run = 1"),
                      "3|3|1.5");

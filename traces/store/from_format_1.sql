@@ -7,7 +7,7 @@ UPDATE triggers SET
   cio_from_lte = counts_cio(event, true)
 WHERE cio_from_lte ISNULL;
 
--- Before format 4, handovers and failures had no positions. Each takes that of the nearest sample.
+-- Its handovers and failures had no positions. Each takes that of the nearest sample.
 CREATE TEMP TABLE unplaced AS
 SELECT e.*, value AS period_ms FROM (
   SELECT 'handovers' AS source, rowid AS id, run, ue, coalesce(execute_ms, decision_ms) AS t_ms FROM handovers WHERE x_m ISNULL
