@@ -41,11 +41,11 @@ static sqlite3_stmt *read_for_run(const struct ho_trace_reading *reading, const 
                                   int64_t run)
 {
     struct ho_error error = { 0 };
-    sqlite3_stmt *statement = ho_query_prepare(reading->trace, query, &run, &error);
+    sqlite3_stmt *statement = ho_query_prepare(reading->trace, query, &error);
 
-    if (!statement)
-        ho_pass_on(reading->scope, &error);
     ho_defer(reading->scope, finalize, statement);
+    if (!statement || !ho_query_bind(reading->trace, statement, &run, &error))
+        ho_pass_on(reading->scope, &error);
     return statement;
 }
 

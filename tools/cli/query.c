@@ -80,16 +80,10 @@ static int query(int argc, char **argv)
     argp_parse(&parser, argc, argv, 0, NULL, &arguments);
 
     struct ho_trace *trace = ho_trace_read(arguments.trace, &error);
-    sqlite3_stmt *statement =
-        trace ? ho_query_prepare(trace, arguments.query, &arguments.run, &error) : NULL;
+    sqlite3_stmt *statement = trace ? ho_query_prepare(trace, arguments.query, &error) : NULL;
 
-    if (statement && !print_table(statement, arguments.format)) {
-        bool mistaken =
-            sqlite3_errcode(trace->db) == SQLITE_ERROR; /* as by a function's argument */
-
-        ho_trace_fail(trace, &error);
-        error.status = mistaken ? HO_BAD_INPUT : error.status;
-    } else if (statement)
+    if (statement && ho_query_bind(trace, statement, &arguments.run, &error) &&
+        print_query(trace, statement, arguments.format, &error))
         caution(trace, arguments.query, arguments.run);
     sqlite3_finalize(statement);
     ho_trace_close(trace);

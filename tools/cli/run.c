@@ -2,13 +2,15 @@
 #include "tools/cli/progress.h"
 #include "tools/cli/scenario.h"
 #include "tools/cli/summary.h"
+#include "tools/cli/table.h"
+#include "traces/query/query.h"
 #include "traces/study/recording.h"
 
-enum { OPTION_TRACE = 256 };
+enum { OPTION_TRACE = 256, OPTION_QUERY };
 
 struct arguments {
     struct scenario scenario;
-    const char *output;
+    const char *output, *query;
     enum ho_level level;
 };
 
@@ -20,6 +22,8 @@ static error_t parse(int key, char *text, struct argp_state *state)
         state->child_inputs[0] = &arguments->scenario;
     else if (key == OPTION_TRACE)
         arguments->level = parse_choice(state, "--trace", text, HO_LEVELS);
+    else if (key == OPTION_QUERY)
+        arguments->query = text;
     else if (key == 'o')
         arguments->output = text;
     else
@@ -35,6 +39,8 @@ static const struct argp parser = {
                      "or slots" },
             { "output", 'o', "TRACE",
               .doc = "Add the run to this trace (default: the scenario's name with .db)" },
+            { "query", OPTION_QUERY, "SQL|NAME",
+              .doc = "Print this, as `hosim query` would, in place of the summary" },
             { 0 },
         },
     .parser = parse,
@@ -45,6 +51,7 @@ static const struct argp parser = {
            "script. A run that the trace already holds is not run again.\n\n"
            "Examples:\n"
            "  hosim run highway\n"
+           "  hosim run commute --query impacts\n"
            "  hosim run city policy.a3.ttt_ms=320 simulation.duration_s=600\n"
            "  hosim run city --policy a2a4 --seed 7 --trace full -o study.db",
 };
@@ -66,7 +73,17 @@ static void show_progress(void *progress, double share)
     progress_show(progress, share);
 }
 
-static int record(struct ho_run *run, struct ho_trace *trace, struct arguments *arguments)
+static bool print_result(struct ho_trace *trace, int64_t run, sqlite3_stmt *query,
+                         struct ho_error *error)
+{
+    if (!query)
+        return print_summary(trace, run) || ho_trace_fail(trace, error);
+    sqlite3_bind_int64(query, sqlite3_bind_parameter_index(query, ":run"), run);
+    return print_query(trace, query, FORMAT_TEXT, error);
+}
+
+static int record(struct ho_run *run, struct ho_trace *trace, sqlite3_stmt *query,
+                  struct arguments *arguments)
 {
     struct ho_error error = { 0 };
     struct progress progress = progress_start();
@@ -81,7 +98,7 @@ static int record(struct ho_run *run, struct ho_trace *trace, struct arguments *
     if (done && !recording.complete)
         return complain(HO_FAILED, "interrupted at %g s; run %lld of %s holds what came before",
                         ho_to_seconds(run->sim.queue.now), id, trace->path);
-    if (!done || !(print_summary(trace, id) || ho_trace_fail(trace, &error)))
+    if (!done || !print_result(trace, id, query, &error))
         return report_error(&error);
     if (recording.known)
         printf("This is already run %lld of %s, so it was not run again.\n", id, trace->path);
@@ -104,8 +121,13 @@ static int run_scenario(int argc, char **argv)
     struct ho_trace *trace =
         run ? ho_trace_write(arguments.output ? arguments.output : usual, run->sim.registry, &error)
             : NULL;
-    int status = trace ? record(run, trace, &arguments) : report_error(&error);
+    /* A mistake in the query is better found before the run. */
+    sqlite3_stmt *query =
+        trace && arguments.query ? ho_query_prepare(trace, arguments.query, &error) : NULL;
+    bool ready = query ? ho_query_suits(query, arguments.level, &error) : trace && !arguments.query;
+    int status = ready ? record(run, trace, query, &arguments) : report_error(&error);
 
+    sqlite3_finalize(query);
     ho_trace_close(trace);
     ho_run_close(run);
     ho_scope_close(&scenario->scope);

@@ -238,3 +238,16 @@ bool print_table(sqlite3_stmt *statement, enum format format)
 
     return !columns || printers[format](statement, columns) == SQLITE_DONE;
 }
+
+bool print_query(struct ho_trace *trace, sqlite3_stmt *statement, enum format format,
+                 struct ho_error *error)
+{
+    if (print_table(statement, format))
+        return true;
+
+    bool mistaken = sqlite3_errcode(trace->db) == SQLITE_ERROR; /* as by a function's argument */
+
+    ho_trace_fail(trace, error);
+    error->status = mistaken ? HO_BAD_INPUT : error->status;
+    return false;
+}

@@ -1,7 +1,7 @@
 /* Prints a query's rows. */
 #pragma once
 
-#include "core/module/module.h"
+#include "traces/store/trace.h"
 
 #include <jansson.h>
 #include <sqlite3.h>
@@ -10,6 +10,10 @@ enum format { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON, FORMAT_MARKDOWN };
 
 /* Steps the statement to its end. Returns false if SQLite fails on the way. */
 bool print_table(sqlite3_stmt *statement, enum format format);
+
+/* The same for a user's query of a trace. Returns false with `error` set. */
+bool print_query(struct ho_trace *trace, sqlite3_stmt *statement, enum format format,
+                 struct ho_error *error);
 
 /* The row that the statement is at, as a new object. */
 json_t *row_as_json(sqlite3_stmt *statement);

@@ -1,6 +1,7 @@
 #include "traces/query/query.h"
 
 #include "core/base/suggest.h"
+#include "traces/store/runs.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -74,6 +75,9 @@ static sqlite3_stmt *prepare_one(struct ho_trace *trace, const char *sql, struct
         REFUSE(error, "give one SQL statement");
     else if (!sqlite3_stmt_readonly(statement))
         REFUSE(error, "a query cannot change the trace");
+    else if (sqlite3_bind_parameter_count(statement) >
+             (sqlite3_bind_parameter_index(statement, ":run") > 0))
+        REFUSE(error, "the only parameter that a query can have is :run");
     else
         return statement;
     sqlite3_finalize(statement);
@@ -81,52 +85,48 @@ static sqlite3_stmt *prepare_one(struct ho_trace *trace, const char *sql, struct
     return NULL;
 }
 
-static bool bind_run(struct ho_trace *trace, sqlite3_stmt *statement, int64_t *run,
-                     struct ho_error *error)
+/* A named query says in a comment which level it needs. */
+bool ho_query_suits(sqlite3_stmt *statement, enum ho_level level, struct ho_error *error)
 {
-    int index = sqlite3_bind_parameter_index(statement, ":run");
+    const char *sql = sqlite3_sql(statement);
 
-    if (sqlite3_bind_parameter_count(statement) > (index > 0)) {
-        REFUSE(error, "the only parameter that a query can have is :run");
-        return false;
-    }
-    if (!index && *run) {
+    if (level < HO_LEVEL_FULL && strstr(sql, "-- Needs --trace full"))
+        REFUSE(error, "this query needs packets; run the scenario again with --trace full");
+    else if (level < HO_LEVEL_EVENTS && strstr(sql, "-- Needs --trace events"))
         REFUSE(error,
-               "this query is over all runs; for --run to choose one, write WHERE run = :run");
-        return false;
-    }
-    if (!index)
+               "this query needs more than totals; run the scenario again with --trace events");
+    else
         return true;
-    *run = ho_trace_choose_run(trace, *run, error);
-    if (!*run)
-        return false;
-    if (strstr(sqlite3_sql(statement), "-- Needs --trace full") &&
-        ho_trace_integer(trace, "SELECT level NOT IN ('full', 'slots') FROM runs WHERE run = %lld",
-                         *run)) {
-        REFUSE(error, "%s: run %lld has no packets; run it again with --trace full", trace->path,
-               (long long)*run);
-        return false;
-    }
-    if (strstr(sqlite3_sql(statement), "Needs --trace events") &&
-        ho_trace_integer(trace, "SELECT level = 'summary' FROM runs WHERE run = %lld", *run)) {
-        REFUSE(error, "%s: run %lld has only totals; run it again with --trace events", trace->path,
-               (long long)*run);
-        return false;
-    }
-    return sqlite3_bind_int64(statement, index, *run) == SQLITE_OK || ho_trace_fail(trace, error);
+    return false;
 }
 
-sqlite3_stmt *ho_query_prepare(struct ho_trace *trace, const char *query, int64_t *run,
-                               struct ho_error *error)
+bool ho_query_bind(struct ho_trace *trace, sqlite3_stmt *statement, int64_t *run,
+                   struct ho_error *error)
 {
-    bool is_word = *query && !strpbrk(query, " \t\r\n(*");
-    char *named = is_word ? expand(trace, query, error) : NULL;
-    sqlite3_stmt *statement =
-        named || !is_word ? prepare_one(trace, named ? named : query, error) : NULL;
+    if (!sqlite3_bind_parameter_count(statement)) {
+        if (*run)
+            REFUSE(error,
+                   "this query is over all runs; for --run to choose one, write WHERE run = :run");
+        return !*run;
+    }
+    *run = ho_trace_choose_run(trace, *run, error);
+    return *run &&
+           ho_query_suits(
+               statement,
+               ho_trace_integer(
+                   trace, "SELECT " HO_LEVEL_RANK("runs") " FROM runs WHERE run = %lld", *run),
+               error) &&
+           (sqlite3_bind_int64(statement, 1, *run) == SQLITE_OK || ho_trace_fail(trace, error));
+}
 
-    sqlite3_free(named);
-    if (!statement || bind_run(trace, statement, run, error))
-        return statement;
-    sqlite3_finalize(statement);
-    return NULL;
+sqlite3_stmt *ho_query_prepare(struct ho_trace *trace, const char *query, struct ho_error *error)
+{
+    if (!*query || strpbrk(query, " \t\r\n(*"))
+        return prepare_one(trace, query, error);
+
+    char *sql = expand(trace, query, error);
+    sqlite3_stmt *statement = sql ? prepare_one(trace, sql, error) : NULL;
+
+    sqlite3_free(sql);
+    return statement;
 }

@@ -48,6 +48,37 @@ UNION ALL
 SELECT run, ue, cause, source, recovered_cell, lost_ms, recovered_ms, round(recovered_ms - lost_ms, 6), no_data_ms
 FROM losses WHERE cause <> 't304' OR recovered_ms IS NOT lost_ms;
 
+DROP VIEW IF EXISTS impacts;
+CREATE VIEW impacts AS
+-- What each handover cost the UE's applications. `kind` is the handover's, or `failure` for a row of
+-- `losses`. `stall_ms` is the longest of the `stalls` of its flows other than video. `frames` are those
+-- sent from 100 ms before data stopped until 200 ms after service resumed, unless they belong to the
+-- next row. A run with `--trace summary` has no frames.
+WITH marks AS (
+  SELECT run, ue, execute_ms AS start_ms, source, target, kind, interruption_ms, NULL AS stall_ms, NULL AS late,
+         min(execute_ms, coalesce(complete_ms - no_data_ms, execute_ms)) - 100 AS t_ms, complete_ms + 200 AS until_ms
+  FROM attempts WHERE outcome = 'success' AND event <> 'recovery'
+  UNION ALL
+  SELECT run, ue, lost_ms, source, recovered_cell, 'failure', round(recovered_ms - lost_ms, 6), NULL, NULL,
+         min(lost_ms, coalesce(recovered_ms - no_data_ms, lost_ms)) - 100, coalesce(recovered_ms + 200, 1e18)
+  FROM losses
+  UNION ALL
+  SELECT s.run, s.ue, coalesce(h.execute_ms, f.lost_ms), NULL, NULL, NULL, NULL, stall_ms, NULL, NULL, NULL
+  FROM stalls s JOIN flows USING (run, ue, flow) LEFT JOIN handovers h USING (run, ue, attempt)
+    LEFT JOIN failures f ON (f.run, f.t_ms, f.ue) = (s.run, s.failure, s.ue)
+  WHERE flows.frames ISNULL
+  UNION ALL
+  SELECT run, ue, NULL, NULL, NULL, NULL, NULL, NULL, late, sent_ms, NULL FROM frames),
+placed AS (
+  SELECT *, coalesce(start_ms, iif(t_ms < max(until_ms) OVER w, max(iif(kind ISNULL, NULL, start_ms)) OVER w, NULL)) AS row_ms
+  FROM marks WINDOW w AS (PARTITION BY run, ue ORDER BY t_ms))
+-- With GROUP BY in place of this window, a query of one run would read them all.
+SELECT * FROM (
+  SELECT run, ue, start_ms, source, target, kind, interruption_ms, max(stall_ms) OVER w AS stall_ms,
+         nullif(count(late) OVER w, 0) AS frames, sum(late) OVER w AS late_frames
+  FROM placed WHERE row_ms NOTNULL WINDOW w AS (PARTITION BY run, ue, row_ms))
+WHERE kind NOTNULL ORDER BY run, start_ms, ue;
+
 DROP VIEW IF EXISTS cell_pairs;
 CREATE VIEW cell_pairs AS
 -- Attempts by source and target, and the faults that are charged to that pair (TS 38.300, 15.5.2).

@@ -51,7 +51,9 @@ TEST_EACH(a_frame_is_late_if_any_of_its_packets_is_late_or_lost, 2)
     ck_assert_double_ge(number("SELECT late_poses FROM flows"), 280 / 4.0);
     ck_assert_str_eq(rows("SELECT satisfied_ratio FROM summary"), "0");
     assert_contains(succeed("hosim query trace.db late_frames --csv"),
-                    format("basic,1,24,%s,", rows("SELECT late_frames FROM flows")));
+                    format("basic,1,%s,%s,",
+                           rows("SELECT count(*) FROM frames WHERE sent_ms BETWEEN 1110 AND 1700"),
+                           rows("SELECT late_frames FROM flows")));
     assert_contains(succeed("hosim query trace.db stall --csv"), "handover,basic,1,0,");
     assert_contains(succeed("hosim compare trace.db"), "late_frame_ratio");
 }
