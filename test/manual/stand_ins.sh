@@ -11,7 +11,6 @@ hosim() {
     case "$*" in
     serve\ *) serve_until_ready "${@:2}"; return ;;
     emulate\ *) can_emulate || return 0 ;;
-    run*tr36839*) smaller=(ues=3 simulation.duration_s=20) ;;
     tune*tr36839*) smaller=(ues=6 --trials 8 --seeds 1 --fresh-seeds 2) ;;
     tune*city*) smaller=(simulation.duration_s=5 --trials 3 --seeds 1 --fresh-seeds 2) ;;
     sweep*city*) smaller=(simulation.duration_s=5 --seeds 2) ;;
