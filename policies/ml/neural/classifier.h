@@ -3,12 +3,15 @@
  * bit of the result depends on how many threads there are. */
 #pragma once
 
+#include "core/base/parallel.h"
 #include "policies/ml/neural/network.h"
 
 enum { HO_CHUNK_ROWS = 8 };
 
 struct ho_classifier {
-    int width, classes, threads;
+    int width, classes;
+    struct ho_threads threads;
+    int64_t chunk_ns; /* roughly what a chunk takes */
     struct ho_worker {
         struct ho_neural network;
         float *in; /* a chunk */
@@ -19,8 +22,7 @@ struct ho_classifier {
 struct ho_classifier ho_classifier(const struct ho_neural *network, int threads);
 
 /* `in` is rows x steps x channels, and `probabilities` rows x classes. It allocates nothing. */
-void ho_classify(const struct ho_classifier *classifier, const float *in, int rows,
-                 float *probabilities);
+void ho_classify(struct ho_classifier *classifier, const float *in, int rows, float *probabilities);
 
 /* Copies features to a row of the worker's chunk. A missing one (NaN) is read as 0, which is the
  * mean of one that is standardised. */

@@ -4,7 +4,6 @@
 #include "policies/ml/neural/optimiser.h"
 
 #include <assert.h>
-#include <omp.h>
 #include <string.h>
 
 /* A batch's chunks are dealt to this many piles. One thread sums a pile's gradients, and the piles
@@ -75,30 +74,58 @@ static void shuffle(struct deck *deck, struct ho_rng rng)
     }
 }
 
-/* Returns that chunk's share of the mean loss of `rows` rows from `first`. With noise, it leaves
- * the gradient of that share in `gradient`. */
-static double take_chunk(const struct trainer *t, const struct deck *deck, int first, int rows,
-                         int chunk, struct ho_rng *noise, float *gradient)
+/* Some rows of a deck, which are taken together. */
+struct batch {
+    struct trainer *trainer;
+    const struct deck *deck;
+    int first, rows;
+    bool learning;
+};
+
+/* Returns that chunk's share of the batch's mean loss. With noise, it leaves the gradient of that
+ * share in `gradient`. */
+static double take_chunk(const struct batch *batch, int chunk, int thread, struct ho_rng *noise,
+                         float *gradient)
 {
-    int classes = t->team.classes, count = ho_chunk_rows(rows, chunk);
-    struct ho_worker *worker = &t->team.workers[omp_get_thread_num()];
+    const struct trainer *t = batch->trainer;
+    const struct deck *deck = batch->deck;
+    int classes = t->team.classes, count = ho_chunk_rows(batch->rows, chunk);
+    struct ho_worker *worker = &t->team.workers[thread];
     struct ho_neural *network = &worker->network;
-    float *targets = t->targets + omp_get_thread_num() * HO_CHUNK_ROWS * classes;
+    float *targets = t->targets + thread * HO_CHUNK_ROWS * classes;
 
     memset(targets, 0, sizeof *targets * count * classes);
     for (int i = 0; i < count; i++) {
-        int row = deck->order[first + chunk * HO_CHUNK_ROWS + i];
+        int row = deck->order[batch->first + chunk * HO_CHUNK_ROWS + i];
         const struct ho_example *example = &deck->data->rows.at[row];
 
         ho_worker_take(worker, i, ho_dataset_row(deck->data, row));
         targets[i * classes + (int)example->label] =
-            (float)(example->weight / deck->mean_weight * count / rows);
+            (float)(example->weight / deck->mean_weight * count / batch->rows);
     }
     network->gradient = gradient;
     if (noise)
         return ho_neural_gradient(network, worker->in, count, ho_cross_entropy, targets, noise);
     return ho_cross_entropy(ho_neural_predict(network, worker->in, count), targets, count, classes,
                             network->out_gradient);
+}
+
+static void take_pile(void *context, int p, int thread)
+{
+    const struct batch *batch = context;
+    struct trainer *t = batch->trainer;
+    int weights = t->network->weight_count;
+    struct pile *pile = &t->piles[p];
+    float *spare = t->spares + (size_t)thread * weights;
+    struct ho_rng noise = ho_rng(t->fitting->seed, "dropout", (int)t->optimiser.steps, p);
+
+    pile->loss = 0;
+    for (int chunk = p; chunk < ho_chunks(batch->rows); chunk += PILES) {
+        pile->loss += take_chunk(batch, chunk, thread, batch->learning ? &noise : NULL,
+                                 chunk == p ? pile->gradient : spare);
+        if (batch->learning && chunk > p)
+            ho_add(pile->gradient, spare, weights, pile->gradient);
+    }
 }
 
 /* The mean loss of those rows. When learning, it leaves the gradient in the first pile. */
@@ -108,20 +135,8 @@ static double take(struct trainer *t, const struct deck *deck, int first, int ro
         weights = t->network->weight_count;
     double loss = 0;
 
-#pragma omp parallel for num_threads(t->team.threads) schedule(dynamic)
-    for (int p = 0; p < piles; p++) {
-        struct pile *pile = &t->piles[p];
-        float *spare = t->spares + (size_t)omp_get_thread_num() * weights;
-        struct ho_rng noise = ho_rng(t->fitting->seed, "dropout", (int)t->optimiser.steps, p);
-
-        pile->loss = 0;
-        for (int chunk = p; chunk < chunks; chunk += PILES) {
-            pile->loss += take_chunk(t, deck, first, rows, chunk, learning ? &noise : NULL,
-                                     chunk == p ? pile->gradient : spare);
-            if (learning && chunk > p)
-                ho_add(pile->gradient, spare, weights, pile->gradient);
-        }
-    }
+    ho_in_parallel(&t->team.threads, piles, t->team.chunk_ns * (chunks / piles), take_pile,
+                   &(struct batch){ t, deck, first, rows, learning });
     for (int p = 0; p < piles; p++) {
         loss += t->piles[p].loss;
         if (learning && p)

@@ -57,12 +57,16 @@ HO_VECTOR static void standardise(const struct ho_feature *features, const float
         offsets[f] = (float)features[f].offset;
         gains[f] = features[f].scale < IGNORED_SCALE ? (float)(1 / features[f].scale) : 0;
     }
-    for (int step = 0; step < records * HO_WINDOW_STEPS; step++)
+    for (int step = 0; step < records * HO_WINDOW_STEPS; step++) {
+#pragma omp simd
         for (int f = 0; f < HO_WINDOW_FEATURES; f++) {
-            float value = (*in++ - offsets[f]) * gains[f];
+            float value = (in[f] - offsets[f]) * gains[f];
 
-            *out++ = isnan(value) ? 0 : ho_minf(ho_maxf(value, -FARTHEST), FARTHEST);
+            out[f] = isnan(value) ? 0 : ho_minf(ho_maxf(value, -FARTHEST), FARTHEST);
         }
+        in += HO_WINDOW_FEATURES;
+        out += HO_WINDOW_FEATURES;
+    }
 }
 
 static struct ho_dataset standardised(const struct ho_neural_policy *p,
@@ -73,6 +77,13 @@ static struct ho_dataset standardised(const struct ho_neural_policy *p,
     copy.features = ho_alloc(data->scope, data->rows.count * sizeof(float[HO_WINDOW_WIDTH]));
     standardise(p->features, data->features, data->rows.count, copy.features);
     return copy;
+}
+
+static void adopt(struct ho_neural_policy *p, const struct ho_neural *network,
+                  const struct ho_host *host)
+{
+    p->classifier = ho_classifier(network, host->threads);
+    p->scaled = ho_floats(network->scope, HO_SUPERVISED_BATCH, HO_WINDOW_WIDTH);
 }
 
 static void fit(void *self, struct ho_host *host, const struct ho_split *split,
@@ -98,7 +109,7 @@ static void fit(void *self, struct ho_host *host, const struct ho_split *split,
     ho_neural_fit(&network, &fitting, &scaled, knowledge, PART);
     ho_free(scaled.training.scope, scaled.training.features);
     ho_free(scaled.held_out.scope, scaled.held_out.features);
-    p->classifier = ho_classifier(&network, host->threads);
+    adopt(p, &network, host);
     if (!knowledge)
         return;
     ho_neural_save(&network, knowledge, PART);
@@ -115,16 +126,15 @@ static void load(void *self, struct ho_host *host, const struct ho_knowledge *kn
         p->features[f] = (struct ho_feature){ PART, ho_window_names[f], .scale = NAN };
     ho_known_features(network.scope, knowledge, PART, p->features, HO_WINDOW_FEATURES);
     ho_neural_load(&network, knowledge, PART);
-    p->classifier = ho_classifier(&network, host->threads);
+    adopt(p, &network, host);
 }
 
 static void predict(void *self, const float *rows, int count, float *probabilities)
 {
-    const struct ho_neural_policy *p = self;
-    float scaled[HO_SUPERVISED_BATCH * HO_WINDOW_WIDTH];
+    struct ho_neural_policy *p = self;
 
-    standardise(p->features, rows, count, scaled);
-    ho_classify(&p->classifier, scaled, count, probabilities);
+    standardise(p->features, rows, count, p->scaled);
+    ho_classify(&p->classifier, p->scaled, count, probabilities);
 }
 
 const struct ho_supervised_learner ho_neural_learner = { false, fit, load, predict };

@@ -21,6 +21,7 @@ struct ho_neural_policy {
     HO_MEMBERS(HO_NEURAL_PARAMS)
     struct ho_feature features[HO_WINDOW_FEATURES];
     struct ho_classifier classifier;
+    float *scaled; /* a batch of records */
 };
 
 struct ho_neural_model {

@@ -24,11 +24,11 @@ static void start(void *self, struct ho_host *host)
 /* The likeliest of the choices that the report has. */
 static int advise(const params *p, struct ho_host *host, const struct ho_report *report)
 {
-    float record[HO_WINDOW_WIDTH], said[HO_CHOICES];
+    float step[HO_WINDOW_FEATURES], said[HO_CHOICES];
     int advice = HO_SERVING;
 
-    ho_window_record(host, report, record);
-    ho_forest_predict(&p->tree, record + HO_WINDOW_LAST_STEP, said);
+    ho_window_record(host, report, 1, step);
+    ho_forest_predict(&p->tree, step, said);
     for (int choice = HO_BEST; choice < HO_CHOICES && ho_window_cell(report, choice); choice++)
         advice = said[choice] > said[advice] ? choice : advice;
     return advice;

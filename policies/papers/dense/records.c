@@ -56,7 +56,7 @@ static void sample(struct gatherer *g, struct ho_host *host, const struct ho_rep
 
     if (place >= quota)
         return;
-    ho_window_record(host, report, record);
+    ho_window_record(host, report, HO_WINDOW_STEPS, record);
 
     struct ho_example example = { (float)ho_teacher_choice(&g->teacher, host, report), 1,
                                   g->users_before + report->ue };
@@ -143,7 +143,7 @@ void ho_records_keep_last_step(struct ho_dataset *records)
     struct ho_dataset last = { records->scope, ho_window_names, .width = HO_WINDOW_FEATURES };
 
     for (int row = 0; row < records->rows.count; row++)
-        ho_dataset_add(&last, ho_dataset_row(records, row) + HO_WINDOW_LAST_STEP,
+        ho_dataset_add(&last, ho_dataset_row(records, row) + HO_WINDOW_WIDTH - HO_WINDOW_FEATURES,
                        records->rows.at[row].label, records->rows.at[row].group);
     ho_dataset_clear(records);
     *records = last;

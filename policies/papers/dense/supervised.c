@@ -2,8 +2,6 @@
 
 #include "policies/ml/scores.h"
 
-#include <string.h>
-
 #define TEST_SHARE 0.15
 #define VALIDATION_SHARE 0.15
 
@@ -37,27 +35,26 @@ void ho_supervised_decide(void *self, struct ho_host *host, const struct ho_repo
 {
     const struct ho_supervised_learner *learner = learner_of(self);
     const struct ho_outlet *outlet = ho_outlet(&host->sim->bus, &ho_classification_topic);
-    size_t width = learner->last_step_only ? HO_WINDOW_FEATURES : HO_WINDOW_WIDTH;
-    float rows[HO_SUPERVISED_BATCH * HO_WINDOW_WIDTH], said[HO_SUPERVISED_BATCH][HO_CHOICES];
-    int asked[HO_SUPERVISED_BATCH];
+    int steps = learner->last_step_only ? 1 : HO_WINDOW_STEPS, width = steps * HO_WINDOW_FEATURES;
+    int most = count < HO_SUPERVISED_BATCH ? count : HO_SUPERVISED_BATCH,
+        asked[HO_SUPERVISED_BATCH];
+    float *rows = ho_alloc(&host->sim->scope, (size_t)most * width * sizeof *rows);
+    float said[HO_SUPERVISED_BATCH][HO_CHOICES];
 
     for (int next = 0; next < count;) {
         int batch = 0;
 
-        for (; next < count && batch < HO_SUPERVISED_BATCH; next++) {
-            float record[HO_WINDOW_WIDTH];
-
-            if (!ho_window_add(host, &reports[next]))
-                continue;
-            ho_window_record(host, &reports[next], record);
-            memcpy(rows + batch * width, record + HO_WINDOW_WIDTH - width, width * sizeof *rows);
-            asked[batch++] = next;
-        }
+        for (; next < count && batch < most; next++)
+            if (ho_window_add(host, &reports[next])) {
+                ho_window_record(host, &reports[next], steps, rows + batch * width);
+                asked[batch++] = next;
+            }
         if (batch)
             learner->predict(self, rows, batch, *said);
         for (int i = 0; i < batch; i++)
             targets[asked[i]] = choose(self, outlet, &reports[asked[i]], said[i]);
     }
+    ho_free(&host->sim->scope, rows);
 }
 
 void ho_supervised_load(void *self, struct ho_host *host, const struct ho_knowledge *knowledge)

@@ -7,8 +7,8 @@
 
 #include "policies/papers/dense/records.h"
 
-/* The most rows that `predict` is given. */
-enum { HO_SUPERVISED_BATCH = 64 };
+/* The most rows that `predict` is given: so many that threads seldom have to meet. */
+enum { HO_SUPERVISED_BATCH = 512 };
 
 /* clang-format off */
 #define HO_SUPERVISED_PARAMS(X) \

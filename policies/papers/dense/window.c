@@ -71,13 +71,16 @@ bool ho_window_add(struct ho_host *host, const struct ho_report *report)
            moment->cells[HO_BEST].rsrp_dbm >= moment->cells[HO_SERVING].rsrp_dbm - NEAR_DB;
 }
 
-/* The moment that holds at each step. */
-static void line_up(struct ho_history *history, const struct ho_snapshot *line[HO_WINDOW_STEPS])
+/* The moment that holds at each of the last `steps` steps. */
+static void line_up(struct ho_history *history, int steps, const struct ho_snapshot **line)
 {
+    if (steps > 1) /* the loop would wait for each moment in turn */
+        ho_prefetch(history->moments, sizeof history->moments);
+
     int64_t index = history->added - 1, step = moment_at(history, index)->step;
 
     /* This goes back at most one moment a step, so it stays within the ring. */
-    for (int t = HO_WINDOW_STEPS - 1; t >= 0; t--, step--) {
+    for (int t = steps - 1; t >= 0; t--, step--) {
         index -= index > 0 && moment_at(history, index)->step > step;
         line[t] = moment_at(history, index);
     }
@@ -93,11 +96,12 @@ static struct ho_glimpse find(const struct ho_snapshot *moment, int cell, struct
     return next;
 }
 
-static void follow(const struct ho_snapshot *const *line, int cell, struct ho_glimpse *track)
+static void follow(const struct ho_snapshot *const *line, int steps, int cell,
+                   struct ho_glimpse *track)
 {
     struct ho_glimpse next = silence;
 
-    for (int t = HO_WINDOW_STEPS - 1; t >= 0; t--)
+    for (int t = steps - 1; t >= 0; t--)
         next = track[t] = find(line[t], cell, next);
 }
 
@@ -106,13 +110,13 @@ void ho_window_track(struct ho_host *host, int ue, int cell,
 {
     const struct ho_snapshot *line[HO_WINDOW_STEPS];
 
-    line_up(host->memory(host, ue), line);
-    follow(line, cell, track);
+    line_up(host->memory(host, ue), HO_WINDOW_STEPS, line);
+    follow(line, HO_WINDOW_STEPS, cell, track);
 }
 
 /* The serving cell goes first, since the others' margins are over it. */
-static void record_choice(struct ho_host *host, const struct ho_snapshot *const *line, int choice,
-                          int cell, float *step)
+static void record_choice(struct ho_host *host, const struct ho_snapshot *const *line, int steps,
+                          int choice, int cell, float *step)
 {
     struct ho_glimpse track[HO_WINDOW_STEPS];
     bool small = false;
@@ -122,8 +126,8 @@ static void record_choice(struct ho_host *host, const struct ho_snapshot *const 
 
         small = ho_is_small_cell(&facts);
     }
-    follow(line, cell, track);
-    for (int t = 0; t < HO_WINDOW_STEPS; t++, step += HO_WINDOW_FEATURES) {
+    follow(line, steps, cell, track);
+    for (int t = 0; t < steps; t++, step += HO_WINDOW_FEATURES) {
         if (choice == HO_SERVING) {
             step[HO_F_RSRP] = track[t].rsrp_dbm;
             step[HO_F_RSSI] = track[t].rsrp_dbm - track[t].rsrq_db;
@@ -138,16 +142,16 @@ static void record_choice(struct ho_host *host, const struct ho_snapshot *const 
     }
 }
 
-void ho_window_record(struct ho_host *host, const struct ho_report *report,
-                      float record[HO_WINDOW_WIDTH])
+void ho_window_record(struct ho_host *host, const struct ho_report *report, int steps,
+                      float *record)
 {
     const struct ho_snapshot *line[HO_WINDOW_STEPS];
     int class = host->traffic_class(host, report->ue);
 
-    line_up(host->memory(host, report->ue), line);
+    line_up(host->memory(host, report->ue), steps, line);
     for (int choice = 0; choice < HO_CHOICES; choice++)
-        record_choice(host, line, choice, ho_window_cell(report, choice), record);
-    for (int t = 0; t < HO_WINDOW_STEPS; t++, record += HO_WINDOW_FEATURES) {
+        record_choice(host, line, steps, choice, ho_window_cell(report, choice), record);
+    for (int t = 0; t < steps; t++, record += HO_WINDOW_FEATURES) {
         record[HO_F_SPEED] = line[t]->speed_mps;
         record[HO_F_SINCE_HANDOVER] = line[t]->since_handover_s;
         for (int c = 0; c < HO_TRAFFIC_CLASSES; c++)

@@ -28,10 +28,7 @@ enum ho_window_feature {
 };
 
 /* A record is its steps, the oldest first. */
-enum {
-    HO_WINDOW_WIDTH = HO_WINDOW_STEPS * HO_WINDOW_FEATURES,
-    HO_WINDOW_LAST_STEP = HO_WINDOW_WIDTH - HO_WINDOW_FEATURES
-};
+enum { HO_WINDOW_WIDTH = HO_WINDOW_STEPS * HO_WINDOW_FEATURES };
 
 extern const char *const ho_window_names[HO_WINDOW_FEATURES];
 
@@ -67,9 +64,10 @@ bool ho_window_add(struct ho_host *host, const struct ho_report *report);
 void ho_window_track(struct ho_host *host, int ue, int cell,
                      struct ho_glimpse track[HO_WINDOW_STEPS]);
 
-/* For the report just added. A neighbour that it lacks is an empty cell without a signal. */
-void ho_window_record(struct ho_host *host, const struct ho_report *report,
-                      float record[HO_WINDOW_WIDTH]);
+/* The last `steps` of the record for the report just added. A neighbour that the report lacks is an
+ * empty cell without a signal. */
+void ho_window_record(struct ho_host *host, const struct ho_report *report, int steps,
+                      float *record);
 
 /* The choice's cell; 0 if the report has no such neighbour. */
 static inline int ho_window_cell(const struct ho_report *report, int choice)

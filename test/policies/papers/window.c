@@ -46,7 +46,7 @@ static bool hear(double ms, const float *cells)
 
     bool consulted = ho_window_add(&host, &report);
 
-    ho_window_record(&host, &report, *record);
+    ho_window_record(&host, &report, HO_WINDOW_STEPS, *record);
     return consulted;
 }
 
