@@ -29,6 +29,7 @@ static struct ho_timed_call *new_timed_call(lua_State *lua)
         timed_call = ho_alloc(&sim->scope, sizeof *timed_call);
     }
     sim->script->spare_calls = timed_call->next_spare;
+    sim->script->has_callbacks = true;
     lua_settop(lua, 2);
     *timed_call =
         (struct ho_timed_call){ .lua = lua, .function = luaL_ref(lua, LUA_REGISTRYINDEX) };

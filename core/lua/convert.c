@@ -353,6 +353,7 @@ static void store(lua_State *lua, const struct ho_setting *setting, void *member
             refuse_value(lua, setting);
         lua_pushvalue(lua, -1);
         *(int *)member = luaL_ref(lua, LUA_REGISTRYINDEX);
+        ho_script_sim(lua)->script->has_callbacks = true;
     }
 }
 

@@ -24,8 +24,9 @@ struct ho_script {
     int includes;          /* that are under way */
     struct ho_rng rng;     /* behind math.random */
     bool seeded, parsing;
-    const char *pure; /* the name of the pure function that is running, if one is */
-    double last_at_s; /* the latest time given to at() before the run, and where */
+    bool has_callbacks; /* the library holds a function of the script's, to call during the run */
+    const char *pure;   /* the name of the pure function that is running, if one is */
+    double last_at_s;   /* the latest time given to at() before the run, and where */
     const char *last_at_where;
     HO_LIST(struct ho_script_param) params; /* from param() */
     struct ho_timed_call *spare_calls;

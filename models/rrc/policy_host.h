@@ -4,6 +4,25 @@
 #include "models/policy/policy.h"
 #include "models/rrc/ran.h"
 
+struct ho_policy_host {
+    struct ho_host host;
+    struct ho_ran *ran;
+    void *policy;
+    const struct ho_policy_model *model;
+    struct ho_trigger triggers[HO_MAX_TRIGGERS];
+    int trigger_count;
+    struct ho_policy_timer *spare_timers;
+
+    struct ho_report_in_transit *spare_transits;
+    struct ho_timer decider;
+    HO_LIST(struct ho_report) inbox; /* of this instant */
+    HO_LIST(int) targets;
+
+    /* By UE. Only a plugin or a function of the script's asks for these, so without either none is
+     * kept, and this is NULL. */
+    struct ho_report **latest;
+};
+
 /* Stands in for the scenario's policy while one trains. */
 struct ho_stand_in {
     const struct ho_policy_model *model;

@@ -40,6 +40,17 @@ TEST(a_script_reads_loads_and_the_latest_report)
     ck_assert_str_eq(rows("SELECT t_ms FROM offsets"), "9500");
 }
 
+TEST_EACH(the_latest_report_is_kept_for_any_function_of_the_script, 2)
+{
+    play(PAIR "u = ue {} function ask() metric('sent_ms', u:latest_report().t_ms) end %s",
+         _i ? "simulation { duration_s = 0.5, policy = policy.lua { decide = ask,"
+              "  triggers = { { event = 'periodic', report_interval_ms = 1000 } } } }"
+            : "on('handover', ask) simulation { duration_s = 3, policy = policy.a3 { offset_db = "
+              "-15 } }");
+    ck_assert_double_eq(number("SELECT value FROM metrics WHERE name = 'sent_ms'"),
+                        number("SELECT min(t_ms) FROM reports"));
+}
+
 TEST(a_c_policy_sets_timers_and_offsets)
 {
     write_file("s.lua", PAIR "ue {} simulation { duration_s = 3 }");
