@@ -46,7 +46,13 @@ coverage: | needs-build needs-test needs-coverage
 	@$(MAKE) test-plain BUILD=$(BUILD)/coverage CFLAGS='-O1 --coverage'
 	@test/coverage.sh $(BUILD)/coverage $(COVERED)
 
+# Each file of rows, from test/validate/report.h, is a table of doc/validation.md.
 validate: $(BUILD)/validation $(BUILD)/hosim
 	@test -d "$(REFERENCE)/reference" -a -d "$(REFERENCE)/data" || \
 	    { echo "Give REFERENCE=DIR, a folder that holds reference/ and data/." >&2; exit 2; }
-	@$(RUN_TESTS) REFERENCE="$(abspath $(REFERENCE))" $(BUILD)/validation $(SUITE)
+	@rm -rf $(BUILD)/rows && mkdir $(BUILD)/rows
+	@$(RUN_TESTS) REFERENCE="$(abspath $(REFERENCE))" ROWS="$(abspath $(BUILD))/rows" $(BUILD)/validation $(SUITE)
+	@for table in $$(ls $(BUILD)/rows); do \
+	    { printf 'Check\tReference\thosim\tTolerance\n'; sort -sn $(BUILD)/rows/$$table | cut -f2-; } | \
+	        tools/gen/figures.sh validation.md $${table%.c} || exit; \
+	done

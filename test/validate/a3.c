@@ -1,12 +1,12 @@
 /* When ns-3 3.37 starts a handover between two cells on a line. */
 #include "test/validate/reference.h"
-
-#include <stdio.h>
+#include "test/validate/report.h"
 
 static const struct {
-    const char *name;
+    const char *name, *what;
     int rows;
-} files[] = { { "a3_reference", 64 }, { "a3_reference_edge", 16 } };
+} files[] = { { "a3_reference", "Start of an A3 handover", 64 },
+              { "a3_reference_edge", "The same, in edge cases", 16 } };
 
 /* ns-3 averages decibels, does not rescale its filter, and takes 0.001 ms to pass a report on. */
 static const char scenario[] =
@@ -38,6 +38,6 @@ TEST_EACH(handovers_start_when_they_do_in_ns3, HO_COUNT(files))
                             reference_value(row, "handovers"));
         worst_ms = fmax(worst_ms, fabs(error_ms));
     }
-    printf("%s: %d rows, worst error %.6f ms\n", files[_i].name, files[_i].rows, worst_ms);
-    fflush(stdout);
+    report(_i, files[_i].what, format("%d cases", files[_i].rows),
+           format("worst error %.4f ms", worst_ms), "0.01 ms");
 }

@@ -1,7 +1,6 @@
 /* TR 38.901's large-scale calibration (7.8.1), against the companies' results in R1-165974. */
 #include "test/validate/reference.h"
-
-#include <stdio.h>
+#include "test/validate/report.h"
 
 enum { DROPS = 40, ROWS = 126 };
 
@@ -54,12 +53,18 @@ TEST(coupling_gain_and_sinr_are_within_the_range_of_the_companies)
         if (found_db >= least_db && found_db <= greatest_db)
             within++;
         else
-            printf("%s, percentile %g: %.2f dB is outside %.2f to %.2f\n", which, percentile,
-                   found_db, least_db, greatest_db);
+            report(
+                1,
+                rows(
+                    "SELECT printf('Outside it: `%%s` at %%s GHz, `%%s`, percentile %%s', scenario,"
+                    " f_ghz, metric, percentile) FROM reference WHERE rowid = %d",
+                    row),
+                format("%.2f to %.2f dB", least_db, greatest_db), format("%.2f dB", found_db), "");
         worst_db = fmax(worst_db, fabs(found_db - reference_value(row, "mean_db")));
     }
-    printf("TR 38.901: %d of %d rows within the range, at most %.2f dB from the mean\n", within,
-           ROWS, worst_db);
-    fflush(stdout);
+    report(0, "Percentiles within the companies' range", format("%d values", ROWS),
+           format("%d", within), "at least 95%");
+    report(2, "Greatest distance from the companies' mean", "", format("%.2f dB", worst_db),
+           "not checked");
     ck_assert_double_ge(within, 0.95 * ROWS);
 }

@@ -1,8 +1,7 @@
 /* How long a handover or a change of the SCG takes to execute in a loaded network, against the
  * quartiles that Hassan and others measured (SIGCOMM 2022). */
-#include "test/harness.h"
+#include "test/validate/report.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #define CHANNEL(pathloss)                                       \
@@ -28,7 +27,7 @@ struct quartiles {
     double ms[3], real_ms[3];
 };
 
-/* Prints the quartiles of a query's one column, beside those of that row of calibration.md. */
+/* The quartiles of a query's one column, and those of that row of calibration.md. */
 static struct quartiles compare(const char *row, const char *query)
 {
     const char *line = succeed(
@@ -42,30 +41,38 @@ static struct quartiles compare(const char *row, const char *query)
         q.real_ms[i] = strtod(next + 1, &next);
         q.ms[i] = number("%s ORDER BY 1 LIMIT 1 OFFSET %d", query, q.count * (i + 1) / 4);
     }
-    printf("%s: %d executions take %g/%g/%g ms, and real ones %g/%g/%g\n", row, q.count, q.ms[0],
-           q.ms[1], q.ms[2], q.real_ms[0], q.real_ms[1], q.real_ms[2]);
-    fflush(stdout);
     return q;
 }
 
+static void report_quartiles(int place, const char *what, struct quartiles q, const char *tolerance)
+{
+    report(place, what, format("%g, %g, %g ms", q.real_ms[0], q.real_ms[1], q.real_ms[2]),
+           format("%.1f, %.1f, %.1f ms (median %+.0f%%)", q.ms[0], q.ms[1], q.ms[2],
+                  100 * (q.ms[1] / q.real_ms[1] - 1)),
+           tolerance);
+}
+
 static const struct {
-    const char *name, *carrier; /* the first as in calibration.md */
+    const char *name, *what, *carrier; /* the first as in calibration.md */
 } networks[] = {
-    { "LTE", LTE },
-    { "SA, one operator", "rat = 'nr', freq_mhz = 600" }, /* which was in a low band */
+    { "LTE", "LTE", LTE },
+    { "SA, one operator", "standalone NR",
+      "rat = 'nr', freq_mhz = 600" }, /* which was in a low band */
 };
 
 TEST_EACH(execution_takes_as_long_as_in_real_networks, HO_COUNT(networks))
 {
     play_with((struct ho_run_options){ .text = format(MACROS UES, networks[_i].carrier) },
               HO_LEVEL_EVENTS);
-    printf("At a load of %.2f, ",
-           number("SELECT avg(load) FROM loads WHERE direction = 'downlink'"));
 
     struct quartiles q =
         compare(networks[_i].name,
                 "SELECT complete_ms - execute_ms FROM handovers WHERE outcome = 'success'");
 
+    report_quartiles(_i,
+                     format("Handover in %s, at a load of %.2f (fitted)", networks[_i].what,
+                            number("SELECT avg(load) FROM loads WHERE direction = 'downlink'")),
+                     q, "20% on each");
     ck_assert_int_gt(q.count, 300);
     for (int i = 0; i < 3; i++)
         ck_assert_double_eq_tol(q.ms[i], q.real_ms[i], 0.2 * q.real_ms[i]);
@@ -100,7 +107,6 @@ static void play_en_dc(int band, const char *keep_on_handover)
                               secondaries[band].cells);
 
     play_with((struct ho_run_options){ .text = text }, HO_LEVEL_EVENTS);
-    printf("PSCells in %s\n", secondaries[band].name);
 }
 
 /* A UE in FR1 never loses its SCG here, so each handover releases it. */
@@ -114,6 +120,8 @@ TEST_EACH(so_does_that_of_an_scg_addition, HO_COUNT(secondaries))
     bool fr2 = !strcmp(secondaries[_i].name, "FR2");
     double quartile_ms = added.real_ms[fr2 ? 2 : 0];
 
+    report_quartiles(10 + _i, format("SCG addition, %s", secondaries[_i].name), added,
+                     format("median within 25%% of %g ms", quartile_ms));
     ck_assert_int_eq(added.ms[1] > added.real_ms[1], fr2);
     ck_assert_double_eq_tol(added.ms[1], quartile_ms, 0.25 * quartile_ms);
 }
@@ -126,6 +134,10 @@ TEST_EACH(and_that_of_a_change_of_pscell_or_anchor, HO_COUNT(secondaries))
     /* It lasts from the handover's command until the PSCell serves again. */
     struct quartiles anchor = compare("NSA anchor (`PCell`)", SUCCESSES("scg_keep"));
 
+    report_quartiles(20 + _i, format("SCG change, %s", secondaries[_i].name), changed,
+                     "25% on the median");
+    report_quartiles(30 + _i, format("Anchor's handover, %s", secondaries[_i].name), anchor,
+                     "median between the quartiles");
     ck_assert_double_eq_tol(changed.ms[1], changed.real_ms[1], 0.25 * changed.real_ms[1]);
     ck_assert(anchor.ms[1] >= anchor.real_ms[0] && anchor.ms[1] <= anchor.real_ms[2]);
 }

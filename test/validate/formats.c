@@ -3,8 +3,7 @@
 
 #include "models/phy/rate/block_size.h"
 #include "test/validate/reference.h"
-
-#include <stdio.h>
+#include "test/validate/report.h"
 
 /* The first three are reference channels of TS 38.101-4, A.3.2.1.1. All have 12 symbols. */
 static const struct {
@@ -16,18 +15,26 @@ static const struct {
     { 273, 24, 2, 27, 4, 966896 },
 };
 
-TEST_EACH(nr_blocks_have_the_standards_sizes, HO_COUNT(channels))
+static void check_channel(int i)
 {
-    const struct ho_formats *formats = downlink_formats(HO_NR, channels[_i].table);
-    const struct ho_format *f = &formats->by_mcs[channels[_i].mcs];
-    int blocks = channels[_i].blocks, layers = channels[_i].layers;
+    const struct ho_formats *formats = downlink_formats(HO_NR, channels[i].table);
+    const struct ho_format *f = &formats->by_mcs[channels[i].mcs];
+    int blocks = channels[i].blocks, layers = channels[i].layers;
 
-    ck_assert_int_eq(ho_nr_block_bits((144 - channels[_i].dmrs) * blocks * layers,
+    ck_assert_int_eq(ho_nr_block_bits((144 - channels[i].dmrs) * blocks * layers,
                                       f->bits_per_symbol, f->code_rate),
-                     channels[_i].bits);
-    if (channels[_i].dmrs != 18) /* which no carrier has */
-        ck_assert_int_eq(8 * ho_block_bytes(formats, channels[_i].mcs, layers, blocks, 12),
-                         channels[_i].bits);
+                     channels[i].bits);
+    if (channels[i].dmrs != 18) /* which no carrier has */
+        ck_assert_int_eq(8 * ho_block_bytes(formats, channels[i].mcs, layers, blocks, 12),
+                         channels[i].bits);
+}
+
+TEST(nr_blocks_have_the_standards_sizes)
+{
+    for (int i = 0; i < HO_COUNT(channels); i++)
+        check_channel(i);
+    report(0, "NR transport block sizes",
+           format("%d from TS 38.101-4 and TS 38.214", (int)HO_COUNT(channels)), "equal", "0");
 }
 
 TEST(lte_blocks_have_the_standards_sizes)
@@ -49,9 +56,11 @@ TEST(lte_blocks_have_the_standards_sizes)
         most_db = fmax(most_db, db);
         sum_db += db;
     }
-    printf("LTE thresholds less ns-3's: %.2f to %.2f dB, mean %.2f\n", least_db, most_db,
-           sum_db / HO_MOST_MCS);
-    fflush(stdout);
+    report(1, "LTE transport block sizes",
+           format("%d from ns-3", HO_MOST_MCS * (int)HO_COUNT(widths)), "equal", "0");
+    report(3, "LTE SINR for 10% block errors, on 100 resource blocks", "ns-3's error model",
+           format("%+.1f to %+.1f dB, mean %+.1f", least_db, most_db, sum_db / HO_MOST_MCS),
+           "not checked");
 }
 
 TEST(nr_thresholds_lie_within_sionnas_brackets)
@@ -72,6 +81,6 @@ TEST(nr_thresholds_lie_within_sionnas_brackets)
         brackets++;
     }
     ck_assert_int_gt(brackets, 0);
-    printf("NR thresholds: within all %d brackets\n", brackets);
-    fflush(stdout);
+    report(2, "NR SINR for 10% block errors (fitted)",
+           format("%d brackets from Sionna 1.2.1", brackets), "within all", "the bracket");
 }

@@ -1,7 +1,5 @@
 /* The one-way delay of a small packet in an empty cell, against the budgets of 3GPP's reports. */
-#include "test/harness.h"
-
-#include <stdio.h>
+#include "test/validate/report.h"
 
 #define NR(khz) "rat = 'nr', duplex = 'fdd', resource_blocks = 50, subcarrier_khz = " #khz
 #define TR_36_912 "downlink { processing_ms = 2.5 } uplink { configured_grant_ms = 1 }"
@@ -12,19 +10,19 @@ static const struct {
     bool errors;
     double ms, tolerance_ms;
 } budgets[] = {
-    { "TR 36.912", "rat = 'lte'", TR_36_912, "downlink", false, 4, 0.02 },
-    { "TR 36.912, with HARQ", "rat = 'lte'", TR_36_912, "downlink", true, 4.8, 0.15 },
-    { "TR 36.881", "rat = 'lte'", "downlink { processing_ms = 3 + 3 }", "downlink", false, 7.5,
+    { "LTE, TR 36.912", "rat = 'lte'", TR_36_912, "downlink", false, 4, 0.02 },
+    { "LTE, TR 36.912, 10% errors", "rat = 'lte'", TR_36_912, "downlink", true, 4.8, 0.15 },
+    { "LTE, TR 36.881", "rat = 'lte'", "downlink { processing_ms = 3 + 3 }", "downlink", false, 7.5,
       0.02 },
-    { "TR 36.881", "rat = 'lte'", "", "uplink", false, 17, 0.02 },
-    { "TR 36.881, SR every 1 ms", "rat = 'lte'", "uplink { sr_period_ms = 1 }", "uplink", false,
-      12.5, 0.02 },
-    { "TR 37.910, 15 kHz", NR(15), "", "downlink", false, 2.13, 0.02 },
-    { "TR 37.910, 30 kHz", NR(30), "", "downlink", false, 1.14, 0.02 },
-    { "TR 37.910, 120 kHz", NR(120), "", "downlink", false, 0.44, 0.02 },
-    { "TR 37.910, 15 kHz, with HARQ", NR(15), "", "downlink", true, 2.43, 0.15 },
-    { "TR 37.910, 30 kHz, with HARQ", NR(30), "", "downlink", true, 1.29, 0.08 },
-    { "TR 37.910, 120 kHz, with HARQ", NR(120), "", "downlink", true, 0.51, 0.03 },
+    { "LTE, TR 36.881", "rat = 'lte'", "", "uplink", false, 17, 0.02 },
+    { "LTE, TR 36.881, SR every 1 ms", "rat = 'lte'", "uplink { sr_period_ms = 1 }", "uplink",
+      false, 12.5, 0.02 },
+    { "NR, TR 37.910, 15 kHz", NR(15), "", "downlink", false, 2.13, 0.02 },
+    { "NR, TR 37.910, 30 kHz", NR(30), "", "downlink", false, 1.14, 0.02 },
+    { "NR, TR 37.910, 120 kHz", NR(120), "", "downlink", false, 0.44, 0.02 },
+    { "NR, TR 37.910, 15 kHz, 10% errors", NR(15), "", "downlink", true, 2.43, 0.15 },
+    { "NR, TR 37.910, 30 kHz, 10% errors", NR(30), "", "downlink", true, 1.29, 0.08 },
+    { "NR, TR 37.910, 120 kHz, 10% errors", NR(120), "", "downlink", true, 0.51, 0.03 },
 };
 
 TEST_EACH(delay_is_that_of_the_budget, HO_COUNT(budgets))
@@ -42,8 +40,8 @@ TEST_EACH(delay_is_that_of_the_budget, HO_COUNT(budgets))
 
     double ms = number("SELECT mean_delay_ms - 1 FROM flows"); /* less the core network */
 
-    printf("%s, %s: %.3f ms, budget %g\n", budgets[_i].name, budgets[_i].direction, ms,
-           budgets[_i].ms);
-    fflush(stdout);
+    report(_i, format("%s, %s", budgets[_i].name, budgets[_i].direction),
+           format("%g ms", budgets[_i].ms), format("%.2f ms", ms),
+           format("%g ms", budgets[_i].tolerance_ms));
     ck_assert_double_eq_tol(ms, budgets[_i].ms, budgets[_i].tolerance_ms);
 }

@@ -1,5 +1,5 @@
 /* The cases of ns-3 3.37's own measurement test suites, run as the scenarios of ns3_cases.lua. */
-#include "test/harness.h"
+#include "test/validate/report.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -117,14 +117,16 @@ static const struct {
     const char *name;
     size_t count;
     void (*check)(json_t *suite, json_t *one);
-    const char *verdict;
+    const char *what, *verdict, *tolerance;
 } suites[] = {
-    { "piecewise1", 17, check_timed, "met" },
-    { "piecewise2", 32, check_timed, "met" },
-    { "piecewise3", 1, check_further_cell, "differs, by the standard's report of a further cell" },
-    { "across_handover", 17, check_timed, "met" },
-    { "static_rsrp_rsrq", 18, check_static, "met, with RSRQ 7.78 dB lower as in the standard" },
-    { "handover_target", 4, check_target, "met" },
+    { "piecewise1", 17, check_timed, "Reports of A1 to A5, one cell", "equal", "0" },
+    { "piecewise2", 32, check_timed, "The same, two cells", "equal", "0" },
+    { "piecewise3", 1, check_further_cell, "The same, three cells",
+      "equal only without the third cell", "0" },
+    { "across_handover", 17, check_timed, "The same, across a handover", "equal", "0" },
+    { "static_rsrp_rsrq", 18, check_static, "RSRP and RSRQ at rest",
+      "within tolerance, with RSRQ shifted", "0.01 dB" },
+    { "handover_target", 4, check_target, "Target under A3 and A2-A4", "equal", "the same cell" },
 };
 
 TEST_EACH(ns3s_own_cases_are_met, HO_COUNT(suites))
@@ -135,6 +137,6 @@ TEST_EACH(ns3s_own_cases_are_met, HO_COUNT(suites))
     json_array_foreach (json_object_get(suite, "cases"), i, one)
         suites[_i].check(suite, one);
     ck_assert_uint_eq(i, suites[_i].count);
-    printf("%s: %zu of %zu %s\n", suites[_i].name, i, suites[_i].count, suites[_i].verdict);
-    fflush(stdout);
+    report(_i, suites[_i].what, format("%zu case%s", i, i > 1 ? "s" : ""), suites[_i].verdict,
+           suites[_i].tolerance);
 }

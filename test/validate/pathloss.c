@@ -1,7 +1,6 @@
 /* Path loss against the values of other implementations. */
 #include "test/validate/reference.h"
-
-#include <stdio.h>
+#include "test/validate/report.h"
 
 static const struct {
     const char *name;   /* in the column `model` */
@@ -47,6 +46,6 @@ TEST_EACH(loss_is_that_of_other_implementations, HO_COUNT(models))
         worst_db = fmax(worst_db, fabs(error_db));
     }
     ck_assert_int_eq(runs, models[_i].rows);
-    printf("%s: %d rows, worst error %.4f dB\n", models[_i].name, runs, worst_db);
-    fflush(stdout);
+    report(_i, format("`%s`", models[_i].name), format("%d vector%s", runs, runs > 1 ? "s" : ""),
+           format("worst error %.4f dB", worst_db), format("%g dB", models[_i].tolerance_db));
 }

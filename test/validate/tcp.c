@@ -1,7 +1,8 @@
-/* TCP against the Linux kernel's and ns-3 3.37's. doc/tcp.md lists the exceptions. "Flaw N" is the
- * Nth of ns-3's departures in doc/validation.md. */
+/* TCP against the Linux kernel's and ns-3 3.37's. doc/validation.md lists the exceptions, and
+ * "Flaw N" is the Nth of ns-3's departures there. */
 #include "test/models/traffic/tcp/wire.h"
 #include "test/validate/reference.h"
+#include "test/validate/report.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,7 +36,8 @@ static void expect(const char *column, double found, double share, double least,
 }
 
 /* Returns the share of the rows that need no exception. */
-static double check_rows(const char *which, void (*check)(void))
+static double check_rows(const char *which, void (*check)(void), int place, const char *what,
+                         const char *tolerance)
 {
     int met = 0, count = 0;
 
@@ -46,9 +48,7 @@ static double check_rows(const char *which, void (*check)(void))
             met += row_met;
             count++;
         }
-    if (getenv("FIGURES"))
-        printf("%s: %d of %d rows need no exception\n", which, met, count);
-    fflush(stdout);
+    report(place, what, format("%d cases", count), format("%d need no exception", met), tolerance);
     ck_assert_int_gt(count, 0);
     ck_assert_int_eq(misses, 0);
     return (double)met / count;
@@ -104,7 +104,10 @@ static void check_linux(void)
 TEST(tcp_behaves_as_linux_does)
 {
     import_reference("user_plane/linux_tcp");
-    ck_assert_double_ge(check_rows("1", check_linux), 0.9);
+    ck_assert_double_ge(check_rows("1", check_linux, 0,
+                                   "Linux on a wire, with outages of up to 1.5 s",
+                                   "goodput 10%, round trip 20%, stall 20% or 30 ms"),
+                        0.9);
 }
 
 static const char *congestion(void)
@@ -158,7 +161,8 @@ static void check_wire(void)
 TEST(tcp_on_a_wire_agrees_with_ns3)
 {
     import_reference("user_plane/user_plane_d");
-    check_rows("network = 'wire'", check_wire);
+    check_rows("network = 'wire'", check_wire, 1, "ns-3 on a wire",
+               "goodput 10%, round trip 12%, stall 15%, retransmissions a factor of 2");
 }
 
 /* Flaw 6: no block fails, which takes 1.5 dB. Flaw 4: the uplink's margin is 5.5 dB in all.
@@ -223,5 +227,6 @@ static void check_radio(void)
 TEST(tcp_over_the_air_agrees_with_ns3)
 {
     import_reference("user_plane/user_plane_d");
-    check_rows("network <> 'wire'", check_radio);
+    check_rows("network <> 'wire'", check_radio, 2, "ns-3 in an LTE cell, and across a handover",
+               "share of capacity 10%, round trip 20%, stall a factor of 2");
 }

@@ -3,6 +3,7 @@
 #include "models/phy/rate/block_size.h"
 #include "test/validate/formats.h"
 #include "test/validate/reference.h"
+#include "test/validate/report.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +12,50 @@
 #define UPLINK_MARGIN_DB 5.5
 
 static int row, misses;
+
+enum quantity {
+    GOODPUT,
+    UPLINK_FLOOR,
+    SAME_BLOCK,
+    SHARE,
+    SPARSE_MEAN,
+    SPARSE_P99,
+    SPARSE_LOST,
+    LOADED_MEAN,
+    LOADED_P99,
+    LOADED_LOST,
+    HANDOVERS,
+    HANDOVER_LOST,
+    GAP,
+    LONGEST_DELAY,
+    QUANTITIES
+};
+
+/* Each keeps the range of hosim's value less ns-3's, over the rows. */
+static struct {
+    const char *what, *unit, *tolerance;
+    int rows;
+    double least, most;
+} quantities[QUANTITIES] = {
+    [GOODPUT] = { "Saturated goodput of one UE", "Mbit/s",
+                  "ns-3's at an SINR 2 dB lower to 2 dB higher, widened by 5%" },
+    [UPLINK_FLOOR] = { "The same in the uplink, without ns-3's margin", "Mbit/s",
+                       "at least 95% of ns-3's" },
+    [SAME_BLOCK] = { "The same with ns-3's transport block and errors", "percent", "2%" },
+    [SHARE] = { "Share of each of three UEs, less a third", "percentage points", "29% to 36%" },
+    [SPARSE_MEAN] = { "Sparse packets: mean delay", "ms", "1 ms; 2 with HARQ or in the uplink" },
+    [SPARSE_P99] = { "Sparse packets: 99th percentile", "ms", "the same" },
+    [SPARSE_LOST] = { "Sparse packets: loss", "packets", "at most ns-3's" },
+    [LOADED_MEAN] = { "Load of 0.5 to 0.95: mean delay", "ms",
+                      "ns-3's range over seeds, widened by 1 ms or 15% (30% at 0.95)" },
+    [LOADED_P99] = { "Load of 0.5 to 0.95: 99th percentile", "ms", "the same, with 25% (50%)" },
+    [LOADED_LOST] = { "Load of 0.5 to 0.95: loss", "packets", "at most ns-3's" },
+    [HANDOVERS] = { "Handover: number", "handovers", "0" },
+    [HANDOVER_LOST] = { "Handover: loss", "packets", "2 above ns-3's worst seed" },
+    [GAP] = { "Handover: longest gap", "ms",
+              "from the interruption to 8 ms above ns-3's worst seed" },
+    [LONGEST_DELAY] = { "Handover: longest delay", "ms", "8 ms above ns-3's worst seed" },
+};
 
 static double value(const char *expression)
 {
@@ -42,14 +87,16 @@ static double goodput_mbps(int ue)
            value("to_s - from_s");
 }
 
-static void expect(const char *what, double found, double least, double most)
+static void expect(enum quantity q, double found, double theirs, double least, double most)
 {
-    bool met = found >= least && found <= most;
+    bool met = found >= least && found <= most, first = !quantities[q].rows++;
 
+    quantities[q].least = fmin(first ? INFINITY : quantities[q].least, found - theirs);
+    quantities[q].most = fmax(first ? -INFINITY : quantities[q].most, found - theirs);
     misses += !met;
     if (!met || getenv("FIGURES"))
         printf("%s %s: %.4g, %s %.4g to %.4g\n",
-               rows("SELECT row FROM reference WHERE rowid = %d", row), what, found,
+               rows("SELECT row FROM reference WHERE rowid = %d", row), quantities[q].what, found,
                met ? "within" : "OUTSIDE", least, most);
     fflush(stdout);
 }
@@ -89,14 +136,14 @@ static void check_alone(void)
 
     play_row("");
     if (value("direction = 'up'")) {
-        expect("goodput with no margin", goodput_mbps(1), 0.95 * mbps, INFINITY);
+        expect(UPLINK_FLOOR, goodput_mbps(1), mbps, 0.95 * mbps, INFINITY);
         play_row(format("loss_db = %g", UPLINK_MARGIN_DB));
     }
-    expect("goodput", goodput_mbps(1), least, most);
+    expect(GOODPUT, goodput_mbps(1), mbps, least, most);
     if (value("block_bytes = ''"))
         return;
     play_row(same_block());
-    expect("goodput with its block", goodput_mbps(1), 0.98 * mbps, 1.02 * mbps);
+    expect(SAME_BLOCK, 100 * goodput_mbps(1) / mbps, 100, 98, 102);
 }
 
 static void check_three(void)
@@ -110,7 +157,7 @@ static void check_three(void)
     for (int i = 0; i < 3; i++) {
         play_row(
             format("x_m = %g, interval_ms = %g", value(places[i]), value("interval_ms / 2.0")));
-        expect("share", mbps[i] / goodput_mbps(1), 0.29, 0.36);
+        expect(SHARE, 100 * mbps[i] / goodput_mbps(1), 100.0 / 3, 29, 36);
     }
 }
 
@@ -137,17 +184,17 @@ static void check_sparse(void)
     double mean_ms = value("mean_delay_ms"), p99_ms = value("p99_delay_ms");
 
     play_row(same_block());
-    expect("mean delay", mean_delay_ms(), mean_ms - ms, mean_ms + ms);
-    expect("99th percentile", p99_delay_ms(), p99_ms - ms, p99_ms + ms);
-    expect("lost", lost(), 0, value("lost"));
+    expect(SPARSE_MEAN, mean_delay_ms(), mean_ms, mean_ms - ms, mean_ms + ms);
+    expect(SPARSE_P99, p99_delay_ms(), p99_ms, p99_ms - ms, p99_ms + ms);
+    expect(SPARSE_LOST, lost(), value("lost"), 0, value("lost"));
 }
 
-static void expect_in_band(const char *column, double found, double share)
+static void expect_in_band(enum quantity q, const char *column, double found, double share)
 {
     double low = value(format("%s_lo", column)), high = value(format("%s_hi", column));
 
     share *= value("load + 0 >= 0.95") ? 2 : 1;
-    expect(column, found, low - fmax(1, share * low), high + fmax(1, share * high));
+    expect(q, found, value(column), low - fmax(1, share * low), high + fmax(1, share * high));
 }
 
 static void check_load(void)
@@ -156,25 +203,25 @@ static void check_load(void)
 
     /* The headers of PDCP, RLC and MAC take 8 bytes of a packet's room. */
     play_row(format("%s, interval_ms = %.17g", block, value("(bytes + 8.0) / block_bytes / load")));
-    expect_in_band("mean_delay_ms", mean_delay_ms(), 0.15);
-    expect_in_band("p99_delay_ms", p99_delay_ms(), 0.25);
-    expect("lost", lost(), 0, value("lost"));
+    expect_in_band(LOADED_MEAN, "mean_delay_ms", mean_delay_ms(), 0.15);
+    expect_in_band(LOADED_P99, "p99_delay_ms", p99_delay_ms(), 0.25);
+    expect(LOADED_LOST, lost(), value("lost"), 0, value("lost"));
 }
 
 static void check_handover(void)
 {
     /* Flaws 4 and 6: with a margin and no outer loop, no uplink block fails. */
     play_row(value("direction = 'up'") ? "step_db = 0, target_bler = 1e-4" : "");
-    expect("handovers",
+    expect(HANDOVERS,
            number("SELECT count(*) FROM handovers WHERE outcome = 'success' AND "
                   "run = (SELECT max(run) FROM runs)"),
-           value("handovers"), value("handovers"));
-    expect("lost", lost(), 0, value("lost_hi + 2"));
-    expect("gap",
+           value("handovers"), value("handovers"), value("handovers"));
+    expect(HANDOVER_LOST, lost(), value("lost"), 0, value("lost_hi + 2"));
+    expect(GAP,
            number("SELECT max(ms) FROM (SELECT delivered_ms - lag(delivered_ms) OVER "
                   "(ORDER BY delivered_ms) AS ms FROM %s)",
                   packets("delivered_ms")),
-           value("complete_ms - leave_ms"), value("max_gap_ms_hi + 8"));
+           value("max_gap_ms"), value("complete_ms - leave_ms"), value("max_gap_ms_hi + 8"));
 
     /* Flaw 2: ns-3's UE discards its uplink buffer, so only what comes later can be compared. */
     const char *compared =
@@ -184,9 +231,9 @@ static void check_handover(void)
             : "1";
 
     expect(
-        "longest delay",
+        LONGEST_DELAY,
         number("SELECT max(delivered_ms - sent_ms) FROM %s AND %s", packets("sent_ms"), compared),
-        0, value("max_delay_ms_hi + 8"));
+        value("max_delay_ms"), 0, value("max_delay_ms_hi + 8"));
 }
 
 static const struct {
@@ -208,7 +255,11 @@ TEST_EACH(the_user_plane_agrees_with_ns3, HO_COUNT(cases))
             cases[_i].check();
             checked++;
         }
-    printf("user plane, %s: %d rows, %d misses\n", cases[_i].name, checked, misses);
-    fflush(stdout);
+    for (int q = 0; q < QUANTITIES; q++)
+        if (quantities[q].rows)
+            report(q, quantities[q].what, format("%d values", quantities[q].rows),
+                   format("%+.3g to %+.3g %s", quantities[q].least, quantities[q].most,
+                          quantities[q].unit),
+                   quantities[q].tolerance);
     ck_assert(checked && !misses);
 }

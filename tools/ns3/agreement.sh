@@ -24,7 +24,7 @@ xargs network "--duration=$seconds" <"$here/ns3_options.txt" >ns3.csv
 
 sqlite3 hosim.db 'CREATE TABLE ns3 (t_ms REAL, ue INTEGER, source INTEGER, target INTEGER)' \
     '.import --csv --skip 1 ns3.csv ns3' ".read '$here/pairs.sql'"
-hosim query hosim.db 'SELECT * FROM agreement'
+sqlite3 -header -tabs hosim.db 'SELECT * FROM agreement' | "$here/../../gen/figures.sh" validation.md agreement
 echo
 echo 'Those without a partner:'
 hosim query hosim.db 'SELECT * FROM pairs WHERE apart_ms IS NULL OR apart_ms > 200.01 ORDER BY settings, ue, t_ms'
