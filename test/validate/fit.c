@@ -13,11 +13,7 @@ static const char *fit_duke(const char *more)
                "fit { min_distance_m = 20, max_distance_m = 250, square_m = 5, z_m = 1.5 }\n%s",
                getenv("REFERENCE"), more));
 
-    const char *lua = succeed("hosim fit \"$REFERENCE/data/places/duke-rsrp.csv\" duke.lua");
-
-    if (getenv("FIGURES"))
-        fputs(lua, stderr);
-    return lua;
+    return succeed("hosim fit \"$REFERENCE/data/places/duke-rsrp.csv\" duke.lua");
 }
 
 static double after(const char *text, const char *label)
@@ -33,24 +29,33 @@ static double pooled_error_db(const char *lua)
     return after(lua, "with nothing taken from their levels\n--");
 }
 
-TEST(a_distance_law_has_the_figures_that_come_with_the_data)
+static const char *row(const char *model, const char *lua)
 {
-    const char *lua = fit_duke("");
-
-    ck_assert_double_eq_tol(after(lua, "away, as "), 6691, 100); /* the grids' origins differ */
-    ck_assert_double_eq_tol(after(lua, "exponent = "), 2.92, 0.05);
-    ck_assert_double_eq_tol(after(lua, "sigma_db = "), 9.0, 0.1);
-    ck_assert_double_le(pooled_error_db(lua), 9.1);
+    return format("%s\t%.2f\t%.0f\t%.2f\t%.2f\t%.2f\n", model, after(lua, "exponent = "),
+                  after(lua, "decorrelation_m = "), after(lua, "sigma_db = "),
+                  after(lua, "that were fitted\n--"), after(lua, "blocks of 100 m\n--"));
 }
 
-TEST(buildings_gain_what_the_data_says)
+TEST(both_models_have_the_figures_that_come_with_the_data)
 {
-    const char *lua = fit_duke(
+    const char *law = fit_duke("");
+    const char *buildings = fit_duke(
         format("buildings { path = '%s/data/places/duke-buildings.osm', default_height_m = 12 }",
                getenv("REFERENCE")));
 
-    ck_assert_double_eq_tol(after(lua, "exponent = "), 2.83, 0.05);
-    ck_assert_double_eq_tol(after(lua, "weight = "), 0.15, 0.01);
-    ck_assert_double_eq_tol(after(lua, "sigma_db = "), 8.6, 0.1);
-    ck_assert_double_le(pooled_error_db(lua), 9.1);
+    ck_assert_double_eq_tol(after(law, "away, as "), 6691, 100); /* the grids' origins differ */
+    ck_assert_double_eq_tol(after(law, "exponent = "), 2.92, 0.05);
+    ck_assert_double_eq_tol(after(law, "sigma_db = "), 9.0, 0.1);
+    ck_assert_double_le(pooled_error_db(law), 9.1);
+
+    ck_assert_double_eq_tol(after(buildings, "exponent = "), 2.83, 0.05);
+    ck_assert_double_eq_tol(after(buildings, "weight = "), 0.15, 0.01);
+    ck_assert_double_eq_tol(after(buildings, "sigma_db = "), 8.6, 0.1);
+    ck_assert_double_le(pooled_error_db(buildings), 9.1);
+
+    write_file("table.tsv",
+               format("Model\tExponent\tDecorrelation, m\tRMS error, dB\tHeld-out blocks, dB\t"
+                      "Held-out site, dB\n%s%s",
+                      row("floating_intercept", law), row("buildings", buildings)));
+    fputs(succeed("\"$SOURCE/tools/gen/figures.sh\" fit.md duke <table.tsv"), stderr);
 }

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Prints the goodput and the longest stall of Linux's TCP beside traffic.tcp's, across the same
 # handovers. It runs in real time, for 90 s, and needs hosim, iperf3 and python3 on the PATH.
+# With PUBLISH=1 it writes the table of doc/emulation.md.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 work=$(mktemp -d)
@@ -24,16 +25,20 @@ model() {
 }
 
 spread() {
-    sort -n | awk -v name="forwarding=$forwarding $1" '{ x[NR] = $1 }
-        END { printf "%s: median %.4g of %d, from %.4g to %.4g\n", name, x[int((NR + 1) / 2)], NR, x[1], x[NR] }'
+    sort -n | awk '{ x[NR] = $1 } END { printf "\t%.4g (%.4g to %.4g)", x[int((NR + 1) / 2)], x[1], x[NR] }'
 }
 
-for forwarding in lossless false; do
-    emulate --server 'iperf3 -s --logfile /dev/null' -- iperf3 -c 10.45.0.1 -R -C cubic -t 20 -f k |
-        awk '/receiver/ { print $7 / 1000 }' | spread linux_mbps
-    model simulation.warmup_s=0 goodput_mbps | spread model_mbps
-    # iperf3 reports too coarsely to show a stall. The first 2 s, of slow start, are left out.
-    emulate --server 'python3 download.py' -- python3 download.py 20 2 |
-        awk '/^stall/ { print $2 }' | spread linux_stall_ms
-    model simulation.warmup_s=2 max_gap_ms | spread model_stall_ms
-done
+{
+    printf 'Forwarding\tLinux, Mbit/s\thosim, Mbit/s\tLinux stall, ms\thosim stall, ms\n'
+    for forwarding in lossless false; do
+        printf %s $forwarding
+        emulate --server 'iperf3 -s --logfile /dev/null' -- iperf3 -c 10.45.0.1 -R -C cubic -t 20 -f k |
+            awk '/receiver/ { print $7 / 1000 }' | spread
+        model simulation.warmup_s=0 goodput_mbps | spread
+        # iperf3 reports too coarsely to show a stall. The first 2 s, of slow start, are left out.
+        emulate --server 'python3 download.py' -- python3 download.py 20 2 | awk '/^stall/ { print $2 }' | spread
+        model simulation.warmup_s=2 max_gap_ms | spread
+        echo
+    done
+} >table.tsv
+"$here/../gen/figures.sh" emulation.md linux <table.tsv
