@@ -12,8 +12,6 @@ hosim() {
     serve\ *) serve_until_ready "${@:2}"; return ;;
     emulate\ *) can_emulate || return 0 ;;
     tune*tr36839*) smaller=(ues=6 --trials 8 --seeds 1 --fresh-seeds 2) ;;
-    tune*city*) smaller=(simulation.duration_s=5 --trials 3 --seeds 1 --fresh-seeds 2) ;;
-    sweep*city*) smaller=(simulation.duration_s=5 --seeds 2) ;;
     run*city*--trace\ full*) smaller=(simulation.duration_s=3) ;;
     train*dense*ohmdlnn*) smaller=(simulation.duration_s=7 policy.ohmdlnn.{records=500,episodes=5,epochs=1}) ;;
     run*dense*ohmdlnn*) smaller=(simulation.duration_s=6 users=100) ;;
