@@ -23,13 +23,13 @@ class Actions:
     """
 
     def __init__(self, rows: int, neighbours: int, secondaries: int, beams: int) -> None:
-        self._rows, self._neighbours, self._width = rows, neighbours, 1 + neighbours + secondaries
+        self._rows, self._neighbours = rows, neighbours
         self._most = {"target": neighbours}
         if secondaries:
             self._most |= {"add": neighbours, "release": secondaries}
         if beams:
             self._most["beam"] = beams
-        self.columns = ["beams"] if beams else []
+        self.columns = ["cell", "beams"] if beams else ["cell"]
         parts: dict[str, spaces.Space[Any]] = {
             name: spaces.MultiDiscrete(np.full(rows, 1 + most)) for name, most in self._most.items()
         }
@@ -54,7 +54,7 @@ class Actions:
         def cells(part: str, first: int = 0) -> list[int]:
             columns, listed = choices[part], step["cell"]
             return [
-                columns[ue - 1] and listed[report * self._width + first + columns[ue - 1]]
+                columns[ue - 1] and int(listed[report, first + columns[ue - 1]])
                 for report, ue in enumerate(step["ue"])
             ]
 
@@ -69,6 +69,6 @@ class Actions:
         if "beam" in choices:
             answer["set_beam"] = [
                 (ue, choices["beam"][ue - 1] if choices["beam"][ue - 1] <= beams else 0)
-                for ue, beams in zip(step["ue"], step["beams"][:: self._width], strict=True)
+                for ue, beams in zip(step["ue"], step["beams"][:, 0].tolist(), strict=True)
             ]
         return answer

@@ -8,11 +8,10 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium import spaces
 
 from hosim.actions import Action, Actions
 from hosim.episode import VERSION, Episode, Message, Setting
-from hosim.features import FEATURES, OF_CELL, OF_UE, Block, Observation
+from hosim.features import FEATURES, Observation, Reader
 from hosim.program import HosimError, Path, Plugins, Value
 
 ID = "hosim/Handover-v0"
@@ -73,7 +72,7 @@ class HandoverEnv(gymnasium.Env[Observation, Action]):
         }
         self._setting = Setting(scenario, remote | settings, plugins)
         self._neighbours, self._secondaries = neighbours, secondaries
-        self._width, self._price_mbit = 1 + neighbours + secondaries, price_mbit
+        self._price_mbit = price_mbit
         self._rows = self._count_rows() if max_ues is None else max_ues
         self._episode: Episode | None = None
         self.hello: Message = {}
@@ -83,14 +82,9 @@ class HandoverEnv(gymnasium.Env[Observation, Action]):
 
         self._actions = Actions(self._rows, neighbours, secondaries, beams)
         self.action_space = self._actions.space
-        self._blocks = [
-            Block(names, shape)
-            for kind, shape in ((OF_CELL, (self._rows, self._width)), (OF_UE, (self._rows,)))
-            if (names := [name for name in kind if name in features])
-        ]
-        self.observation_space = spaces.Dict(
-            {name: space for block in self._blocks for name, space in block.spaces.items()}
-        )
+        needed = ["rate_kbps", *self._actions.columns]
+        self._reader = Reader(features, needed, self._rows, 1 + neighbours + secondaries)
+        self.observation_space = self._reader.space
         run = {"scenario": scenario, "overrides": settings, "trace": trace, "level": level}
         view = {"features": features, "neighbours": neighbours, "max_ues": self._rows}
         view |= {"secondaries": secondaries, "beams": beams, "loads": loads}
@@ -123,11 +117,10 @@ class HandoverEnv(gymnasium.Env[Observation, Action]):
             self.close()
             raise HosimError(f"seed {seed} has {self.hello['ues']} UEs; give a larger max_ues")
 
-        columns = ["ue", "cell", "rate_kbps", *(c for block in self._blocks for c in block.columns)]
-        wishes = {"version": VERSION, "columns": columns + self._actions.columns}
+        wishes = {"version": VERSION, "columns": self._reader.columns, "binary": True}
         wishes |= {"neighbours": self._neighbours, "secondaries": self._secondaries}
         self._message = self._exchange(episode, wishes | {"loads": self._loads})
-        return self._observe(), {"seed": seed, **self._info(self._message)}
+        return self._reader.observe(self._message), {"seed": seed, **self._info(self._message)}
 
     def set_offset(self, cell: int, neighbour: int, db: float) -> None:
         """From the next step on, that cell's UEs add `db` to the neighbour in their conditions."""
@@ -163,7 +156,8 @@ class HandoverEnv(gymnasium.Env[Observation, Action]):
                 info["summary"] = episode.summary()
         else:
             self._message = message
-        return self._observe(), sum(rewards) / max(self.hello["ues"], 1), False, ended, info
+        reward = sum(rewards) / max(self.hello["ues"], 1)
+        return self._reader.observe(self._message), reward, False, ended, info
 
     def close(self) -> None:
         if self._episode:
@@ -180,7 +174,7 @@ class HandoverEnv(gymnasium.Env[Observation, Action]):
 
     def _exchange(self, episode: Episode, answer: Message) -> Message:
         try:
-            return episode.answer(answer)
+            return self._reader.unpack(episode.answer(answer))
         except BaseException:  # after Ctrl-C too, the two sides would be out of step
             self.close()
             raise
@@ -188,21 +182,15 @@ class HandoverEnv(gymnasium.Env[Observation, Action]):
     def _rewards(self, message: Message) -> list[float]:
         rewards = [0.0] * self._rows
         mbit_per_kbps = self.hello["period_ms"] / 1e6
-        for column in (0, *range(1 + self._neighbours, self._width)):
-            serving_kbps = message.get("rate_kbps", [])[column :: self._width]
-            for ue, kbps in zip(message.get("ue", []), serving_kbps, strict=True):
+        for column in (0, *range(-self._secondaries, 0)):
+            serving_kbps = message["rate_kbps"][:, column].tolist()
+            for ue, kbps in zip(message["ue"], serving_kbps, strict=True):
                 rewards[ue - 1] += kbps * mbit_per_kbps
         for handover in message["handovers"]:
             rewards[handover["ue"] - 1] -= self._price_mbit * (handover["outcome"] == "success")
         for failure in message["failures"]:
             rewards[failure["ue"] - 1] -= self._price_mbit
         return rewards
-
-    def _observe(self) -> Observation:
-        observation: Observation = {}
-        for block in self._blocks:
-            observation |= block.read(self._message)
-        return observation
 
 
 gymnasium.register(ID, f"{__name__}:HandoverEnv")

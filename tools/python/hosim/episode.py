@@ -11,6 +11,7 @@ import weakref
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import orjson
 
 from hosim.program import Path, Plugins, Value, failure, program, run_arguments, run_number
@@ -102,14 +103,16 @@ class Episode:
         return failure(status, (self._folder / "errors").read_text(errors="replace"))
 
     def _receive(self) -> Message:
-        try:
+        """The binary columns that follow a step's line become its member `numbers`."""
+        with contextlib.suppress(ConnectionError):
             line = self._lines.readline()
-        except ConnectionError:
-            line = b""
-        if not line.endswith(b"\n"):
-            raise self._failure()
-        message: Message = orjson.loads(line)
-        return message
+            if line.endswith(b"\n"):
+                message: Message = orjson.loads(line)
+                size = message.get("bytes", 0)
+                if len(numbers := self._lines.read(size)) == size:
+                    message["numbers"] = np.frombuffer(numbers)
+                    return message
+        raise self._failure()
 
     def answer(self, answer: Message) -> Message:
         """Returns the next message."""
