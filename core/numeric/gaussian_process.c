@@ -1,10 +1,14 @@
 #include "core/numeric/gaussian_process.h"
 
+#include "core/base/vector.h"
 #include "core/numeric/blas.h"
 #include "core/numeric/climb.h"
 
 #include <float.h>
-#include <math.h>
+
+#ifdef HO_LIBMVEC
+HO_LIBMVEC double exp(double);
+#endif
 
 /* A log-normal prior, cut off at its bounds. A few points alone would often fit best with lengths
  * near 0, or as nothing but noise. */
@@ -15,20 +19,32 @@ struct prior {
 static const struct prior length_prior = { 0.02, 0.5, 20, 1.25 };
 static const struct prior noise_prior = { 1e-8, 1e-3, 1, 4 };
 
-static double correlation(const struct ho_gp *gp, const struct ho_search_point *a,
-                          const struct ho_search_point *b)
+/* Of `point` with each of the process's own from `first` on, into the same places of `out`. */
+HO_VECTOR static void correlate(const struct ho_gp *gp, const struct ho_search_point *point,
+                                int first, double *out)
 {
-    double squares = 0;
+    const struct ho_search_point *points = gp->points;
+    int count = gp->count;
 
+    for (int i = first; i < count; i++)
+        out[i] = 0;
     for (int d = 0; d < gp->dimensions; d++) {
-        double apart = gp->unordered[d] ? a->at[d] != b->at[d] : a->at[d] - b->at[d];
+        double own = point->at[d], weight = 5 / pow(gp->length[d], 2);
+        bool unordered = gp->unordered[d];
 
-        squares += pow(apart / gp->length[d], 2);
+#pragma omp simd
+        for (int i = first; i < count; i++) {
+            double apart = own - points[i].at[d];
+
+            out[i] += weight * (unordered && apart != 0 ? 1 : apart * apart);
+        }
     }
+#pragma omp simd
+    for (int i = first; i < count; i++) {
+        double r = sqrt(out[i]);
 
-    double r = sqrt(5 * squares);
-
-    return (1 + r + r * r / 3) * exp(-r);
+        out[i] = (1 + r + out[i] / 3) * exp(-r);
+    }
 }
 
 /* Solves L x = b in place, for the factor or its transpose. OpenBLAS never shares this out. */
@@ -42,11 +58,10 @@ static bool factorise(struct ho_gp *gp)
 {
     int n = gp->count, failure = 0;
 
-    for (int column = 0; column < n; column++)
-        for (int row = column; row < n; row++)
-            gp->factor[column * n + row] =
-                row == column ? 1 + gp->noise
-                              : correlation(gp, &gp->points[row], &gp->points[column]);
+    for (int column = 0; column < n; column++) {
+        gp->factor[column * n + column] = 1 + gp->noise;
+        correlate(gp, &gp->points[column], column + 1, gp->factor + column * n);
+    }
 
     int threads = ho_blas_begin();
 
@@ -125,8 +140,7 @@ struct ho_belief ho_gp_predict(const struct ho_gp *gp, const struct ho_search_po
     int n = gp->count;
     double correlations[n];
 
-    for (int i = 0; i < n; i++)
-        correlations[i] = correlation(gp, point, &gp->points[i]);
+    correlate(gp, point, 0, correlations);
 
     double mean = gp->mean + gp->blas->cblas_ddot(n, correlations, 1, gp->weights, 1);
 

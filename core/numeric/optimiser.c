@@ -57,11 +57,12 @@ static struct ho_search_point snap(const struct ho_optimiser *optimiser, const d
     return place;
 }
 
-static double squared_distance(const struct ho_search_point *a, const struct ho_search_point *b)
+static double squared_distance(const struct ho_optimiser *optimiser,
+                               const struct ho_search_point *a, const struct ho_search_point *b)
 {
     double sum = 0;
 
-    for (int d = 0; d < HO_MOST_DIMENSIONS; d++)
+    for (int d = 0; d < optimiser->dimension_count; d++)
         sum += pow(a->at[d] - b->at[d], 2);
     return sum;
 }
@@ -71,8 +72,11 @@ static double clearance(const struct ho_optimiser *optimiser, const struct ho_se
 {
     double least = HO_MOST_DIMENSIONS;
 
-    HO_EACH (trial, optimiser->trials)
-        least = fmin(least, squared_distance(place, &trial->place));
+    HO_EACH (trial, optimiser->trials) {
+        double own = squared_distance(optimiser, place, &trial->place);
+
+        least = own < least ? own : least;
+    }
     return least;
 }
 
@@ -101,7 +105,7 @@ static struct ho_search_point opening_place(const struct ho_optimiser *optimiser
             }
         for (int i = 0; i < count; i++)
             for (int j = 0; j < i; j++)
-                nearest = fmin(nearest, squared_distance(&design[i], &design[j]));
+                nearest = fmin(nearest, squared_distance(optimiser, &design[i], &design[j]));
         if (nearest > widest) {
             widest = nearest;
             chosen = design[index];
