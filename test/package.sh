@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: package.sh VERSION BUILD
-# Installs what is built into a scratch folder, by `make install` and from the Debian packages, and
-# uses each copy as a newcomer would.
+# Installs what is built into a scratch folder, by `make install`, from the Debian packages and by
+# pip, and uses each copy as a newcomer would.
 set -eu
 
 version=$1
@@ -34,7 +34,11 @@ follow() {
     sed 1d said | sh -e
 }
 
-# Usage: use PREFIX
+# The program of the bridge's page, compiled once for both copies.
+awk '/^```/ { inside = /cpp/; next } inside' doc/ns3.md >"$scratch/road.cc"
+quietly g++ -std=c++17 -c "$scratch/road.cc" -o "$scratch/road.o"
+
+# Usage: use PREFIX LIBDIR
 use() (
     PATH=$1/bin:$PATH
     cd "$(mktemp -dp "$scratch")"
@@ -55,14 +59,28 @@ use() (
     for command in $(hosim --help | awk '/^  [a-z]/ { print $1 }'); do
         expect ".SS hosim $command" zcat -f "$1"/share/man/man1/hosim.1*
     done
+
+    export PKG_CONFIG_PATH="$2/pkgconfig"
+    expect "$version" pkg-config --modversion hosim-ns3
+    # shellcheck disable=SC2046 # a list of words
+    quietly g++ "$scratch/road.o" -o road $(pkg-config --libs hosim-ns3)
+    quietly ./road
+    expect '1,2,success' hosim query road.db --csv 'SELECT source, target, outcome FROM handovers'
+)
+
+# Usage: use_python PREFIX FOLDER. Debian's Python has no Gymnasium, and must do without.
+use_python() (
+    cd "$(mktemp -dp "$scratch")"
+    expect "$2/hosim/__init__.py ['complete']" env PATH="$1/bin:$PATH" PYTHONPATH="$2" /usr/bin/python3 -c \
+        'import hosim; print(hosim.__file__, list(hosim.run("two_cells")["summary"]["status"]))'
 )
 
 # Staged, with a LIBDIR of its own, and then moved.
 places="DESTDIR=$scratch/stage PREFIX=/opt/hosim LIBDIR=lib64"
 # shellcheck disable=SC2086 # a list of words
-quietly make install BUILD="$build" $places
+quietly make install-ns3 BUILD="$build" $places
 mv "$scratch/stage/opt/hosim" "$scratch/moved"
-use "$scratch/moved"
+use "$scratch/moved" "$scratch/moved/lib64"
 mv "$scratch/moved" "$scratch/stage/opt/hosim"
 # shellcheck disable=SC2086
 quietly make uninstall $places
@@ -78,5 +96,13 @@ done
 expect libopenblas0-openmp dpkg-deb --field "$scratch"/deb/libhosim0_*.deb Depends
 LD_LIBRARY_PATH=$scratch/root/usr/lib/$(dpkg-architecture -q DEB_HOST_MULTIARCH)
 export LD_LIBRARY_PATH PKG_CONFIG_SYSROOT_DIR="$scratch/root"
-use "$scratch/root/usr"
+use "$scratch/root/usr" "$LD_LIBRARY_PATH"
+use_python "$scratch/root/usr" "$scratch/root/usr/lib/python3/dist-packages"
 echo "Debian packages: passed"
+
+# The last commit, with the dependencies that the system has.
+[ -e .git ] || exit 0
+expect "hosim-$version" /usr/bin/python3 -m pip install --no-index --no-deps --no-build-isolation \
+    --target "$scratch/pip" "git+file://$PWD#subdirectory=tools/python"
+use_python "$scratch/root/usr" "$scratch/pip"
+echo "pip, from a git URL: passed"

@@ -1,24 +1,31 @@
 # hosim's policies inside ns-3. Nothing else depends on this, since ns-3 is GPL-2.0-only.
 
-NS3_CXX = $(CXX) -std=c++17 -O1 -I. -Wall -Wextra -Werror $(CXXFLAGS) $(LDFLAGS)
+NS3_CXX = $(CXX) -std=c++17 -O1 -I. -Wall -Wextra -Werror $(CPPFLAGS) $(CXXFLAGS) $(LDFLAGS)
 NS3_TESTS := $(call files,test/ns3,*.c)
 
-.PHONY: ns3 test-ns3 ns3-agreement
+# Prints hosim-ns3.pc for a library in that folder. A program names the algorithm only in a string, so
+# the linker must be told to keep the library.
+ns3_pkg_config = sed 's|@LIBDIR@|$(1)|; s|@VERSION@|$(VERSION)|; s|@NS3_LIBS@|$(NS3_LIBS)|' tools/ns3/hosim-ns3.pc.in
+
+.PHONY: ns3 install-ns3 test-ns3 ns3-agreement
 
 ns3: $(BUILD)/libhosim-ns3.so $(BUILD)/pkgconfig/hosim-ns3.pc $(BUILD)/hosim
 
-$(BUILD)/libhosim-ns3.so: tools/ns3/bridge.cc traces/study/ns3.h models/run/ns3/ns3.h $(BUILD)/libhosim.so | needs-ns3
-	@echo "  CXX $<"
-	@$(NS3_CXX) -fPIC -shared $< -L$(BUILD) -Wl,-rpath,'$$ORIGIN' -lhosim $(NS3_LIBS) -o $@
-
-# A program names the algorithm only in a string, so the linker must be told to keep the library.
-$(BUILD)/pkgconfig/hosim-ns3.pc: always
-	@$(call generate,sed -e 's|@LIBDIR@|$(abspath $(BUILD))|' -e 's|@NS3_LIBS@|$(NS3_LIBS)|' tools/ns3/hosim-ns3.pc.in)
-
-$(BUILD)/ns3/network.o: tools/ns3/network.cc | needs-ns3
+$(BUILD)/ns3/bridge.o: traces/study/ns3.h models/run/ns3/ns3.h
+$(BUILD)/ns3/%.o: tools/ns3/%.cc | needs-ns3
 	@mkdir -p $(@D)
 	@echo "  CXX $<"
-	@$(NS3_CXX) -c $< -o $@
+	@$(NS3_CXX) -fPIC -c $< -o $@
+
+$(BUILD)/libhosim-ns3.so: $(BUILD)/ns3/bridge.o $(BUILD)/libhosim.so
+	@$(NS3_CXX) -shared $< -L$(BUILD) -Wl,-rpath,'$$ORIGIN' -lhosim $(NS3_LIBS) -o $@
+
+$(BUILD)/pkgconfig/hosim-ns3.pc: always
+	@$(call generate,$(call ns3_pkg_config,$(abspath $(BUILD))))
+
+install-ns3: install ns3
+	@install -m644 $(BUILD)/libhosim-ns3.so '$(TO_LIBDIR)'
+	@$(call ns3_pkg_config,$(PC_LIBDIR)) $(WITHOUT_RPATH) | install -m644 /dev/stdin '$(TO_LIBDIR)/pkgconfig/hosim-ns3.pc'
 
 $(BUILD)/ns3/network: $(BUILD)/ns3/network.o | ns3
 	@$(NS3_CXX) $< $$(pkg-config --libs $(BUILD)/pkgconfig/hosim-ns3.pc) -o $@

@@ -42,16 +42,20 @@ way = $(shell realpath -ms --relative-to='$(1)' '$(2)')
 copy = for file in $(3); do install -Dm644 $(1)/$$file '$(2)'/$$file || exit; done
 
 ifdef RELOCATABLE
-INSTALLED_PC = $(call pkg_config,$${pcfiledir}/$(call way,$(libdir)/pkgconfig,$(PREFIX)/include),$${pcfiledir}/..)
+PC_INCLUDEDIR = $${pcfiledir}/$(call way,$(libdir)/pkgconfig,$(PREFIX)/include)
+PC_LIBDIR = $${pcfiledir}/..
 else
-INSTALLED_PC = $(call pkg_config,$(PREFIX)/include,$(libdir)) | sed 's/ -Wl,-rpath,$${libdir}//'
+PC_INCLUDEDIR = $(PREFIX)/include
+PC_LIBDIR = $(libdir)
+WITHOUT_RPATH = | sed 's/ -Wl,-rpath,$${libdir}//'
 endif
 
 install: all
 	@install -d '$(TO_PREFIX)/bin' '$(TO_LIBDIR)/pkgconfig'
 	@install -m644 $(BUILD)/$(SONAME) $(BUILD)/libhosim.a '$(TO_LIBDIR)'
 	@ln -sf $(SONAME) '$(TO_LIBDIR)/libhosim.so'
-	@$(INSTALLED_PC) | install -m644 /dev/stdin '$(TO_LIBDIR)/pkgconfig/hosim.pc'
+	@$(call pkg_config,$(PC_INCLUDEDIR),$(PC_LIBDIR)) $(WITHOUT_RPATH) | \
+	    install -m644 /dev/stdin '$(TO_LIBDIR)/pkgconfig/hosim.pc'
 	@install $(BUILD)/hosim '$(TO_PREFIX)/bin'
 	@rm -rf '$(TO_PREFIX)/include/hosim'
 	@$(call copy,$(BUILD),$(TO_PREFIX),$$(cd $(BUILD) && find include -name '*.h'))
@@ -63,7 +67,7 @@ install: all
 
 # Scenarios and notes that others have put beside ours stay.
 uninstall:
-	@cd '$(TO_LIBDIR)' && rm -f $(SONAME) libhosim.so libhosim.a pkgconfig/hosim.pc
+	@cd '$(TO_LIBDIR)' && rm -f $(SONAME) libhosim.so libhosim.a pkgconfig/hosim.pc libhosim-ns3.so pkgconfig/hosim-ns3.pc
 	@cd '$(TO_PREFIX)' && rm -rf include/hosim && rm -f bin/hosim share/man/man1/hosim.1 \
 	    $(BUNDLED:%=share/hosim/%) $(CLUSTER:%=share/hosim/cluster/%) $(MANUAL:%=share/doc/hosim/%)
 	@cd '$(TO_PREFIX)' && for folder in share/hosim share/doc/hosim; do \
@@ -78,5 +82,5 @@ dist:
 deb: | needs-build needs-deb
 	@tools/package/deb.sh $(VERSION) $(BUILD)/deb $(BUILD)/deb/build
 
-test-package: all | needs-deb
+test-package: all ns3 | needs-deb
 	@test/package.sh $(VERSION) $(BUILD)

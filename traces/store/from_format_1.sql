@@ -7,6 +7,9 @@ UPDATE triggers SET
   cio_from_lte = counts_cio(event, true)
 WHERE cio_from_lte ISNULL;
 
+-- It had only the downlink.
+UPDATE flows SET direction = 'downlink' WHERE direction ISNULL;
+
 -- Its handovers and failures had no positions. Each takes that of the nearest sample.
 CREATE TEMP TABLE unplaced AS
 SELECT e.*, value AS period_ms FROM (

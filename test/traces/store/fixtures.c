@@ -87,6 +87,7 @@ TEST(a_trace_of_format_1_merges_whole)
     unpack();
     succeed("rm trace.db; hosim merge old.db -o trace.db");
     assert_holds_the_old_runs();
+    ck_assert_str_eq(rows("SELECT DISTINCT direction FROM flows"), "downlink");
 }
 
 TEST(a_trace_of_format_1_takes_more_runs)
