@@ -64,59 +64,34 @@ static void explain_result(struct page *page, const struct entry *entry)
     page_paragraph(page, entry->subject);
 }
 
-static sqlite3_stmt *prepare(struct ho_scope *scope, sqlite3 *db, const char *sql)
-{
-    sqlite3_stmt *statement = NULL;
-
-    if (sqlite3_prepare_v2(db, sql, -1, &statement, NULL) != SQLITE_OK)
-        ho_raise(scope, HO_FAILED, "%s", sqlite3_errmsg(db));
-    return statement;
-}
-
-/* The first block of comment lines, as one line. */
-static const char *comment_of(struct ho_scope *scope, const char *sql)
-{
-    const char *text = "";
-
-    for (const char *line = strstr(sql, "-- "); line && !strncmp(line, "-- ", 3);) {
-        int length = (int)strcspn(line, "\n");
-
-        text = ho_format(scope, "%s%s%.*s", text, *text ? " " : "", length - 3, line + 3);
-        line += length + (line[length] != 0);
-    }
-    return text;
-}
-
-static void add_result(struct catalogue *catalogue, sqlite3 *db, const char *name, const char *sql,
-                       struct entry entry)
+static void add_result(struct catalogue *catalogue, const struct ho_trace_reading *reading,
+                       const char *name, const char *sql, struct entry entry)
 {
     struct ho_scope *scope = &catalogue->page.scope;
-    sqlite3_stmt *statement = prepare(scope, db, sql);
+    sqlite3_stmt *statement = ho_read_next(reading, NULL, &sql);
     const char *columns = "Columns:";
 
     for (int c = 0, count = sqlite3_column_count(statement); c < count; c++)
         columns = ho_format(scope, "%s `%s`%c", columns, sqlite3_column_name(statement, c),
                             c + 1 < count ? ',' : '.');
-    sqlite3_finalize(statement);
     entry.explain = explain_result;
     entry.subject = columns;
     catalogue_add(catalogue, name, entry);
 }
 
-static void add_views(struct catalogue *catalogue, sqlite3 *db)
+static void add_views(struct catalogue *catalogue, const struct ho_trace_reading *reading)
 {
     struct ho_scope *scope = &catalogue->page.scope;
-    sqlite3_stmt *views =
-        prepare(scope, db, "SELECT name, sql FROM sqlite_schema WHERE type = 'view' ORDER BY name");
+    sqlite3_stmt *views = ho_read(
+        reading, NULL, "SELECT name, sql FROM sqlite_schema WHERE type = 'view' ORDER BY name");
 
-    while (sqlite3_step(views) == SQLITE_ROW) {
+    while (ho_read_row(reading, views)) {
         const char *name = (const char *)sqlite3_column_text(views, 0);
-        const char *doc = comment_of(scope, (const char *)sqlite3_column_text(views, 1));
+        const char *doc = first_comment(scope, (const char *)sqlite3_column_text(views, 1));
 
-        add_result(catalogue, db, name, ho_format(scope, "SELECT * FROM %s", name),
+        add_result(catalogue, reading, name, ho_format(scope, "SELECT * FROM %s", name),
                    (struct entry){ "table", .doc = ho_format(scope, "(View) %s", doc) });
     }
-    sqlite3_finalize(views);
 }
 
 static void add_topics(struct catalogue *catalogue, const char *kind, bool as_tables)
@@ -132,18 +107,18 @@ void gather_trace(struct catalogue *catalogue)
 {
     struct ho_scope *scope = &catalogue->page.scope;
     struct ho_error error = { 0 };
-    struct ho_trace *trace =
-        ho_reading_of(scope, ho_trace_in_memory(registry, &error), &error).trace;
+    struct ho_trace_reading reading =
+        ho_reading_of(scope, ho_trace_in_memory(registry, &error), &error);
     const char *runs = ho_asset("traces/store/runs.sql");
 
     add_topics(catalogue, "topic", false);
     catalogue_add(catalogue, "runs",
-                  (struct entry){ "table", .doc = comment_of(scope, runs),
+                  (struct entry){ "table", .doc = first_comment(scope, runs),
                                   .explain = explain_definition, .subject = runs });
     add_topics(catalogue, "table", true);
-    add_views(catalogue, trace->db);
+    add_views(catalogue, &reading);
     for (const struct ho_asset *asset = ho_assets; asset->path; asset++)
         if (*ho_query_name(asset).text)
-            add_result(catalogue, trace->db, ho_query_name(asset).text, asset->text,
-                       (struct entry){ "query", .doc = comment_of(scope, asset->text) });
+            add_result(catalogue, &reading, ho_query_name(asset).text, asset->text,
+                       (struct entry){ "query", .doc = first_comment(scope, asset->text) });
 }

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-struct visit {
+struct request {
     struct catalogue catalogue;
     int modules; /* the first entries */
     char **words;
@@ -22,78 +22,85 @@ void catalogue_add(struct catalogue *catalogue, const char *name, struct entry e
     HO_PUSH(scope, catalogue->entries, entry);
 }
 
-static bool is_kind(const struct visit *visit, const char *word)
+char *first_comment(struct ho_scope *scope, const char *source)
 {
-    HO_EACH (entry, visit->catalogue.entries)
+    char *text = ho_format(scope, "%s", "");
+
+    for (const char *line = strstr(source, "-- ");
+         line && !strncmp(line, "-- ", 3) && line[3] != ' ';) {
+        int length = (int)strcspn(line, "\n");
+
+        text = ho_format(scope, "%s%s%.*s", text, *text ? " " : "", length - 3, line + 3);
+        line += length + (line[length] != 0);
+    }
+    return text;
+}
+
+static bool is_kind(const struct request *request, const char *word)
+{
+    HO_EACH (entry, request->catalogue.entries)
         if (!strcmp(word, entry->kind))
             return true;
     return false;
 }
 
-static bool names(const struct visit *visit, const char *word, const struct entry *entry)
+static bool names(const struct request *request, const char *word, const struct entry *entry)
 {
     const char *dot = strchr(entry->path, '.');
 
-    if (word && dot && !strcmp(word, dot + 1) && !is_kind(visit, word))
+    if (word && dot && !strcmp(word, dot + 1) && !is_kind(request, word))
         return true;
     return !word || !strcmp(word, entry->path) || !strcmp(word, entry->kind) ||
-           (!strcmp(word, "module") && entry < visit->catalogue.entries.at + visit->modules);
+           (!strcmp(word, "module") && entry < request->catalogue.entries.at + request->modules);
 }
 
-static void check_word(struct visit *visit, const char *word)
+static void check_word(struct request *request, const char *word)
 {
     struct ho_suggestion suggestion = { .word = word };
-    const char *meant = NULL;
 
-    HO_EACH (entry, visit->catalogue.entries) {
-        const char *dot = strchr(entry->path, '.');
-
-        if (names(visit, word, entry))
+    HO_EACH (entry, request->catalogue.entries) {
+        if (names(request, word, entry))
             return;
-        if (!meant && dot && !strcmp(dot + 1, word))
-            meant = entry->path; /* the kind was left out */
         ho_suggest(&suggestion, entry->kind);
         ho_suggest(&suggestion, entry->path);
     }
-    if (meant)
-        snprintf(suggestion.best.text, sizeof suggestion.best.text, "%s", meant);
-    ho_raise(&visit->catalogue.page.scope, HO_BAD_INPUT, "nothing is called \"%s\"%s", word,
+    ho_raise(&request->catalogue.page.scope, HO_BAD_INPUT, "nothing is called \"%s\"%s", word,
              *suggestion.best.text ? ho_suggestion_hint(&suggestion).text : "; see `hosim list`");
 }
 
-static void show_word(struct visit *visit, const char *word)
+static void show_word(struct request *request, const char *word)
 {
     const char *kind = "";
 
-    HO_EACH (entry, visit->catalogue.entries)
-        if (names(visit, word, entry)) {
-            visit->show(&visit->catalogue.page, entry, strcmp(kind, entry->kind) != 0);
+    HO_EACH (entry, request->catalogue.entries)
+        if (names(request, word, entry)) {
+            request->show(&request->catalogue.page, entry, strcmp(kind, entry->kind) != 0);
             kind = entry->kind;
         }
 }
 
-static void pay_visit(void *argument)
+static void show_words(void *argument)
 {
-    struct visit *visit = argument;
+    struct request *request = argument;
 
-    gather_modules(&visit->catalogue);
-    visit->modules = visit->catalogue.entries.count;
-    gather_trace(&visit->catalogue);
-    gather_machines(&visit->catalogue);
-    for (int i = 0; i < visit->count; i++)
-        check_word(visit, visit->words[i]);
-    for (int i = 0; i < visit->count; i++)
-        show_word(visit, visit->words[i]);
-    if (!visit->count)
-        show_word(visit, NULL);
+    gather_modules(&request->catalogue);
+    request->modules = request->catalogue.entries.count;
+    gather_trace(&request->catalogue);
+    gather_machines(&request->catalogue);
+    for (int i = 0; i < request->count; i++)
+        check_word(request, request->words[i]);
+    for (int i = 0; i < request->count; i++)
+        show_word(request, request->words[i]);
+    if (!request->count)
+        show_word(request, NULL);
 }
 
 int browse(char **words, int count, bool markdown,
            void (*show)(struct page *page, const struct entry *entry, bool first_of_kind))
 {
-    struct visit visit = {
+    struct request request = {
         .catalogue.page.markdown = markdown, .words = words, .count = count, .show = show
     };
 
-    return run_in_scope(&visit.catalogue.page.scope, pay_visit, &visit);
+    return run_in_scope(&request.catalogue.page.scope, show_words, &request);
 }

@@ -23,6 +23,9 @@ int browse(char **words, int count, bool markdown,
 
 void catalogue_add(struct catalogue *catalogue, const char *name, struct entry entry);
 
+/* The first block of comment lines in SQL or Lua, as one line, up to any indented example. */
+char *first_comment(struct ho_scope *scope, const char *source);
+
 /* These add entries. */
 void gather_modules(struct catalogue *catalogue);
 void gather_trace(struct catalogue *catalogue);

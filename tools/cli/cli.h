@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/module/module.h"
+#include "traces/store/reading.h"
 
 #include <argp.h>
 
@@ -31,8 +32,13 @@ int report_error(const struct ho_error *error);
 /* Runs a command's job, reports its error if any, and closes the scope. Returns the exit status. */
 int run_in_scope(struct ho_scope *scope, void (*job)(void *), void *argument);
 
+/* A listener for the topic of notes. */
+void print_note(void *context, const void *record);
+
+/* Opens a trace for as long as the scope lasts. */
+struct ho_trace_reading read_trace(struct ho_scope *scope, const char *path);
+
 /* The end of a command that has written to the trace without an error. */
-struct ho_trace;
 void finish_writing(struct ho_trace *trace);
 
 /* The trace that a scenario goes to without -o. */
@@ -46,5 +52,7 @@ enum { MOST_THREADS = 1024 };
 /* For argp parsers. They end the program with a usage error on anything else. */
 long parse_integer(struct argp_state *state, const char *option, const char *text, long min,
                    long max);
+double parse_number(struct argp_state *state, const char *option, const char *text, double min,
+                    double max);
 int parse_choice(struct argp_state *state, const char *option, const char *text,
                  const char *choices);

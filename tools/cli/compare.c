@@ -6,8 +6,6 @@ enum { OPTION_FORMAT = 256, OPTION_BASELINE = 512, OPTION_WHERE };
 
 struct request {
     struct ho_scope scope;
-    int argc;
-    char **argv;
     const char *path;
     struct ho_compare_options options;
     enum format format;
@@ -63,12 +61,7 @@ static const struct argp parser = {
 static void carry_out(void *argument)
 {
     struct request *request = argument;
-    struct ho_error error = { 0 };
-
-    argp_parse(&parser, request->argc, request->argv, 0, NULL, request);
-
-    struct ho_trace_reading reading =
-        ho_reading_of(&request->scope, ho_trace_read(request->path, &error), &error);
+    struct ho_trace_reading reading = read_trace(&request->scope, request->path);
     struct ho_comparison comparison = ho_compare(&reading, &request->options);
 
     print_comparison(&reading, &comparison, &request->options, request->format);
@@ -76,8 +69,9 @@ static void carry_out(void *argument)
 
 static int compare(int argc, char **argv)
 {
-    struct request request = { .argc = argc, .argv = argv };
+    struct request request = { 0 };
 
+    argp_parse(&parser, argc, argv, 0, NULL, &request);
     return run_in_scope(&request.scope, carry_out, &request);
 }
 

@@ -25,7 +25,7 @@ struct layout {
     bool starred, short_of_values, has_bound;
 };
 
-static bool for_the_eye(const struct layout *layout)
+static bool is_rounded(const struct layout *layout)
 {
     return layout->format == FORMAT_TEXT || layout->format == FORMAT_MARKDOWN;
 }
@@ -58,7 +58,7 @@ static void print_columns(struct layout *layout)
 
 static bool is_in_caption(const struct layout *layout, int label)
 {
-    return for_the_eye(layout) && ho_settings_agree(layout->settings, label) &&
+    return is_rounded(layout) && ho_settings_agree(layout->settings, label) &&
            strcmp(layout->settings->label_names.at[label], "policy") != 0;
 }
 
@@ -100,7 +100,7 @@ static bool is_bound(const char *policy)
     return policy && ho_policy_is_bound(registry, policy);
 }
 
-/* Beside the name for the eye, and else in a column that only a table with a bound has. */
+/* Beside the name in a rounded table, and else in a column that only a table with a bound has. */
 static void mark_bounds(struct layout *layout, struct ho_value *policies)
 {
     int count = layout->settings->list.count;
@@ -109,7 +109,7 @@ static void mark_bounds(struct layout *layout, struct ho_value *policies)
         layout->has_bound |= is_bound(policies[row].text);
 
     struct ho_value *flags =
-        layout->has_bound && !for_the_eye(layout) ? add_column(layout, "bound") : NULL;
+        layout->has_bound && !is_rounded(layout) ? add_column(layout, "bound") : NULL;
 
     for (int row = 0; row < count; row++)
         if (flags)
@@ -130,7 +130,7 @@ static void add_labels(struct layout *layout)
 
         HO_EACH (setting, layout->settings->list) {
             *cell = setting->labels[label].value;
-            if (for_the_eye(layout) && cell->number != floor(cell->number)) /* never rounded */
+            if (is_rounded(layout) && cell->number != floor(cell->number)) /* never rounded */
                 cell->text = ho_label_text(layout->reading->scope, &setting->labels[label]);
             cell++;
         }
@@ -142,7 +142,7 @@ static void add_labels(struct layout *layout)
     if (layout->estimate != HO_MEAN)
         return;
     add_counts(layout, "seeds", seeds_of);
-    if (!for_the_eye(layout) || total(layout, left_out_of))
+    if (!is_rounded(layout) || total(layout, left_out_of))
         add_counts(layout, "left_out", left_out_of);
 }
 
@@ -275,7 +275,7 @@ static void add_note(const struct layout *layout, bool needed, const char *note,
     print_text_line(note, layout->format);
 }
 
-static void print_for_the_eye(struct layout *layout, const struct ho_compare_options *options)
+static void print_with_notes(struct layout *layout, const struct ho_compare_options *options)
 {
     struct ho_scope *scope = layout->reading->scope;
     const char *baseline = "";
@@ -309,8 +309,8 @@ void print_comparison(const struct ho_trace_reading *reading,
                              .format = format };
     int left_out = total(&layout, left_out_of);
 
-    if (for_the_eye(&layout))
-        print_for_the_eye(&layout, options);
+    if (is_rounded(&layout))
+        print_with_notes(&layout, options);
     else {
         add_labels(&layout);
         if (options->baseline.count)

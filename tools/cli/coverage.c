@@ -5,11 +5,11 @@
 #include "tools/cli/scenario.h"
 
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 enum { OPTION_CARRIER = 256, OPTION_HEIGHT, OPTION_STEP, OPTION_MARGIN };
+enum { MOST_M = 100000 };
 enum { USUAL_POINTS_ACROSS = 1000, USUAL_MARGIN_M = 500, USUAL_RECEIVE_ANTENNAS = 2 };
 
 struct request {
@@ -20,19 +20,6 @@ struct request {
     double height_m, step_m, margin_m;
     struct ho_run *run;
 };
-
-static double parse_metres(struct argp_state *state, const char *option, const char *text,
-                           double min)
-{
-    const double max = 1e5;
-    char *end = NULL;
-    double value = strtod(text, &end);
-
-    if (end == text || *end || !(value >= min && value <= max))
-        argp_failure(state, HO_BAD_INPUT, 0, "%s must be a number from %g to %g, not \"%s\"",
-                     option, min, max, text);
-    return value;
-}
 
 /* For `hosim run`, -o is a trace, which must not be overwritten by a slip. */
 static bool names_a_tiff(const char *path)
@@ -54,11 +41,11 @@ static error_t parse(int key, char *text, struct argp_state *state)
     else if (key == OPTION_CARRIER)
         request->carrier = (int)parse_integer(state, "--carrier", text, 1, HO_MAX_CARRIERS);
     else if (key == OPTION_HEIGHT)
-        request->height_m = parse_metres(state, "--height-m", text, 0);
+        request->height_m = parse_number(state, "--height-m", text, 0, MOST_M);
     else if (key == OPTION_STEP)
-        request->step_m = parse_metres(state, "--step-m", text, 0.1);
+        request->step_m = parse_number(state, "--step-m", text, 0.1, MOST_M);
     else if (key == OPTION_MARGIN)
-        request->margin_m = parse_metres(state, "--margin-m", text, 1);
+        request->margin_m = parse_number(state, "--margin-m", text, 1, MOST_M);
     else if (key == ARGP_KEY_END && !names_a_tiff(request->output))
         argp_error(state, "give the file to write, as -o FILE.tif");
     else
@@ -173,28 +160,24 @@ static void write_map(void *argument)
            coverage.grid.columns, coverage.grid.rows, coverage.grid.step_m);
 }
 
-static void print_note(void *context, const void *record)
+static void carry_out(void *argument)
 {
-    complain(HO_OK, "note: %s", ((const struct ho_note_record *)record)->text);
+    struct request *request = argument;
+    struct ho_run *run = request->run = open_run(&request->scenario);
+
+    if (!ho_run_listen(run, &ho_note_topic, print_note, NULL) ||
+        !ho_try(&run->sim.scope, write_map, request))
+        ho_pass_on(&request->scenario.scope, ho_run_error(run));
 }
 
 static int map_coverage(int argc, char **argv)
 {
     struct request request = { .height_m = 1.5 };
-    struct ho_error error = { 0 };
 
     argp_parse(&parser, argc, argv, 0, NULL, &request);
     signal(SIGINT, SIG_DFL); /* there is no trace to finish */
     signal(SIGTERM, SIG_DFL);
-
-    struct ho_run *run = request.run = ho_run_open(&request.scenario.options, &error);
-
-    if (run && !(ho_run_listen(run, &ho_note_topic, print_note, NULL) &&
-                 ho_try(&run->sim.scope, write_map, &request)))
-        error = *ho_run_error(run);
-    ho_run_close(run);
-    ho_scope_close(&request.scenario.scope);
-    return error.status == HO_OK ? HO_OK : report_error(&error);
+    return run_in_scope(&request.scenario.scope, carry_out, &request);
 }
 
 const struct command coverage_command = { "coverage", "Map a scenario's coverage, as a GeoTIFF",

@@ -47,4 +47,6 @@ static int describe(int argc, char **argv)
     return browse(argv + first, argc - first, markdown, show);
 }
 
-const struct command describe_command = { "describe", "Describe any of those in full", describe };
+const struct command describe_command = { "describe",
+                                          "Describe a module, topic, table or query in full",
+                                          describe };

@@ -1,31 +1,20 @@
-/* The reasoning and the words are the SQL of traces/explain. This runs it and prints its rows. */
-#include "core/base/asset.h"
+/* The reasoning and the words are the SQL of traces/query/explain, which this runs. */
 #include "core/base/clock.h"
 #include "tools/cli/cli.h"
+#include "tools/cli/table.h"
 #include "traces/query/query.h"
 
 #include <limits.h>
 #include <math.h>
-#include <stdlib.h>
 
 enum { OPTION_UE = 256, OPTION_AT, OPTION_RUN };
 
 struct question {
+    struct ho_scope scope;
     const char *trace;
     int64_t run, ue;
     double at_s;
 };
-
-static double parse_seconds(struct argp_state *state, const char *text)
-{
-    char *end = NULL;
-    double seconds = strtod(text, &end);
-
-    if (end == text || *end || !isfinite(seconds) || seconds < 0)
-        argp_failure(state, HO_BAD_INPUT, 0,
-                     "--at must be a number of seconds from 0, such as 12.5, not \"%s\"", text);
-    return seconds;
-}
 
 static error_t parse(int key, char *text, struct argp_state *state)
 {
@@ -34,7 +23,7 @@ static error_t parse(int key, char *text, struct argp_state *state)
     if (key == OPTION_UE)
         question->ue = parse_integer(state, "--ue", text, 1, INT_MAX);
     else if (key == OPTION_AT)
-        question->at_s = parse_seconds(state, text);
+        question->at_s = parse_number(state, "--at", text, 0, INT_MAX);
     else if (key == OPTION_RUN)
         question->run = parse_integer(state, "--run", text, 1, INT_MAX);
     else if (key == ARGP_KEY_ARG && !question->trace)
@@ -79,45 +68,23 @@ static void notate(sqlite3_context *context, int count, sqlite3_value **values)
             sqlite3_free);
 }
 
-/* Each statement's parameters are bound by name; SQLite ignores those that it lacks. */
-static bool print_rows(sqlite3 *db, const char *sql, const struct question *question)
+static void check(struct question *question, struct ho_trace *trace, long long run)
 {
-    sqlite3_stmt *lines = NULL;
-
-    while (sqlite3_prepare_v2(db, sql, -1, &lines, &sql) == SQLITE_OK) {
-        if (!lines)
-            return true;
-        sqlite3_bind_int64(lines, sqlite3_bind_parameter_index(lines, ":run"), question->run);
-        sqlite3_bind_int64(lines, sqlite3_bind_parameter_index(lines, ":ue"), question->ue);
-        sqlite3_bind_double(lines, sqlite3_bind_parameter_index(lines, ":t"),
-                            ho_to_ms(ho_seconds(question->at_s)));
-        while (sqlite3_step(lines) == SQLITE_ROW)
-            if (sqlite3_column_type(lines, 0) == SQLITE_TEXT)
-                puts((const char *)sqlite3_column_text(lines, 0));
-        if (sqlite3_finalize(lines) != SQLITE_OK)
-            break;
-    }
-    return false;
-}
-
-static int check(struct ho_trace *trace, const struct question *question)
-{
-    long long run = question->run;
-    long long ues = ho_trace_integer(trace, "SELECT max(ue) FROM ues WHERE run = %lld", run);
+    struct ho_scope *scope = &question->scope;
     double reached_s = (double)ho_trace_integer(
                            trace, "SELECT round(reached_s * 1e9) FROM runs WHERE run = %lld", run) /
                        1e9;
+    long long ues = ho_trace_integer(trace, "SELECT max(ue) FROM ues WHERE run = %lld", run);
 
     if (ho_trace_integer(trace, "SELECT status IN ('running', 'failed') FROM runs WHERE run = %lld",
                          run) > 0)
-        return complain(HO_BAD_INPUT, "%s: run %lld failed or has not ended", trace->path, run);
+        ho_raise(scope, HO_BAD_INPUT, "%s: run %lld failed or has not ended", trace->path, run);
     if (ues >= 0 && question->ue > ues)
-        return complain(HO_BAD_INPUT, "%s: run %lld has no UE %lld; it has %lld", trace->path, run,
-                        (long long)question->ue, ues);
+        ho_raise(scope, HO_BAD_INPUT, "%s: run %lld has no UE %lld; it has %lld", trace->path, run,
+                 (long long)question->ue, ues);
     if (reached_s >= 0 && question->at_s > reached_s)
-        return complain(HO_BAD_INPUT, "%s: --at %.15g is after the end of run %lld, at %.15g s",
-                        trace->path, question->at_s, run, reached_s);
-    return HO_OK;
+        ho_raise(scope, HO_BAD_INPUT, "%s: --at %.15g is after the end of run %lld, at %.15g s",
+                 trace->path, question->at_s, run, reached_s);
 }
 
 /* Each uses the temporary tables of those before it. */
@@ -134,34 +101,27 @@ static const char *const scripts[] = {
     "traces/query/explain/delays.sql",
 };
 
-static bool answer(struct ho_trace *trace, const struct question *question)
+static void answer(void *argument)
 {
+    struct question *question = argument;
+    struct ho_trace_reading reading = read_trace(&question->scope, question->trace);
+    struct moment moment = { ho_choose_run(&reading, question->run), question->ue,
+                             ho_to_ms(ho_seconds(question->at_s)) };
+
+    check(question, reading.trace, moment.run);
     for (int i = 0; i < HO_COUNT(notations); i++)
-        sqlite3_create_function(trace->db, notations[i].name, 1, SQLITE_UTF8, (void *)&notations[i],
-                                notate, NULL, NULL);
+        sqlite3_create_function(reading.trace->db, notations[i].name, 1, SQLITE_UTF8,
+                                (void *)&notations[i], notate, NULL, NULL);
     for (int i = 0; i < HO_COUNT(scripts); i++)
-        if (!print_rows(trace->db, ho_asset(scripts[i]), question))
-            return false;
-    return true;
+        print_lines(&reading, scripts[i], moment);
 }
 
 static int explain(int argc, char **argv)
 {
     struct question question = { .at_s = NAN };
-    struct ho_error error = { 0 };
 
     argp_parse(&parser, argc, argv, 0, NULL, &question);
-
-    struct ho_trace *trace = ho_trace_read(question.trace, &error);
-
-    question.run = trace ? ho_trace_choose_run(trace, question.run, &error) : 0;
-
-    int status = question.run ? check(trace, &question) : HO_OK;
-
-    if (question.run && status == HO_OK && !answer(trace, &question))
-        ho_trace_fail(trace, &error);
-    ho_trace_close(trace);
-    return error.status == HO_OK ? status : report_error(&error);
+    return run_in_scope(&question.scope, answer, &question);
 }
 
 const struct command explain_command = { "explain", "Say why a UE did or did not hand over",

@@ -4,10 +4,8 @@
 #include "tools/cli/export_pcap.h"
 #include "tools/cli/table.h"
 #include "traces/query/query.h"
-#include "traces/store/reading.h"
 
 #include <limits.h>
-#include <string.h>
 
 enum {
     OPTION_RUN = 256,
@@ -22,8 +20,6 @@ enum {
 
 struct request {
     struct ho_scope scope;
-    int argc;
-    char **argv;
     const char *path;
     int64_t run;
     int what; /* its option */
@@ -32,47 +28,30 @@ struct request {
     struct given_origin origin;
 };
 
-static void finalize(void *statement)
-{
-    sqlite3_finalize(statement);
-}
-
 static sqlite3_stmt *read_for_run(const struct ho_trace_reading *reading, const char *query,
                                   int64_t run)
 {
-    struct ho_error error = { 0 };
-    sqlite3_stmt *statement = ho_query_prepare(reading->trace, query, &error);
+    sqlite3_stmt *statement = ho_query_prepare(reading, query);
 
-    ho_defer(reading->scope, finalize, statement);
-    if (!statement || !ho_query_bind(reading->trace, statement, &run, &error))
-        ho_pass_on(reading->scope, &error);
+    ho_query_bind(reading, statement, run);
     return statement;
 }
 
 static void export_levels(const struct ho_trace_reading *reading, int64_t run)
 {
-    struct ho_trace *trace = reading->trace;
-
-    if (ho_trace_integer(trace, "SELECT level IN ('full', 'slots') FROM runs WHERE run = %lld",
-                         run) != 1)
-        ho_raise(reading->scope, HO_BAD_INPUT,
-                 "run %lld of %s has no levels; run it again with --trace full", (long long)run,
-                 trace->path);
-
-    bool has_scg =
-        ho_trace_integer(trace, "SELECT max(scg_only) FROM cells WHERE run = %lld", run) > 0;
+    bool has_scg = ho_trace_integer(reading->trace,
+                                    "SELECT max(scg_only) FROM cells WHERE run = %lld", run) > 0;
     const char *sql = ho_sql(
         reading->scope, "SELECT t_ms, ue, cell, carrier, rsrp_dbm, %s, x_m, y_m, z_m FROM (%s)",
         has_scg ? "technology, serving, pscell" : "is_serving",
         ho_asset("traces/query/export/levels.sql"));
-    sqlite3_stmt *doubts = read_for_run(reading, ho_asset("traces/query/export/inexact.sql"), run);
     sqlite3_stmt *levels = read_for_run(reading, sql, run);
+    sqlite3_stmt *doubts = read_for_run(reading, ho_asset("traces/query/export/inexact.sql"), run);
 
     while (ho_read_row(reading, doubts))
         complain(HO_OK, "note: a replay may not give the same handovers, since %s",
                  ho_read_value(reading, doubts, 0).text);
-    if (!print_table(levels, FORMAT_CSV))
-        ho_raise(reading->scope, HO_FAILED, "%s: %s", trace->path, sqlite3_errmsg(trace->db));
+    print_table(reading, levels, FORMAT_CSV);
 }
 
 static error_t parse(int key, char *text, struct argp_state *state)
@@ -91,10 +70,8 @@ static error_t parse(int key, char *text, struct argp_state *state)
         request->point.ue = parse_integer(state, "--ue", text, 1, INT_MAX);
     else if (key == OPTION_FLOW)
         request->point.flow = parse_integer(state, "--flow", text, 1, INT_MAX);
-    else if (key == OPTION_END && strcmp(text, "sender") != 0 && strcmp(text, "receiver") != 0)
-        argp_error(state, "--end must be sender or receiver, not '%s'", text);
     else if (key == OPTION_END)
-        request->point.end = text;
+        request->point.end = 1 + parse_choice(state, "--end", text, "sender|receiver");
     else if (key == OPTION_RUN)
         request->run = parse_integer(state, "--run", text, 1, INT_MAX);
     else if (key == ARGP_KEY_ARG && !request->path)
@@ -143,33 +120,25 @@ static const struct argp parser = {
 static void carry_out(void *argument)
 {
     struct request *request = argument;
-    struct ho_error error = { 0 };
+    struct ho_trace_reading reading = read_trace(&request->scope, request->path);
+    int64_t run = ho_choose_run(&reading, request->run);
 
-    argp_parse(&parser, request->argc, request->argv, 0, NULL, request);
-
-    struct ho_trace_reading reading =
-        ho_reading_of(&request->scope, ho_trace_read(request->path, &error), &error);
-
-    int64_t asked = request->run;
-
-    request->run = ho_trace_choose_run(reading.trace, asked, &error);
-    if (error.status != HO_OK)
-        ho_pass_on(reading.scope, &error);
     if (request->what == OPTION_PCAP)
-        export_pcap(&reading, request->run, request->point);
+        export_pcap(&reading, run, request->point);
     else if (request->what == OPTION_GEOJSON)
-        export_geojson(&reading, request->run, read_for_run(&reading, request->query, asked),
+        export_geojson(&reading, run, read_for_run(&reading, request->query, request->run),
                        request->origin);
     else if (request->what == OPTION_LEVELS)
-        export_levels(&reading, request->run);
+        export_levels(&reading, run);
     else
-        export_movement(&reading, request->run);
+        export_movement(&reading, run);
 }
 
 static int export(int argc, char **argv)
 {
-    struct request request = { .argc = argc, .argv = argv };
+    struct request request = { 0 };
 
+    argp_parse(&parser, argc, argv, 0, NULL, &request);
     return run_in_scope(&request.scope, carry_out, &request);
 }
 

@@ -138,10 +138,9 @@ static bool choose_flow(const struct ho_trace_reading *reading, int64_t run,
 void export_pcap(const struct ho_trace_reading *reading, int64_t run, struct capture_point point)
 {
     bool downlink = choose_flow(reading, run, &point);
-    sqlite3_stmt *row =
-        ho_read(reading, NULL,
-                ho_sql(reading->scope, ho_asset("traces/query/export/capture.sql"), run, point.ue,
-                       point.flow, !point.end || !strcmp(point.end, "sender")));
+    sqlite3_stmt *row = ho_read(reading, NULL,
+                                ho_sql(reading->scope, ho_asset("traces/query/export/capture.sql"),
+                                       run, point.ue, point.flow, point.end != AT_RECEIVER));
 
     if (isatty(STDOUT_FILENO))
         ho_raise(reading->scope, HO_BAD_INPUT, "a capture is not text; add > FILE.pcap");

@@ -3,10 +3,10 @@
 
 #include "traces/store/reading.h"
 
-/* 0 or NULL for the first UE and flow that have packets, and for the sender. */
+/* 0 for the first UE and flow that have packets, and for the sender. */
 struct capture_point {
     int64_t ue, flow;
-    const char *end;
+    enum { AT_SENDER = 1, AT_RECEIVER } end;
 };
 
 /* To standard output. */

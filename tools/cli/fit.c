@@ -10,8 +10,6 @@
 struct request {
     struct scenario scenario;
     struct ho_fit_request fit;
-    int argc;
-    char **argv;
 };
 
 static error_t parse(int key, char *text, struct argp_state *state)
@@ -60,12 +58,11 @@ static const struct argp parser = {
            "  hosim fit drive.csv sites.csv 'layout.file.columns={ name = \"PCI\" }'",
 };
 
-static void print_note(void *context, const void *record)
+static void print_fit_note(void *context, const void *record)
 {
-    const char *text = ((const struct ho_note_record *)record)->text;
-
-    if (strcmp(text, HO_UNUSED_BUILDINGS_NOTE) != 0) /* the fit brings its own model */
-        complain(HO_OK, "note: %s", text);
+    /* The fit brings its own model, which uses the buildings. */
+    if (strcmp(((const struct ho_note_record *)record)->text, HO_UNUSED_BUILDINGS_NOTE) != 0)
+        print_note(context, record);
 }
 
 static void print_string(const char *text)
@@ -228,7 +225,6 @@ static void carry_out(void *argument)
 {
     struct request *request = argument;
 
-    argp_parse(&parser, request->argc, request->argv, 0, NULL, request);
     request->fit.options = request->scenario.options;
     request->fit.options.registry = registry;
 
@@ -241,8 +237,9 @@ static void carry_out(void *argument)
 
 static int fit(int argc, char **argv)
 {
-    struct request request = { .argc = argc, .argv = argv, .fit.note = print_note };
+    struct request request = { .fit.note = print_fit_note };
 
+    argp_parse(&parser, argc, argv, 0, NULL, &request);
     return run_in_scope(&request.scenario.scope, carry_out, &request);
 }
 

@@ -32,18 +32,11 @@ static void show(struct page *page, const struct entry *entry, bool first_of_kin
     page->started = true;
 }
 
-/* The comment that a script starts with, as one line, up to any indented example. */
-static const char *opening_comment(struct ho_scope *scope, const char *path)
+/* A colon that led to an example becomes a full stop. */
+static const char *description_of(struct ho_scope *scope, const char *path)
 {
-    const char *line = ho_file_read(scope, path, SCRIPT_LIMIT_BYTES, NULL);
-    char *text = ho_format(scope, "%s", "");
+    char *text = first_comment(scope, ho_file_read(scope, path, SCRIPT_LIMIT_BYTES, NULL));
 
-    while (!strncmp(line, "-- ", strlen("-- ")) && line[strlen("-- ")] != ' ') {
-        int length = (int)strcspn(line += strlen("-- "), "\n");
-
-        text = ho_format(scope, "%s%s%.*s", text, *text ? " " : "", length, line);
-        line += length + (line[length] != 0);
-    }
     if (*text && text[strlen(text) - 1] == ':')
         text[strlen(text) - 1] = '.';
     return text;
@@ -60,7 +53,7 @@ static void show_scenarios(void *argument)
     HO_EACH (scenario, bundle.scenarios)
         show(page,
              &(struct entry){ .path = scenario->name,
-                              .doc = opening_comment(&page->scope, scenario->path) },
+                              .doc = description_of(&page->scope, scenario->path) },
              scenario == bundle.scenarios.at);
 }
 

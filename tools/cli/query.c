@@ -10,6 +10,7 @@
 enum { OPTION_CSV = 256, OPTION_JSON, OPTION_RUN };
 
 struct arguments {
+    struct ho_scope scope;
     const char *trace, *query;
     enum format format;
     int64_t run;
@@ -68,26 +69,27 @@ static void caution(struct ho_trace *trace, const char *name, int64_t run)
                      ho_choice_name(HO_LEVELS, (*topic)->level).text, name);
 }
 
+static void carry_out(void *argument)
+{
+    struct arguments *arguments = argument;
+    struct ho_trace_reading reading = read_trace(&arguments->scope, arguments->trace);
+    sqlite3_stmt *statement = ho_query_prepare(&reading, arguments->query);
+    int64_t run = ho_query_bind(&reading, statement, arguments->run);
+
+    print_table(&reading, statement, arguments->format);
+    caution(reading.trace, arguments->query, run);
+}
+
 static int query(int argc, char **argv)
 {
     struct arguments arguments = { 0 };
-    struct ho_error error = { 0 };
 
     /* SQL that starts with a comment would pass for an option, but no option has a line break. */
     for (int i = 1; i < argc; i++)
         if (!strncmp(argv[i], "--", 2) && strchr(argv[i], '\n'))
             argv[i] = strchr(argv[i], '\n');
     argp_parse(&parser, argc, argv, 0, NULL, &arguments);
-
-    struct ho_trace *trace = ho_trace_read(arguments.trace, &error);
-    sqlite3_stmt *statement = trace ? ho_query_prepare(trace, arguments.query, &error) : NULL;
-
-    if (statement && ho_query_bind(trace, statement, &arguments.run, &error) &&
-        print_query(trace, statement, arguments.format, &error))
-        caution(trace, arguments.query, arguments.run);
-    sqlite3_finalize(statement);
-    ho_trace_close(trace);
-    return error.status == HO_OK ? HO_OK : report_error(&error);
+    return run_in_scope(&arguments.scope, carry_out, &arguments);
 }
 
 const struct command query_command = { "query", "Query a trace, in SQL or by name", query };

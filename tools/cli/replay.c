@@ -2,14 +2,15 @@
 #include "tools/cli/console.h"
 #include "tools/cli/scenario.h"
 #include "tools/cli/table.h"
+#include "traces/query/indicator.h"
+
+#include <string.h>
 
 enum { OPTION_POLICY = 256, OPTION_TRACE };
 
 struct request {
     struct ho_study study;
     struct console console;
-    int argc;
-    char **argv;
     const char *policies;
     HO_LIST(struct ho_override) overrides;
 };
@@ -59,27 +60,25 @@ static const struct argp parser = {
            "  hosim replay drive.csv 'replay.columns={ t_ms = \"Tick\" }'",
 };
 
-/* Columns for the runs' PSCells, if they had any. One that a UE starts with is no addition. */
-static const char *scg_columns(struct ho_scope *scope, struct ho_trace_reading *reading,
-                               const char *ids)
+/* A row for each of those runs, the log's first. */
+static void print_results(const struct ho_trace_reading *reading, const char *ids)
 {
-    sqlite3_stmt *any =
-        ho_read(reading, "replay",
-                ho_sql(scope, "SELECT count(*) FROM secondary_changes WHERE run IN (%s)", ids));
-    bool has_any = sqlite3_step(any) == SQLITE_ROW && sqlite3_column_int(any, 0);
-    const char *count = "(SELECT count(*) FROM secondary_changes c JOIN runs r USING (run) "
-                        "WHERE run = s.run AND event IS NOT 'attach' AND "
-                        "coalesce(decision_ms, execute_ms) >= r.warmup_s * 1000 AND kind =";
+    static const char *const indicators[] = {
+        "cell_changes", "handovers",  "scg_additions", "scg_changes",  "scg_releases",
+        "scg_failures", "ping_pongs", "failures",      "outage_ratio", "mean_rate_mbps",
+    };
+    bool has_scg =
+        ho_trace_integer(reading->trace, "SELECT count(*) FROM secondary_changes WHERE run IN (%s)",
+                         ids) > 0;
+    const char *sql = "SELECT policy, run";
 
-    sqlite3_reset(any);
-    if (!has_any)
-        return "";
-    return ho_sql(scope,
-                  "%s 'scg_add' AND outcome = 'success') AS scg_additions, "
-                  "%s 'scg_change' AND outcome = 'success') AS scg_changes, "
-                  "%s 'scg_release' AND outcome = 'success') AS scg_releases, "
-                  "iif(policy = 'logged', NULL, %s 'scg_failure')) AS scg_failures, ",
-                  count, count, count, count);
+    for (int i = 0; i < HO_COUNT(indicators); i++)
+        if (has_scg || !strstr(indicators[i], "scg_"))
+            sql = ho_sql(reading->scope, "%s, (SELECT value FROM (%s) WHERE run = r.run) AS %s",
+                         sql, ho_indicator_sql(reading, indicators[i]), indicators[i]);
+    sql = ho_sql(reading->scope,
+                 "%s FROM runs r WHERE run IN (%s) ORDER BY policy <> 'logged', run", sql, ids);
+    print_table(reading, ho_read(reading, NULL, sql), FORMAT_TEXT);
 }
 
 static void carry_out(void *argument)
@@ -88,7 +87,6 @@ static void carry_out(void *argument)
     struct ho_study *study = &request->study;
     struct ho_scope *scope = &study->scope;
 
-    argp_parse(&parser, request->argc, request->argv, 0, NULL, request);
     study->batch.registry = registry;
     if (request->policies)
         study->policies = ho_axis_parse(scope, "--policy", request->policies);
@@ -98,29 +96,17 @@ static void carry_out(void *argument)
         ho_replay_study(study, request->overrides.at, request->overrides.count, output);
     struct ho_trace_reading reading = ho_study_reading(study);
 
-    /* A log does not tell a handover from a recovery in another cell, nor show a failure. */
-    const char *sql =
-        ho_sql(scope,
-               "SELECT policy, run, handovers + (SELECT count(*) FROM failures f "
-               "WHERE f.run = s.run AND recovered_cell <> source) AS cell_changes, "
-               "handovers, %sping_pongs, iif(policy = 'logged', NULL, failures) AS failures, "
-               "outage_ratio, mean_rate_mbps FROM summary s WHERE run IN (%s) "
-               "ORDER BY policy <> 'logged', run",
-               scg_columns(scope, &reading, ids), ids);
-
-    if (!print_table(ho_read(&reading, "replay", sql), FORMAT_TEXT))
-        ho_raise(scope, HO_FAILED, "%s: %s", output, sqlite3_errmsg(reading.trace->db));
+    print_results(&reading, ids);
     printf("`hosim report %s --run N -o PAGE.html` draws one of them.\n",
            shell_word(scope, output));
 }
 
 static int replay(int argc, char **argv)
 {
-    struct request request = { .argc = argc,
-                               .argv = argv,
-                               .study.batch = { .level = HO_LEVEL_EVENTS,
+    struct request request = { .study.batch = { .level = HO_LEVEL_EVENTS,
                                                 .stop = catch_interrupts() } };
 
+    argp_parse(&parser, argc, argv, 0, NULL, &request);
     return run_in_scope(&request.study.scope, carry_out, &request);
 }
 

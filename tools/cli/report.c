@@ -1,8 +1,8 @@
 #include "tools/cli/cli.h"
+#include "tools/cli/model.h"
 #include "tools/cli/viewer.h"
 #include "traces/query/query.h"
 #include "traces/report/figures.h"
-#include "traces/store/model.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -59,36 +59,6 @@ static const struct argp parser = {
            "  hosim report highway.db -o highway.html",
 };
 
-static void close_database(void *db)
-{
-    sqlite3_close(db);
-}
-
-/* NULL if the file is no model. */
-static struct ho_trace *open_model(struct report *report)
-{
-    struct ho_scope *scope = &report->scope;
-    struct ho_trace *model = ho_alloc(scope, sizeof *model);
-    struct ho_error error = { 0 };
-    struct stat status;
-
-    if (stat(report->input, &status) || !S_ISREG(status.st_mode))
-        return NULL;
-    model->path = ho_format(scope, "%s", report->input);
-    sqlite3_open_v2(ho_format(scope, "%s%s", *model->path == '/' ? "" : "./", model->path),
-                    &model->db, SQLITE_OPEN_READONLY, NULL);
-    ho_defer(scope, close_database, model->db);
-    if (ho_trace_integer(model, "PRAGMA application_id") != HO_MODEL_APPLICATION_ID)
-        return NULL;
-
-    struct ho_knowledge *whole = ho_model_load(model->path, &error);
-
-    if (!whole)
-        ho_pass_on(scope, &error);
-    ho_knowledge_free(whole);
-    return model;
-}
-
 static void check_detail(struct report *report, struct ho_trace *trace)
 {
     long long run = report->choice.run, ue = report->choice.ue;
@@ -109,23 +79,20 @@ static struct ho_trace *open_input(struct report *report)
     struct ho_scope *scope = &report->scope;
     struct ho_figure_choice *choice = &report->choice;
     bool of_one_run = choice->run || choice->ue || choice->from_ms > 0;
-    struct ho_trace *trace = open_model(report);
-    struct ho_error error = { 0 };
+    struct ho_trace *trace = open_model(scope, report->input);
 
     if (trace && of_one_run)
         ho_raise(scope, HO_BAD_INPUT, "%s is a model, which has no runs", report->input);
     choice->kind = "model";
     if (trace)
         return trace;
-    trace = ho_reading_of(scope, ho_trace_read(report->input, &error), &error).trace;
+    trace = read_trace(scope, report->input).trace;
     choice->kind = "sweep";
     if (!of_one_run &&
         ho_trace_integer(trace, "SELECT count(*) FROM runs WHERE status = 'complete'") > 1)
         return trace;
     choice->kind = "run";
-    choice->run = ho_trace_choose_run(trace, choice->run, &error);
-    if (!choice->run)
-        ho_pass_on(scope, &error);
+    choice->run = ho_choose_run(&(struct ho_trace_reading){ trace, scope }, choice->run);
     check_detail(report, trace);
     return trace;
 }

@@ -8,7 +8,7 @@
 #include <omp.h>
 #include <string.h>
 
-enum { OPTION_POLICY = 512, OPTION_SEED, OPTION_THREADS };
+enum { OPTION_POLICY = 512, OPTION_SEED, OPTION_THREADS, OPTION_TRACE };
 
 void scenario_override(struct scenario *scenario, struct ho_override override)
 {
@@ -86,3 +86,52 @@ const struct argp seeded_scenario_parser = { options, parse, .args_doc = "SCENAR
                                              .children = plugin_option };
 const struct argp scenario_parser = { options + 1, parse, .args_doc = "SCENARIO [NAME=VALUE...]",
                                       .children = plugin_option };
+
+static error_t parse_destination(int key, char *text, struct argp_state *state)
+{
+    struct destination *destination = state->input;
+
+    if (key == ARGP_KEY_INIT)
+        destination->level = HO_LEVEL_EVENTS;
+    else if (key == OPTION_TRACE)
+        destination->level = parse_choice(state, "--trace", text, HO_LEVELS);
+    else if (key == 'o')
+        destination->path = text;
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+const struct argp destination_parser = {
+    .options =
+        (const struct argp_option[]){
+            { "trace", OPTION_TRACE, "LEVEL",
+              .doc = "summary; events (the default); full, which adds each packet and measurement; "
+                     "or slots, which adds each transport block" },
+            { "output", 'o', "TRACE",
+              .doc = "Add the run to this trace (default: the scenario's name with .db)" },
+            { 0 },
+        },
+    .parser = parse_destination,
+};
+
+struct ho_run *open_run(struct scenario *scenario)
+{
+    struct ho_error error = { 0 };
+    struct ho_run *run = ho_run_open(&scenario->options, &error);
+
+    if (!run)
+        ho_pass_on(&scenario->scope, &error);
+    ho_run_entrust(&scenario->scope, run);
+    return run;
+}
+
+struct ho_trace_reading open_destination(struct scenario *scenario, struct destination destination)
+{
+    struct ho_scope *scope = &scenario->scope;
+    const char *path =
+        destination.path ? destination.path : usual_output(scope, scenario->options.path);
+    struct ho_error error = { 0 };
+
+    return ho_reading_of(scope, ho_trace_write(path, scenario->options.registry, &error), &error);
+}

@@ -34,7 +34,6 @@ void print_sheet(const struct sheet *sheet, enum format format)
     const struct ho_trace_reading *reading = &sheet->reading;
     const char *fields = "", *names = "", *slots = "";
     int width = sheet->names.count;
-    sqlite3_stmt *insert = NULL;
 
     for (int c = 0; c < width; c++) {
         fields = ho_sql(reading->scope, "%s,c%d", fields, c);
@@ -43,20 +42,18 @@ void print_sheet(const struct sheet *sheet, enum format format)
     }
     ho_read_script(reading, ho_sql(reading->scope, "SAVEPOINT sheet; CREATE TEMP TABLE sheet (%s)",
                                    fields + 1));
-    sqlite3_prepare_v2(reading->trace->db,
-                       ho_sql(reading->scope, "INSERT INTO sheet VALUES (%s)", slots + 1), -1,
-                       &insert, NULL);
+
+    const char *sql = ho_sql(reading->scope, "INSERT INTO sheet VALUES (%s)", slots + 1);
+    sqlite3_stmt *insert = ho_read_next(reading, NULL, &sql);
+
     for (int row = 0; row < sheet->rows; row++) {
         for (int c = 0; c < width; c++)
             bind(insert, c + 1, sheet->cells.at[row * width + c]);
-        if (sqlite3_step(insert) != SQLITE_DONE)
-            break;
+        ho_read_row(reading, insert);
         sqlite3_reset(insert);
     }
-    if (sqlite3_finalize(insert) != SQLITE_OK ||
-        !print_table(
-            ho_read(reading, NULL, ho_sql(reading->scope, "SELECT %s FROM sheet", names + 1)),
-            format))
-        ho_raise(reading->scope, HO_FAILED, "%s", sqlite3_errmsg(reading->trace->db));
+    print_table(reading,
+                ho_read(reading, NULL, ho_sql(reading->scope, "SELECT %s FROM sheet", names + 1)),
+                format);
     ho_read_script(reading, "ROLLBACK TO sheet; RELEASE sheet");
 }

@@ -17,8 +17,6 @@ enum {
 struct sweep {
     struct ho_study study;
     struct console console;
-    int argc;
-    char **argv;
     const char *policies;
     int seeds, first_seed; /* no seeds for the script's own */
     int shard, shards;
@@ -94,10 +92,8 @@ static const struct argp parser = {
     .args_doc = "SCENARIO [NAME=A,B,C...]",
     .doc = "Run every combination of parameter values, policies and seeds, into one trace.\v"
            "A list may hold ranges, FIRST:LAST:STEP. A parameter multiplies only the runs that "
-           "read it. "
-           "Run again, a sweep does only what is missing. A run that fails is recorded, the others "
-           "go on, "
-           "and the exit status is 1.\n\n"
+           "read it. Run again, a sweep does only what is missing. A run that fails is recorded, "
+           "the others go on, and the exit status is 1.\n\n"
            "Examples:\n"
            "  hosim sweep city policy.a3.ttt_ms=40,160,480 --seeds 10\n"
            "  hosim sweep city policy.a3.hysteresis_db=0:4:0.5 --policy a3,a2a4",
@@ -126,7 +122,6 @@ static void carry_out(void *argument)
     struct sweep *sweep = argument;
     struct ho_study *study = &sweep->study;
 
-    argp_parse(&parser, sweep->argc, sweep->argv, 0, NULL, sweep);
     if (sweep->policies)
         study->policies = ho_axis_parse(&study->scope, "--policy", sweep->policies);
     HO_EACH (text, sweep->console.arguments)
@@ -149,13 +144,12 @@ static int run_sweep(int argc, char **argv)
 {
     struct sweep sweep = {
         .study.batch = { .threads = omp_get_max_threads(), .stop = catch_interrupts() },
-        .argc = argc,
-        .argv = argv,
         .first_seed = 1,
         .shard = 1,
         .shards = 1,
     };
 
+    argp_parse(&parser, argc, argv, 0, NULL, &sweep);
     return run_in_scope(&sweep.study.scope, carry_out, &sweep);
 }
 

@@ -1,5 +1,6 @@
 #include "tools/cli/table.h"
 
+#include "core/base/asset.h"
 #include "traces/report/figures.h"
 
 #include <csv.h>
@@ -226,7 +227,8 @@ static int print_markdown(sqlite3_stmt *statement, int columns)
     return step;
 }
 
-bool print_table(sqlite3_stmt *statement, enum format format)
+void print_table(const struct ho_trace_reading *reading, sqlite3_stmt *statement,
+                 enum format format)
 {
     static int (*const printers[])(sqlite3_stmt *, int) = {
         [FORMAT_TEXT] = print_text,
@@ -236,18 +238,25 @@ bool print_table(sqlite3_stmt *statement, enum format format)
     };
     int columns = sqlite3_column_count(statement);
 
-    return !columns || printers[format](statement, columns) == SQLITE_DONE;
+    if (columns && printers[format](statement, columns) != SQLITE_DONE)
+        ho_read_fail(reading, reading->trace->path);
 }
 
-bool print_query(struct ho_trace *trace, sqlite3_stmt *statement, enum format format,
-                 struct ho_error *error)
+void print_lines(const struct ho_trace_reading *reading, const char *asset, struct moment moment)
 {
-    if (print_table(statement, format))
-        return true;
+    const char *sql = ho_asset(asset);
 
-    bool mistaken = sqlite3_errcode(trace->db) == SQLITE_ERROR; /* as by a function's argument */
+    for (sqlite3_stmt *lines; (lines = ho_read_next(reading, NULL, &sql));) {
+        sqlite3_bind_int64(lines, sqlite3_bind_parameter_index(lines, ":run"), moment.run);
+        sqlite3_bind_int64(lines, sqlite3_bind_parameter_index(lines, ":ue"), moment.ue);
+        sqlite3_bind_double(lines, sqlite3_bind_parameter_index(lines, ":t"), moment.t_ms);
+        while (ho_read_row(reading, lines))
+            if (sqlite3_column_type(lines, 0) == SQLITE_TEXT)
+                puts((const char *)sqlite3_column_text(lines, 0));
+    }
+}
 
-    ho_trace_fail(trace, error);
-    error->status = mistaken ? HO_BAD_INPUT : error->status;
-    return false;
+void print_summary(const struct ho_trace_reading *reading, int64_t run)
+{
+    print_lines(reading, "traces/query/digest.sql", (struct moment){ .run = run });
 }

@@ -1,19 +1,25 @@
 /* Prints a query's rows. */
 #pragma once
 
-#include "traces/store/trace.h"
+#include "traces/store/reading.h"
 
 #include <jansson.h>
-#include <sqlite3.h>
 
 enum format { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON, FORMAT_MARKDOWN };
 
-/* Steps the statement to its end. Returns false if SQLite fails on the way. */
-bool print_table(sqlite3_stmt *statement, enum format format);
+/* Steps the statement to its end. */
+void print_table(const struct ho_trace_reading *reading, sqlite3_stmt *statement,
+                 enum format format);
 
-/* The same for a user's query of a trace. Returns false with `error` set. */
-bool print_query(struct ho_trace *trace, sqlite3_stmt *statement, enum format format,
-                 struct ho_error *error);
+/* Runs a script whose rows are lines of text. It may use these as :run, :ue and :t. */
+struct moment {
+    int64_t run, ue;
+    double t_ms;
+};
+void print_lines(const struct ho_trace_reading *reading, const char *asset, struct moment moment);
+
+/* A run's main indicators in a few lines. */
+void print_summary(const struct ho_trace_reading *reading, int64_t run);
 
 /* The row that the statement is at, as a new object. */
 json_t *row_as_json(sqlite3_stmt *statement);
@@ -21,5 +27,5 @@ json_t *row_as_json(sqlite3_stmt *statement);
 /* A line of prose beside a table in text or Markdown. Whatever it holds stays text. */
 void print_text_line(const char *text, enum format format);
 
-/* For the eye: thousandths, or four figures of a small number, without trailing zeros. */
+/* Rounded to thousandths, or to four figures of a small number, without trailing zeros. */
 struct ho_phrase format_number(double number);

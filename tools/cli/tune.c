@@ -25,8 +25,6 @@ enum {
 struct request {
     struct ho_tuning tuning;
     struct console console;
-    int argc;
-    char **argv;
     HO_LIST(struct given {
         int key;
         const char *text;
@@ -161,7 +159,6 @@ static void read_arguments(struct request *request)
     struct ho_tuning *tuning = &request->tuning;
     struct ho_scope *scope = &tuning->study.scope;
 
-    argp_parse(&parser, request->argc, request->argv, 0, NULL, request);
     HO_PUSH(scope, tuning->indicators, (struct ho_goal){ 0 }); /* the objective's place */
     HO_EACH (given, request->given)
         read_given(request, given->key, given->text);
@@ -209,10 +206,9 @@ static int run_tune(int argc, char **argv)
     struct request request = {
         .tuning = { .study.batch = { .threads = omp_get_max_threads(), .stop = catch_interrupts() },
                     HO_USUAL_TUNING },
-        .argc = argc,
-        .argv = argv,
     };
 
+    argp_parse(&parser, argc, argv, 0, NULL, &request);
     return run_in_scope(&request.tuning.study.scope, carry_out, &request);
 }
 

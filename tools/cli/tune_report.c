@@ -1,7 +1,7 @@
 #include "tools/cli/tune_report.h"
-#include "core/base/wall.h"
 #include "models/run/run_key.h"
 #include "tools/cli/cli.h"
+#include "tools/cli/progress.h"
 #include "tools/cli/sheet.h"
 
 #include <stdio.h>
@@ -274,7 +274,7 @@ void print_tuning(struct ho_tuning *tuning, enum format format, double started_s
         printf(", %d within the constraints", feasible);
     if (unscored)
         printf(", %d without a value on some seed", unscored);
-    printf(". Runs in %s: %d new and %d there already, in %s s.\n", study->batch.trace->path,
+    printf(". Runs in %s: %d new and %d there already, in %s.\n", study->batch.trace->path,
            study->batch.counts[HO_JOB_DONE], study->batch.counts[HO_JOB_KNOWN],
-           format_number(round(100 * (ho_wall_seconds() - started_s)) / 100).text);
+           time_since(started_s).text);
 }

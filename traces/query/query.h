@@ -1,23 +1,21 @@
-/* Named queries: the files of traces/query/queries, whose first line says what they give. */
+/* A user's query of a trace: SQL, the name of a table or view, or the name of a file in
+ * traces/query/queries, whose first line says what it gives. Errors are raised in the scope. */
 #pragma once
 
 #include "core/base/asset.h"
-#include "traces/store/trace.h"
+#include "traces/store/reading.h"
 
 /* The name of the query that an asset holds; empty if it holds none. */
 struct ho_phrase ho_query_name(const struct ho_asset *asset);
 
-/* The run that was asked for, or with 0 the latest. 0, with `error` set, if there is none. */
-int64_t ho_trace_choose_run(struct ho_trace *trace, int64_t run, struct ho_error *error);
+/* The run that was asked for, or with 0 the latest. */
+int64_t ho_choose_run(const struct ho_trace_reading *reading, int64_t run);
 
-/* Prepares a named query, all of a table's or view's rows for :run, or else one statement of SQL.
- * NULL, with `error` set, if that fails. */
-sqlite3_stmt *ho_query_prepare(struct ho_trace *trace, const char *query, struct ho_error *error);
+/* Prepares a query that only reads. The name of a table or view stands for its rows of :run. */
+sqlite3_stmt *ho_query_prepare(const struct ho_trace_reading *reading, const char *query);
 
-/* False, with `error` set, if a run of that level lacks the rows that the query needs. */
-bool ho_query_suits(sqlite3_stmt *statement, enum ho_level level, struct ho_error *error);
+/* Refuses a query that says "-- Needs --trace LEVEL" if that is above this level. */
+void ho_query_check_level(struct ho_scope *scope, sqlite3_stmt *query, enum ho_level level);
 
-/* Binds :run to *run, which it first settles by ho_trace_choose_run. For a query without :run, *run
- * must be 0. */
-bool ho_query_bind(struct ho_trace *trace, sqlite3_stmt *statement, int64_t *run,
-                   struct ho_error *error);
+/* Binds :run as ho_choose_run chooses, and returns that. A query without :run takes only 0. */
+int64_t ho_query_bind(const struct ho_trace_reading *reading, sqlite3_stmt *query, int64_t run);

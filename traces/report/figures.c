@@ -18,11 +18,6 @@ static void release(void *json)
     json_decref(json);
 }
 
-static void finalize(void *statement)
-{
-    sqlite3_finalize(statement);
-}
-
 static json_t *own(struct ho_scope *scope, json_t *json)
 {
     if (!json)
@@ -81,13 +76,8 @@ static void bind(sqlite3_stmt *statement, int index, const json_t *value)
 static sqlite3_stmt *next(const struct drawing *drawing, const char *path, const char **sql)
 {
     struct ho_scope *scope = drawing->reading->scope;
-    struct ho_trace *trace = drawing->reading->trace;
-    sqlite3_stmt *statement = NULL;
+    sqlite3_stmt *statement = ho_read_next(drawing->reading, drawing->reading->trace->path, sql);
 
-    if (sqlite3_prepare_v2(trace->db, *sql, -1, &statement, sql) != SQLITE_OK)
-        ho_raise(scope, HO_BAD_INPUT, "%s: %s, in %s", trace->path, sqlite3_errmsg(trace->db),
-                 path);
-    ho_defer(scope, finalize, statement);
     for (int i = 1; i <= sqlite3_bind_parameter_count(statement); i++) {
         const char *name = sqlite3_bind_parameter_name(statement, i);
         const json_t *value = json_object_get(drawing->parameters, name + 1);

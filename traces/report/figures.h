@@ -13,7 +13,7 @@
  *
  *     { "kind": "run", "source": "city.db", "sets": {
  *         "NAME": { "about": "...", "sql": "...", "columns": ["ue", ...], "rows": [[1, ...], ...],
- *                   "thinned": "..." or null, "more": "events", "full" or null } } }
+ *                   "thinned": "..." or null, "more": a level or null } } }
  */
 #pragma once
 

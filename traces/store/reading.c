@@ -4,7 +4,7 @@
 #include <stdarg.h>
 
 /* SQLITE_ERROR is a mistake in the SQL, and not in the file. */
-_Noreturn static void fail(const struct ho_trace_reading *reading, const char *source)
+void ho_read_fail(const struct ho_trace_reading *reading, const char *source)
 {
     struct ho_error error = { 0 };
 
@@ -34,16 +34,23 @@ static void finalize(void *statement)
     sqlite3_finalize(statement);
 }
 
+sqlite3_stmt *ho_read_next(const struct ho_trace_reading *reading, const char *source,
+                           const char **sql)
+{
+    sqlite3_stmt *statement = NULL;
+
+    if (sqlite3_prepare_v2(reading->trace->db, *sql, -1, &statement, sql) != SQLITE_OK)
+        ho_read_fail(reading, source);
+    ho_defer(reading->scope, finalize, statement);
+    return statement;
+}
+
 static sqlite3_stmt *prepare(const struct ho_trace_reading *reading, const char *source,
                              const char *sql, int parameters)
 {
-    sqlite3_stmt *statement = NULL;
-    const char *rest = NULL;
+    sqlite3_stmt *statement = ho_read_next(reading, source, &sql);
 
-    if (sqlite3_prepare_v2(reading->trace->db, sql, -1, &statement, &rest) != SQLITE_OK)
-        fail(reading, source);
-    ho_defer(reading->scope, finalize, statement);
-    if (*rest || sqlite3_bind_parameter_count(statement) != parameters)
+    if (*sql || sqlite3_bind_parameter_count(statement) != parameters)
         ho_raise(reading->scope, HO_BAD_INPUT, "%s: give one SQL expression, without parameters",
                  source);
     return statement;
@@ -65,7 +72,7 @@ bool ho_read_row(const struct ho_trace_reading *reading, sqlite3_stmt *statement
     int step = sqlite3_step(statement);
 
     if (step != SQLITE_ROW && step != SQLITE_DONE)
-        fail(reading, reading->trace->path);
+        ho_read_fail(reading, reading->trace->path);
     return step == SQLITE_ROW;
 }
 
@@ -85,7 +92,7 @@ struct ho_value ho_read_value(const struct ho_trace_reading *reading, sqlite3_st
 void ho_read_script(const struct ho_trace_reading *reading, const char *sql)
 {
     if (!ho_trace_exec(reading->trace, "%s", sql))
-        fail(reading, NULL);
+        ho_read_fail(reading, NULL);
 }
 
 const char *ho_sql(struct ho_scope *scope, const char *format, ...)

@@ -21,6 +21,13 @@ sqlite3_stmt *ho_read(const struct ho_trace_reading *reading, const char *source
 sqlite3_stmt *ho_read_for_run(const struct ho_trace_reading *reading, const char *source,
                               const char *sql);
 
+/* The same for the next statement of a script, which *sql then moves past. NULL at the end. */
+sqlite3_stmt *ho_read_next(const struct ho_trace_reading *reading, const char *source,
+                           const char **sql);
+
+/* Raises SQLite's last error. */
+_Noreturn void ho_read_fail(const struct ho_trace_reading *reading, const char *source);
+
 /* Steps to the next row. False at the end. */
 bool ho_read_row(const struct ho_trace_reading *reading, sqlite3_stmt *statement);
 

@@ -2,7 +2,7 @@
 #include "tools/cli/cli.h"
 #include "tools/cli/emulate/relay.h"
 #include "tools/cli/scenario.h"
-#include "tools/cli/summary.h"
+#include "tools/cli/table.h"
 #include "traces/study/recording.h"
 
 #include <stdlib.h>
@@ -11,12 +11,12 @@
 #include <unistd.h>
 #include <wordexp.h>
 
-enum { OPTION_TRACE = 256, OPTION_SERVER, OPTION_UE };
+enum { OPTION_SERVER = 256, OPTION_UE };
 enum { SERVER_PATIENCE_S = 3, SERVER_POLL_MS = 5 };
 
 struct job {
     struct scenario scenario;
-    const char *output;
+    struct destination destination;
     char *server_line;
     struct host server, client;
     struct ho_emulation emulation;
@@ -27,16 +27,13 @@ static error_t parse(int key, char *text, struct argp_state *state)
 {
     struct job *job = state->input;
 
-    if (key == ARGP_KEY_INIT)
+    if (key == ARGP_KEY_INIT) {
         state->child_inputs[0] = &job->scenario;
-    else if (key == OPTION_TRACE)
-        job->recording.level = parse_choice(state, "--trace", text, HO_LEVELS);
-    else if (key == OPTION_SERVER)
+        state->child_inputs[1] = &job->destination;
+    } else if (key == OPTION_SERVER)
         job->server_line = text;
     else if (key == OPTION_UE)
         job->emulation.ue = (int)parse_integer(state, "--ue", text, 1, HO_MAX_UES);
-    else if (key == 'o')
-        job->output = text;
     else if (key == ARGP_KEY_END && !job->client.command)
         argp_error(state, "give the UE's command after --");
     else
@@ -51,14 +48,12 @@ static const struct argp parser = {
               .doc = "Run this beyond the core network; without it, only ping is answered" },
             { "ue", OPTION_UE, "N",
               .doc = "Use this UE's link (default: the first with traffic.emulated, or else 1)" },
-            { "trace", OPTION_TRACE, "LEVEL",
-              .doc = "summary, events (the default), full or slots" },
-            { "output", 'o', "TRACE",
-              .doc = "Add the run to this trace (default: the scenario's name with .db)" },
             { 0 },
         },
     .parser = parse,
-    .children = (const struct argp_child[]){ { .argp = &seeded_scenario_parser }, { 0 } },
+    .children = (const struct argp_child[]){ { .argp = &seeded_scenario_parser },
+                                             { .argp = &destination_parser },
+                                             { 0 } },
     .doc = "Run a scenario in real time, with real programs at the two ends of one UE's link. The "
            "UE's command comes last, after --.\v"
            "It finds the server at $HOSIM_SERVER, which is " SERVER_ADDRESS ". Neither end reaches "
@@ -133,46 +128,23 @@ static void print_line(void *context, const void *record)
     fflush(stdout);
 }
 
-static void print_note(void *context, const void *record)
-{
-    complain(HO_OK, "note: %s", ((const struct ho_note_record *)record)->text);
-}
-
-static void close_trace(void *argument)
+static void end_recording(void *argument)
 {
     struct ho_recording *recording = argument;
 
     if (recording->recorder)
         ho_recording_end(recording, false, &(struct ho_error){ 0 });
-    ho_trace_close(recording->trace);
 }
 
-static void open_run(struct job *job)
+static void begin_recording(struct job *job)
 {
-    struct ho_scope *scope = &job->scenario.scope;
-    struct ho_error error = { 0 };
-    struct ho_run *run = ho_run_open(&job->scenario.options, &error);
-
-    if (!run)
-        ho_pass_on(scope, &error);
-    ho_run_entrust(scope, run);
-    job->recording.run = job->emulation.run = run;
-    if (!ho_emulation_open(&job->emulation))
-        ho_pass_on(scope, ho_run_error(run));
-}
-
-static void open_trace(struct job *job)
-{
-    struct ho_scope *scope = &job->scenario.scope;
-    struct ho_recording *recording = &job->recording;
-    const char *path = job->output ? job->output : usual_output(scope, job->scenario.options.path);
     struct ho_error error = { 0 };
 
-    if (!(recording->trace = ho_trace_write(path, recording->run->sim.registry, &error)))
-        ho_pass_on(scope, &error);
-    ho_defer(scope, close_trace, recording);
-    if (!ho_recording_begin(recording, &error))
-        ho_pass_on(scope, &error);
+    job->recording.trace = open_destination(&job->scenario, job->destination).trace;
+    job->recording.level = job->destination.level;
+    ho_defer(&job->scenario.scope, end_recording, &job->recording);
+    if (!ho_recording_begin(&job->recording, &error))
+        ho_pass_on(&job->scenario.scope, &error);
 }
 
 static void conclude(struct job *job, ho_time lag)
@@ -200,8 +172,7 @@ static void conclude(struct job *job, ho_time lag)
         ho_raise(scope, HO_FAILED, "interrupted at %g s; run %lld of %s holds what came before",
                  ho_to_seconds(sim->queue.now), (long long)recording->id, recording->trace->path);
     check_end(&job->server, server_status);
-    if (!print_summary(recording->trace, recording->id) && !ho_trace_fail(recording->trace, &error))
-        ho_pass_on(scope, &error);
+    print_summary(&(struct ho_trace_reading){ recording->trace, scope }, recording->id);
     printf("Run %lld of %s.\n", (long long)recording->id, recording->trace->path);
     finish_writing(recording->trace);
     check_end(&job->client, client_status);
@@ -217,9 +188,11 @@ static void emulate(void *argument)
     job->server.command = job->server_line ? split(scope, job->server_line) : NULL;
     host_open(&job->client, scope);
     host_open(&job->server, scope);
-    open_run(job);
+    job->recording.run = job->emulation.run = open_run(&job->scenario);
+    if (!ho_emulation_open(&job->emulation))
+        ho_pass_on(scope, ho_run_error(job->emulation.run));
     start_server(&job->server, job->scenario.options.stop);
-    open_trace(job);
+    begin_recording(job);
     conclude(job, relay(&job->emulation, &job->server, &job->client));
 }
 
@@ -228,10 +201,7 @@ static int run_emulation(int argc, char **argv)
     struct job job = {
         .server = { "server", SERVER_ADDRESS, CLIENT_ADDRESS, .background = true },
         .client = { "client", CLIENT_ADDRESS, SERVER_ADDRESS },
-        .recording = { .options = &job.scenario.options,
-                       .level = HO_LEVEL_EVENTS,
-                       .note = print_note,
-                       .output = print_line },
+        .recording = { .options = &job.scenario.options, .note = print_note, .output = print_line },
     };
     int own = 1;
 

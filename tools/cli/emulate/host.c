@@ -1,6 +1,6 @@
 #include "tools/cli/emulate/host.h"
 
-#include "tools/cli/emulate/inside.h"
+#include "tools/cli/emulate/init.h"
 
 #include <errno.h>
 #include <linux/sched.h>
@@ -43,20 +43,20 @@ static void check_command(const struct host *host)
 }
 
 /* Takes the descriptor too, if one comes with it. */
-static struct news hear(struct host *host)
+static struct init_state receive_state(struct host *host)
 {
-    struct news news = { 0 };
+    struct init_state state = { 0 };
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
-    struct msghdr message = { .msg_iov = &(struct iovec){ &news, sizeof news },
+    struct msghdr message = { .msg_iov = &(struct iovec){ &state, sizeof state },
                               .msg_iovlen = 1,
                               .msg_control = control,
                               .msg_controllen = sizeof control };
 
-    if (recvmsg(host->channel, &message, MSG_CMSG_CLOEXEC) != sizeof news)
-        return (struct news){ STEP_ALIVE, ESRCH, SIGKILL };
+    if (recvmsg(host->channel, &message, MSG_CMSG_CLOEXEC) != sizeof state)
+        return (struct init_state){ STEP_ALIVE, ESRCH, SIGKILL };
     if (CMSG_FIRSTHDR(&message))
         memcpy(&host->tun, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof host->tun);
-    return news;
+    return state;
 }
 
 /* As fork does, but the child is the first process of new namespaces. */
@@ -95,17 +95,17 @@ void host_open(struct host *host, struct ho_scope *scope)
                  strerror(errno));
     if (!host->init) {
         close(ends[0]);
-        live_inside(host, identity, ends[1]);
+        run_as_init(host, identity, ends[1]);
     }
     close(ends[1]);
     host->channel = ends[0];
     ho_defer(scope, host_close, host);
 
-    struct news news = hear(host);
+    struct init_state state = receive_state(host);
 
-    if (news.error)
-        ho_raise(scope, HO_FAILED, "emulation needs %s: %s", needs[news.step],
-                 strerror(news.error));
+    if (state.error)
+        ho_raise(scope, HO_FAILED, "emulation needs %s: %s", needs[state.step],
+                 strerror(state.error));
 }
 
 void host_start(struct host *host)
@@ -115,11 +115,11 @@ void host_start(struct host *host)
     fflush(stdout);
     send(host->channel, "", 1, MSG_NOSIGNAL);
 
-    struct news news = hear(host);
+    struct init_state state = receive_state(host);
 
-    if (news.error)
-        refuse_command(host, news.error == ENOENT ? "its interpreter or loader is missing"
-                                                  : strerror(news.error));
+    if (state.error)
+        refuse_command(host, state.error == ENOENT ? "its interpreter or loader is missing"
+                                                   : strerror(state.error));
     host->running = true;
 }
 
@@ -147,7 +147,7 @@ bool host_listens(const struct host *host)
 bool host_wait(struct host *host, int ms)
 {
     if (host->running && poll(&(struct pollfd){ host->channel, POLLIN, 0 }, 1, ms) > 0) {
-        host->status = hear(host).status;
+        host->status = receive_state(host).status;
         host->running = false;
     }
     return !host->running;

@@ -33,5 +33,5 @@ bool host_listens(const struct host *host);
 /* Waits up to that long for the command to end, and returns whether it has. */
 bool host_wait(struct host *host, int ms);
 
-/* Interrupts the command, gives it a moment to say its last, and ends all else. */
+/* Interrupts the command, gives it a moment to print its results, and kills what is left. */
 void host_close(void *host);

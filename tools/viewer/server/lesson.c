@@ -32,12 +32,7 @@ json_t *lesson_readings(const struct ho_trace_reading *reading, const char *text
     /* As a subquery, it can only read. */
     const char *sql = ho_format(reading->scope, "SELECT * FROM (%.*s\n) LIMIT %d",
                                 (int)(end - quote - 1), quote + 1, MOST_ROWS);
-    sqlite3_stmt *query = NULL;
-
-    if (sqlite3_prepare_v2(reading->trace->db, sql, -1, &query, NULL) != SQLITE_OK)
-        ho_raise(reading->scope, HO_BAD_INPUT, "the query in the lesson's .md file: %s",
-                 sqlite3_errmsg(reading->trace->db));
-
+    sqlite3_stmt *query = ho_read_next(reading, "the query in the lesson's .md file", &sql);
     json_t *rows = json_array();
 
     while (ho_read_row(reading, query)) {
@@ -52,6 +47,5 @@ json_t *lesson_readings(const struct ho_trace_reading *reading, const char *text
                                            : ho_json_number(value.number));
         }
     }
-    sqlite3_finalize(query);
     return rows;
 }

@@ -1,5 +1,6 @@
 -- A run's levels as a log with a row for each time, UE and cell. Fifteen figures keep every bit of one.
 -- A log tells the cell groups apart by `technology`, so the secondary group is NR and the master LTE.
+-- Needs --trace full.
 WITH places AS MATERIALIZED (
   SELECT t_ms, ue, cell, x_m, y_m, z_m FROM samples WHERE run = :run
 ), pscells AS MATERIALIZED (

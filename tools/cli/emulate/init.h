@@ -7,7 +7,7 @@
 
 #include <sys/socket.h>
 
-struct news {
+struct init_state {
     enum step { STEP_ALIVE, STEP_USER, STEP_DEVICE, STEP_INTERFACE } step;
     int error;  /* errno, if that step failed */
     int status; /* of the command */
@@ -19,4 +19,4 @@ struct identity {
     bool mapped; /* to root, in a new user namespace */
 };
 
-_Noreturn void live_inside(const struct host *host, struct identity identity, int channel);
+_Noreturn void run_as_init(const struct host *host, struct identity identity, int channel);

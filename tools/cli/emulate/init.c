@@ -1,4 +1,4 @@
-#include "tools/cli/emulate/inside.h"
+#include "tools/cli/emulate/init.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
@@ -17,10 +17,10 @@
 enum { TUN_QUEUE_PACKETS = 10000 };
 enum { CHANNEL = 3 };
 
-static void tell(struct news news, int descriptor)
+static void send_state(struct init_state state, int descriptor)
 {
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof descriptor)] = { 0 };
-    struct msghdr message = { .msg_iov = &(struct iovec){ &news, sizeof news }, .msg_iovlen = 1 };
+    struct msghdr message = { .msg_iov = &(struct iovec){ &state, sizeof state }, .msg_iovlen = 1 };
 
     if (descriptor >= 0) {
         message.msg_control = control;
@@ -30,14 +30,14 @@ static void tell(struct news news, int descriptor)
                                                      .cmsg_type = SCM_RIGHTS };
         memcpy(CMSG_DATA(CMSG_FIRSTHDR(&message)), &descriptor, sizeof descriptor);
     }
-    if (sendmsg(CHANNEL, &message, MSG_NOSIGNAL) < 0 || news.error)
+    if (sendmsg(CHANNEL, &message, MSG_NOSIGNAL) < 0 || state.error)
         _exit(1);
 }
 
 static void require(bool done, enum step step)
 {
     if (!done)
-        tell((struct news){ step, errno, 0 }, -1);
+        send_state((struct init_state){ step, errno, 0 }, -1);
 }
 
 static void set_map(const char *path, const char *pattern, unsigned id)
@@ -74,7 +74,7 @@ static void set_up_network(const struct host *host)
     link.ifr_flags = IFF_UP;
     require(!ioctl(control, SIOCSIFFLAGS, &link) && !ioctl(control, SIOCSIFFLAGS, &loopback),
             STEP_INTERFACE);
-    tell((struct news){ 0 }, tun);
+    send_state((struct init_state){ 0 }, tun);
     close(control);
     close(tun);
 }
@@ -104,11 +104,11 @@ static pid_t start_command(const struct host *host, const sigset_t *blocked)
     }
     close(ends[1]);
     (void)!read(ends[0], &error, sizeof error);
-    tell((struct news){ .error = error }, -1);
+    send_state((struct init_state){ .error = error }, -1);
     return command;
 }
 
-_Noreturn void live_inside(const struct host *host, struct identity identity, int channel)
+_Noreturn void run_as_init(const struct host *host, struct identity identity, int channel)
 {
     static const int changed[] = { SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ };
     sigset_t awaited;
@@ -141,7 +141,7 @@ _Noreturn void live_inside(const struct host *host, struct identity identity, in
             kill(command, SIGINT);
         for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) > 0;)
             if (ended == command) {
-                tell((struct news){ .status = status }, -1);
+                send_state((struct init_state){ .status = status }, -1);
                 command = 0;
             }
     }
