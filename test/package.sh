@@ -71,7 +71,7 @@ use() (
 # Usage: use_python PREFIX FOLDER. Debian's Python has no Gymnasium, and must do without.
 use_python() (
     cd "$(mktemp -dp "$scratch")"
-    expect "$2/hosim/__init__.py ['complete']" env PATH="$1/bin:$PATH" PYTHONPATH="$2" /usr/bin/python3 -c \
+    expect "$2/hosim/__init__.py ['complete']" env PATH="$1/bin" PYTHONPATH="$2" /usr/bin/python3 -c \
         'import hosim; print(hosim.__file__, list(hosim.run("two_cells")["summary"]["status"]))'
 )
 

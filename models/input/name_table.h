@@ -12,7 +12,7 @@ struct ho_tagged_name {
 struct ho_name_table {
     HO_LIST(struct ho_tagged_name) labels;
     int *slots; /* a hash table of their numbers, from 1 */
-    size_t tracked_count;
+    size_t slot_count;
 };
 
 /* The label's number. A new one is added, with a copy of its name. */

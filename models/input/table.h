@@ -37,9 +37,8 @@ bool ho_table_next(struct ho_table *table);
 /* Goes back to before the first row of a table that keeps its text. */
 void ho_table_rewind(struct ho_table *table);
 
-/* The column with that heading, the first whose heading contains `part`, or HO_NO_COLUMN. */
+/* The column with that heading, or HO_NO_COLUMN. */
 int ho_table_find(const struct ho_table *table, const char *heading);
-int ho_table_find_part(const struct ho_table *table, const char *part);
 
 /* The same as ho_table_find, but refuses a heading that is missing or there twice. */
 int ho_table_require(const struct ho_table *table, const char *heading);

@@ -4,5 +4,5 @@
 #include <sqlite3.h>
 #include <stdbool.h>
 
-/* ci95(x) aggregates: the half-width of the 95% interval of avg(x), or NULL below two values. */
+/* Among them is ci95(x): the half-width of the 95% interval of avg(x), or NULL below two values. */
 bool ho_add_sql_functions(sqlite3 *db);

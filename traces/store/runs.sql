@@ -11,7 +11,7 @@ CREATE TABLE IF NOT EXISTS runs (
   duration_s REAL,      -- As asked for
   status TEXT NOT NULL, -- `running`, `complete`, `interrupted` or `failed`
   warmup_s REAL,        -- Time at the start that the views leave out
-  level TEXT,           -- `summary`, `events` or `full`
+  level TEXT,           -- `summary`, `events`, `full` or `slots`
   overrides TEXT,       -- Each NAME=VALUE that the run read from the command line
   reached_s REAL,       -- The time at which it ended
   error TEXT,           -- Why it failed
