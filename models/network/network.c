@@ -184,7 +184,7 @@ void ho_network_finish(struct ho_network *network)
     /* The run's end stops every timer, which the trace must not show as events. */
     network->ran.outlets.event = ho_alloc(&network->scenario.sim->scope, sizeof(struct ho_outlet));
     for (int i = 0; i < network->scenario.ues.count; i++)
-        if (!network->stacks[i].gone)
+        if (!network->stacks[i].rrc.leaving)
             ho_ue_finish(&network->stacks[i], false);
     ho_policy_finish(&network->ran);
     if (network->ran.predictor_host)

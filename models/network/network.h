@@ -11,7 +11,6 @@ struct ho_ue_stack {
     struct ho_leg leg;
     double counted_from_m;
     int present_index;
-    bool gone;
 
     struct ho_user_plane user_plane;
     struct ho_serving_cell pcell;

@@ -133,6 +133,7 @@ void ho_ue_finish(struct ho_ue_stack *stack, bool departed)
 {
     struct ho_rrc *rrc = &stack->rrc;
 
+    rrc->leaving = true;
     if (rrc->present) {
         ho_user_plane_settle(&stack->user_plane);
         ho_handover_tell(rrc, departed ? HO_ON_DEPARTURE : HO_ON_END);
@@ -143,7 +144,6 @@ void ho_ue_finish(struct ho_ue_stack *stack, bool departed)
     }
     publish_totals(stack);
     rrc->present = false;
-    stack->gone = true;
 }
 
 static void depart(struct ho_timer *timer)

@@ -21,27 +21,16 @@ void ho_attempt_note(const struct ho_attempt *a, const char *kind, const char *d
 
 void ho_attempt_send(struct ho_attempt *a, enum ho_attempt_event message, ho_time delay)
 {
-    a->message = message;
-    a->message_lost = a->on_srb = false;
-    ho_timer_in(ho_rrc_queue(a->rrc), &a->transit.timer, delay);
+    ho_message_send(&a->message, a->rrc, message, delay);
 }
 
 void ho_attempt_signal(struct ho_attempt *a, enum ho_attempt_event message)
 {
-    bool command = message == HO_ON_COMMAND;
-
-    a->message = message;
-    a->on_srb = true;
-    ho_srb_send(a->rrc->user_plane, ho_signalling_group(a->rrc), command ? HO_DOWNLINK : HO_UPLINK,
-                command ? ho_command_bytes(a->target->carrier) : HO_COMPLETE_BYTES, &a->transit);
-}
-
-void ho_attempt_withdraw(struct ho_attempt *a)
-{
-    ho_timer_stop(&a->transit.timer);
-    if (a->on_srb)
-        ho_srb_forget(&a->transit);
-    a->on_srb = false;
+    if (message == HO_ON_COMMAND)
+        ho_message_signal(&a->message, a->rrc, message, HO_DOWNLINK,
+                          ho_command_bytes(a->target->carrier));
+    else
+        ho_message_signal(&a->message, a->rrc, message, HO_UPLINK, HO_COMPLETE_BYTES);
 }
 
 void ho_attempt_start_t304(struct ho_attempt *a)
@@ -64,7 +53,7 @@ static void retire(struct ho_attempt *a)
     while (*link != a)
         link = &(*link)->next;
     *link = a->next;
-    ho_attempt_withdraw(a);
+    ho_message_withdraw(&a->message);
     ho_timer_stop(&a->status_transfer);
     a->next = a->rrc->ran->spare_attempts;
     a->rrc->ran->spare_attempts = a;
@@ -93,35 +82,32 @@ void ho_attempt_step(struct ho_attempt *a, enum ho_attempt_event event)
 
 static bool gets_through(const struct ho_attempt *a)
 {
-    if (a->on_srb || (a->air_execution && a->message == HO_ON_GRANT))
+    if (a->message.on_srb || (a->air_execution && a->message.event == HO_ON_GRANT))
         return true;
-    if (HO_BIT(a->message) & FROM_SOURCE)
+    if (HO_BIT(a->message.event) & FROM_SOURCE)
         return ho_reaches_source(a->rrc);
-    if (HO_BIT(a->message) & WITH_TARGET)
+    if (HO_BIT(a->message.event) & WITH_TARGET)
         return ho_reaches_target(a->rrc, a->target);
     return true;
 }
 
-/* A message with a fixed delay that is lost is repeated, as RLC and random access do, until a timer
- * ends it. Once random access has stopped T304, only RLC's limit does (TS 38.331, 5.3.10.3). */
+/* A lost message is repeated until a timer ends the attempt. Once random access has stopped T304,
+ * only RLC's limit does (TS 38.331, 5.3.10.3). */
 static void deliver(struct ho_timer *timer)
 {
-    struct ho_attempt *a = HO_OWNER(timer, struct ho_attempt, transit.timer);
+    struct ho_attempt *a = HO_OWNER(timer, struct ho_attempt, message.transit.timer);
 
-    if (a->on_srb && a->transit.dropped) /* with the link, whose loss ends the attempt */
-        return;
     if (gets_through(a)) {
-        ho_attempt_step(a, a->message);
+        ho_attempt_step(a, a->message.event);
         return;
     }
-    if (!a->message_lost)
-        ho_attempt_note(a, "message_lost", ho_handover_machine.events[a->message]);
-    a->message_lost = true;
-    if (a->message == HO_ON_COMPLETE && !ho_timer_running(&a->t304) &&
-        a->retransmissions++ == a->rrc->ran->handover->max_retransmissions)
+    if (ho_message_retry(&a->message, a->rrc))
+        ho_attempt_note(a, "message_lost", ho_handover_machine.events[a->message.event]);
+    if (a->message.event == HO_ON_COMPLETE && !ho_timer_running(&a->t304) &&
+        a->retransmissions++ == a->rrc->ran->handover->max_retransmissions) {
+        ho_message_withdraw(&a->message);
         ho_attempt_step(a, HO_ON_RLC_FAILURE);
-    else
-        ho_timer_in(ho_rrc_queue(a->rrc), timer, ho_ms(a->rrc->ran->handover->retry_ms));
+    }
 }
 
 static void expire_t304(struct ho_timer *timer)
@@ -179,7 +165,7 @@ struct ho_attempt *ho_attempt_new(struct ho_rrc *rrc, struct ho_cell *target, en
         .target = target,
         .kind = kind,
         .synchronised = HO_NEVER,
-        .transit.timer.fire = deliver,
+        .message.transit.timer.fire = deliver,
         .t304.fire = expire_t304,
         .status_transfer.fire = transfer_status,
         .record = new_record(ran, kind),

@@ -18,8 +18,6 @@ void ho_attempt_send(struct ho_attempt *a, enum ho_attempt_event message, ho_tim
 /* The same for a command or a completion that goes on the signalling bearer. */
 void ho_attempt_signal(struct ho_attempt *a, enum ho_attempt_event message);
 
-/* Nothing comes of the message that is on its way. */
-void ho_attempt_withdraw(struct ho_attempt *a);
 void ho_attempt_start_t304(struct ho_attempt *a);
 void ho_attempt_stop_t304(struct ho_attempt *a);
 

@@ -217,9 +217,9 @@ bool ho_handover_condition(struct ho_rrc *rrc, const struct ho_reading *candidat
         return false;
     /* In LTM it is the network that decides, so the L1 report has to reach it. */
     if (reports && !ho_reaches_source(rrc)) {
-        if (!attempt->message_lost)
+        if (!attempt->message.lost)
             ho_attempt_note(attempt, "message_lost", "l1_report");
-        attempt->message_lost = true;
+        attempt->message.lost = true;
         return false;
     }
     attempt->record.condition_ms = ho_to_ms(candidate->entered);

@@ -4,9 +4,9 @@
 
 #include "core/event/machine.h"
 #include "models/policy/policy.h"
+#include "models/rrc/procedure_message.h"
 #include "models/rrc/ran.h"
 #include "models/traffic/forwarding.h"
-#include "models/traffic/signalling_bearer.h"
 
 enum ho_kind {
     HO_BASIC,
@@ -131,18 +131,16 @@ struct ho_attempt {
     struct ho_cell *source, *target;
     enum ho_kind kind;
     enum ho_attempt_state state;
-    enum ho_attempt_event event;   /* the one being handled */
-    enum ho_attempt_event message; /* the one on its way */
-    bool message_lost, reserved, pinned;
+    enum ho_attempt_event event; /* the one being handled */
+    struct ho_procedure_message message;
+    bool reserved, pinned;
     int retransmissions;             /* of the completion */
     bool unconditional;              /* a candidate that is used as soon as it is next measured */
     bool air_command, air_execution; /* they take what L2 makes them take, and not `delays` */
-    bool on_srb, contended;
-    bool rachless;
+    bool contended, rachless;
     ho_time reserved_at;
     ho_time synchronised;      /* LTM: from when the UE has the candidate's timing; or HO_NEVER */
     ho_time ta_from, ta_until; /* LTM: while its timing advance is valid */
-    struct ho_message transit;
     struct ho_timer t304, status_transfer;
     ho_time delays[HO_PHASE_MESSAGES];
     ho_time started, executed; /* when T304 started, and when the UE left the source */

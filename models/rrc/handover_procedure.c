@@ -80,7 +80,7 @@ static void release_target(struct ho_attempt *a)
 
 static void release_resources(struct ho_attempt *a)
 {
-    ho_attempt_withdraw(a);
+    ho_message_withdraw(&a->message);
     ho_attempt_stop_t304(a);
     release_target(a);
 }
@@ -153,7 +153,7 @@ static void receive_command(struct ho_attempt *a)
 
 static void store_candidate(void *self)
 {
-    ((struct ho_attempt *)self)->message_lost = false;
+    ((struct ho_attempt *)self)->message.lost = false;
     receive_command(self);
     ho_gaps_review(((struct ho_attempt *)self)->rrc);
 }

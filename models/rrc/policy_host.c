@@ -52,40 +52,56 @@ static void decide(struct ho_timer *timer)
     c->inbox.count = c->targets.count = 0;
 }
 
+/* Traces what became of the report. `transit` may then be used again. */
+static void end_transit(struct ho_report_in_transit *transit, const char *kind)
+{
+    const struct ho_report *report = &transit->report;
+    const struct ho_rrc *rrc = transit->rrc;
+    struct ho_policy_host *c = rrc->ran->policy_host;
+
+    if (!rrc->leaving && report->event != HO_PERIODIC) /* those would repeat the reports table */
+        ho_rrc_event(rrc, kind, ho_cell_by_id(rrc->ran->scenario, report->serving.cell),
+                     ho_cell_by_id(rrc->ran->scenario, report->neighbours[0].cell),
+                     ho_event_name(report->event));
+    transit->next_spare = c->spare_transits;
+    c->spare_transits = transit;
+}
+
+static void lose(struct ho_message *message)
+{
+    struct ho_report_in_transit *transit = HO_OWNER(message, struct ho_report_in_transit, message);
+    const struct ho_meas_id *meas = ho_meas_id(transit->rrc, transit->report.trigger);
+
+    end_transit(transit, HO_MEAS_KIND(meas, "report_lost"));
+}
+
+static void add_to_inbox(struct ho_policy_host *c, const struct ho_report *report)
+{
+    struct ho_sim *sim = c->host.sim;
+
+    if (c->latest)
+        keep_latest(c, report);
+    HO_PUSH(&sim->scope, c->inbox, *report);
+    HO_PUSH(&sim->scope, c->targets, HO_STAY);
+    if (!ho_timer_running(&c->decider))
+        ho_timer_at(&sim->queue, &c->decider, sim->queue.now, HO_PHASE_LAST);
+}
+
 static void receive(struct ho_timer *timer)
 {
     struct ho_report_in_transit *transit =
         HO_OWNER(timer, struct ho_report_in_transit, message.timer);
     struct ho_rrc *rrc = transit->rrc;
-    struct ho_ran *ran = rrc->ran;
-    struct ho_policy_host *policy_host = ran->policy_host;
-
-    transit->next_spare = policy_host->spare_transits;
-    policy_host->spare_transits = transit;
-
     const struct ho_report *report = &transit->report;
     const struct ho_meas_id *meas = ho_meas_id(rrc, report->trigger);
-    bool in_time = transit->epoch == rrc->epoch && !transit->message.dropped;
+    bool in_time = transit->epoch == rrc->epoch;
 
-    if (transit->by_air && !transit->message.dropped)
-        ho_report_publish(ran, report);
-    if (in_time && report->trigger <= HO_MAX_TRIGGERS) {
-        if (policy_host->latest)
-            keep_latest(policy_host, report);
-        HO_PUSH(&ran->sim->scope, policy_host->inbox, *report);
-        HO_PUSH(&ran->sim->scope, policy_host->targets, HO_STAY);
-        if (!ho_timer_running(&policy_host->decider))
-            ho_timer_at(&ran->sim->queue, &policy_host->decider, ho_now(ran->scenario),
-                        HO_PHASE_LAST);
-    }
-    if (rrc->present && report->event != HO_PERIODIC) /* those would repeat the reports table */
-        ho_rrc_event(rrc,
-                     transit->message.dropped ? HO_MEAS_KIND(meas, "report_lost")
-                                              : (in_time ? HO_MEAS_KIND(meas, "measurement_report")
-                                                         : HO_MEAS_KIND(meas, "report_too_late")),
-                     ho_cell_by_id(ran->scenario, report->serving.cell),
-                     ho_cell_by_id(ran->scenario, report->neighbours[0].cell),
-                     ho_event_name(report->event));
+    if (transit->by_air)
+        ho_report_publish(rrc->ran, report);
+    if (in_time && report->trigger <= HO_MAX_TRIGGERS)
+        add_to_inbox(rrc->ran->policy_host, report);
+    end_transit(transit, in_time ? HO_MEAS_KIND(meas, "measurement_report")
+                                 : HO_MEAS_KIND(meas, "report_too_late"));
     if (in_time && report->trigger > HO_MAX_TRIGGERS)
         ho_rules_decide(rrc, report);
 }
@@ -105,9 +121,12 @@ void ho_policy_post_report(struct ho_rrc *rrc, enum ho_group group, const struct
     if (!transit)
         transit = ho_alloc(&ran->sim->scope, sizeof *transit);
     ran->policy_host->spare_transits = transit->next_spare;
-    *transit = (struct ho_report_in_transit){
-        { .timer.fire = receive }, ho_reports_by_air(rrc, group), rrc, rrc->epoch, *report, NULL
-    };
+    *transit = (struct ho_report_in_transit){ { .timer.fire = receive, .dropped = lose },
+                                              ho_reports_by_air(rrc, group),
+                                              rrc,
+                                              rrc->epoch,
+                                              *report,
+                                              NULL };
     if (transit->by_air) {
         ho_srb_send(rrc->user_plane, group, HO_UPLINK,
                     ho_report_bytes((group == HO_SCG ? ho_pscell(rrc) : ho_pcell(rrc))->carrier),

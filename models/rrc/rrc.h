@@ -33,6 +33,7 @@ struct ho_rrc {
     struct ho_user_plane *user_plane;
     struct ho_leg *leg; /* of its path, where it is now */
     bool present;
+    bool leaving;  /* its part in the run is ending, or has ended */
     int64_t epoch; /* counts changes of cell, so that late messages can be told apart */
     struct ho_handovers handovers;
     struct ho_rlf rlf;

@@ -59,11 +59,10 @@ struct ho_change {
     struct ho_cell *source, *target; /* either may be NULL */
     enum ho_change_variant variant;
     enum ho_change_state state;
-    enum ho_change_event message; /* the one on its way */
-    bool message_lost, on_srb, reserved;
+    struct ho_procedure_message message;
+    bool reserved;
     bool with_handover; /* whose command stands for its own */
     bool by_air;        /* its command, and later its execution */
-    struct ho_message transit;
     struct ho_timer t304;
     ho_time delays[HO_PHASE_MESSAGES];
     struct ho_secondary_change_record record;

@@ -50,17 +50,7 @@ static void note(const struct ho_change *c, const char *kind, const char *detail
 
 static void send(struct ho_change *c, enum ho_change_event message, ho_time delay)
 {
-    c->message = message;
-    c->message_lost = c->on_srb = false;
-    ho_timer_in(ho_rrc_queue(c->rrc), &c->transit.timer, delay);
-}
-
-static void send_on_srb(struct ho_change *c, enum ho_change_event message, int bytes)
-{
-    c->message = message;
-    c->on_srb = true;
-    ho_srb_send(c->rrc->user_plane, ho_signalling_group(c->rrc),
-                message == HO_CHANGE_ON_COMMAND ? HO_DOWNLINK : HO_UPLINK, bytes, &c->transit);
+    ho_message_send(&c->message, c->rrc, message, delay);
 }
 
 /* From the UE to the master node. */
@@ -69,7 +59,7 @@ static void send_up(struct ho_change *c, enum ho_change_event message, int bytes
     const struct ho_ran *ran = c->rrc->ran;
 
     if (ho_signals_by_air(ran, ho_signalling_cell(c->rrc)))
-        send_on_srb(c, message, bytes);
+        ho_message_signal(&c->message, c->rrc, message, HO_UPLINK, bytes);
     else if (ho_signalling_group(c->rrc) == HO_SCG)
         send(c, message, ho_report_delay(c->rrc) + ho_ms(ran->dual_connectivity->xn_ms));
     else
@@ -78,12 +68,12 @@ static void send_up(struct ho_change *c, enum ho_change_event message, int bytes
 
 static bool gets_through(const struct ho_change *c)
 {
-    switch (c->message) {
+    switch (c->message.event) {
     case HO_CHANGE_ON_COMMAND:
     case HO_CHANGE_ON_RECONFIGURED:
     case HO_CHANGE_ON_SCG_INFORMATION:
     case HO_CHANGE_ON_MCG_INFORMATION:
-        return c->on_srb || ho_reaches_source(c->rrc);
+        return c->message.on_srb || ho_reaches_source(c->rrc);
     case HO_CHANGE_ON_PREAMBLE:
     case HO_CHANGE_ON_RESPONSE:
         return ho_reaches_target(c->rrc, c->target);
@@ -92,21 +82,15 @@ static bool gets_through(const struct ho_change *c)
     }
 }
 
-/* One with a fixed delay that is lost is repeated, until a timer or a failure ends the change. */
+/* A lost message is repeated until a timer or a failure ends the change. */
 static void deliver(struct ho_timer *timer)
 {
-    struct ho_change *c = HO_OWNER(timer, struct ho_change, transit.timer);
+    struct ho_change *c = HO_OWNER(timer, struct ho_change, message.transit.timer);
 
-    if (c->on_srb && c->transit.dropped)
-        return;
-    if (gets_through(c)) {
-        ho_change_step(c, c->message);
-        return;
-    }
-    if (!c->message_lost)
-        note(c, "secondary_message_lost", event_names[c->message]);
-    c->message_lost = true;
-    ho_timer_in(ho_rrc_queue(c->rrc), timer, ho_ms(c->rrc->ran->handover->retry_ms));
+    if (gets_through(c))
+        ho_change_step(c, c->message.event);
+    else if (ho_message_retry(&c->message, c->rrc))
+        note(c, "secondary_message_lost", event_names[c->message.event]);
 }
 
 static void stop_t304(struct ho_change *c)
@@ -117,10 +101,7 @@ static void stop_t304(struct ho_change *c)
 
 static void withdraw(struct ho_change *c)
 {
-    ho_timer_stop(&c->transit.timer);
-    if (c->on_srb)
-        ho_srb_forget(&c->transit);
-    c->on_srb = false;
+    ho_message_withdraw(&c->message);
     stop_t304(c);
 }
 
@@ -166,8 +147,8 @@ static void command(void *self)
     struct ho_change *c = self;
 
     if (c->by_air)
-        send_on_srb(c, HO_CHANGE_ON_COMMAND,
-                    c->target ? ho_command_bytes(c->target->carrier) : RELEASE_BYTES);
+        ho_message_signal(&c->message, c->rrc, HO_CHANGE_ON_COMMAND, HO_DOWNLINK,
+                          c->target ? ho_command_bytes(c->target->carrier) : RELEASE_BYTES);
     else
         send(c, HO_CHANGE_ON_COMMAND, c->delays[2]);
 }
@@ -549,7 +530,7 @@ struct ho_change *ho_change_new(struct ho_secondary_cell *secondary, enum ho_cha
                              .source = secondary->serving.link.cell,
                              .target = target,
                              .variant = variant,
-                             .transit.timer.fire = deliver,
+                             .message.transit.timer.fire = deliver,
                              .t304.fire = expire_t304,
                              .record = new_record(secondary, target, motive) };
     c->record.conditional = variant == HO_CONDITIONAL_CHANGE;

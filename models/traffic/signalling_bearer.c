@@ -8,26 +8,24 @@
 /* Integrity protection, beside the headers of every packet. */
 enum { MAC_I_BYTES = 4 };
 
-static void arrive(struct ho_user_plane *plane, struct ho_message *message, bool dropped,
-                   ho_time detour)
-{
-    if (!message)
-        return;
-    message->dropped = dropped;
-    ho_timer_in(ho_plane_queue(plane), &message->timer,
-                !dropped && message->direction == HO_UPLINK ? plane->processing[HO_UPLINK] + detour
-                                                            : 0);
-}
-
-static void deliver(void *plane, const struct ho_packet *packet,
+static void deliver(void *self, const struct ho_packet *packet,
                     const struct ho_packet_delays *delays)
 {
-    arrive(plane, packet->message, false, delays->detour);
+    struct ho_user_plane *plane = self;
+    struct ho_message *message = packet->message;
+
+    if (message)
+        ho_timer_in(ho_plane_queue(plane), &message->timer,
+                    message->direction == HO_UPLINK ? plane->processing[HO_UPLINK] + delays->detour
+                                                    : 0);
 }
 
 static void drop(void *plane, const struct ho_packet *packet, const char *fate)
 {
-    arrive(plane, packet->message, true, 0);
+    struct ho_message *message = packet->message;
+
+    if (message && message->dropped)
+        message->dropped(message);
 }
 
 /* The default configuration of TS 38.331, 9.2.1, polls only when it has no more, and prohibits no

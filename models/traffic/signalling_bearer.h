@@ -4,12 +4,13 @@
 
 #include "models/traffic/user_plane.h"
 
-/* Its timer fires when it has arrived, or has been dropped with its bearer's RLC. */
+/* Its timer fires when it has arrived. If it is dropped with its bearer's RLC instead, `dropped` is
+ * called at once, from within PDCP, so that may only record the loss. It is optional. */
 struct ho_message {
     struct ho_timer timer;
     struct ho_pdcp *pdcp;
     enum ho_direction direction;
-    bool dropped;
+    void (*dropped)(struct ho_message *message);
 };
 
 void ho_srb_init(struct ho_user_plane *plane, struct ho_radio_bearer *srb);

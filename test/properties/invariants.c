@@ -282,7 +282,7 @@ static void count_outlasting(const struct ho_rrc *ue, int *counts)
 
 static bool has_timers(const struct ho_attempt *a)
 {
-    return ho_timer_running(&a->transit.timer) || ho_timer_running(&a->t304) ||
+    return ho_timer_running(&a->message.transit.timer) || ho_timer_running(&a->t304) ||
            ho_timer_running(&a->status_transfer);
 }
 
@@ -327,11 +327,11 @@ static void check_attempts(const struct ledger *ledger, const struct ho_rrc *ue,
     HOLDS(ue->present || !ue->handovers.first);
     for (const struct ho_attempt *a = ue->handovers.first; a; a = a->next) {
         bool waits = a->state == HO_PREPARED || a->state == HO_RECOVERING;
-        bool in_l2 = a->on_srb ||
+        bool in_l2 = a->message.on_srb ||
                      (a->air_execution && ue->user_plane->l2 && ue->user_plane->l2->other->cell);
 
-        HOLDS(waits ? !ho_timer_running(&a->transit.timer)
-                    : ho_timer_running(&a->transit.timer) || in_l2);
+        HOLDS(waits ? !ho_timer_running(&a->message.transit.timer)
+                    : ho_timer_running(&a->message.transit.timer) || in_l2);
         HOLDS(a->state != HO_RECOVERING || !ho_pcell(ue));
         HOLDS(a->state > HO_DUAL || !ho_pcell(ue) || a->source == ho_pcell(ue));
         places[a->target->object.id] += a->reserved;

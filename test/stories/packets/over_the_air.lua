@@ -95,3 +95,15 @@ story("LTM keeps RLC within a site, so even UM loses nothing", { true, false }, 
   expect("SELECT kind, outcome FROM handovers WHERE execute_ms", "ltm|success")
   expect("SELECT count(*) FROM packets WHERE fate = 'handover'", same_site and 0 or 1)
 end)
+
+-- Its cell never hears it, so the report stays in RLC until that is released.
+story("A failure drops a queued report before the search for a cell begins", { false, true }, function(leaves)
+  local a = two_cells(1)
+
+  ue { x_m = 190, cell = a, power_dbm = -100, stop_s = leaves and 0.3 or nil }
+  uplink { sr_max_transmissions = 40 }
+  simulation { policy = policy.a3 { ttt_ms = 0, report_interval_ms = 5000 } }
+  expect([[SELECT kind FROM events WHERE kind IN ('random_access_failure', 'report_lost', 't311_start',
+           'reestablishment_request') ORDER BY rowid]],
+    leaves and "" or "random_access_failure; report_lost; t311_start; reestablishment_request")
+end)

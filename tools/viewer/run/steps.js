@@ -47,17 +47,16 @@ const hasEvents = (panel, incident) => rowsOfUe(panel, 'events', incident.ue).le
   && stepsFromRows(incident).every(({ t_ms }) => inDetail(panel, { ue: incident.ue, t_ms }));
 
 /**
- * Reports that a failure takes out of RLC's queue are written after the recovery has begun. This puts them before it, as one step.
+ * Like reports that are lost at one instant, as when a failure empties RLC's queue, make one step.
  * @param {Row[]} events
  */
-function withLossesFirst(events) {
+function withLossesCounted(events) {
   const steps = /** @type {Row[]} */ ([]);
   for (const event of events) {
-    const { t_ms, kind, detail } = event, isLoss = kind === 'report_lost';
-    const twin = isLoss && steps.find((step) => step.t_ms === t_ms && step.kind === kind && step.detail === detail);
-    const search = isLoss ? steps.findIndex((step) => step.t_ms === t_ms && step.kind === 't311_start') : -1;
+    const { t_ms, kind, detail } = event;
+    const twin = kind === 'report_lost' && steps.find((step) => step.t_ms === t_ms && step.kind === kind && step.detail === detail);
     if (twin) twin.count += 1;
-    else steps.splice(search < 0 ? steps.length : search, 0, isLoss ? { ...event, count: 1 } : event);
+    else steps.push({ ...event, count: 1 });
   }
   return steps;
 }
@@ -72,7 +71,7 @@ function incidentSteps(panel, incident) {
   if (!hasEvents(panel, incident)) return stepsFromRows(incident);
   if (change) return eventsOfChange(all, change);
   const events = all.filter(({ detail }) => detail !== 'secondary');
-  if (attempt) return withLossesFirst(eventsOfAttempt(events, attempt, loss));
+  if (attempt) return withLossesCounted(eventsOfAttempt(events, attempt, loss));
 
   const since = events.filter(({ t_ms }) => t_ms <= incident.t_ms);
   const latest = (/** @type {RegExp} */ kinds) => since.filter(({ kind }) => kinds.test(kind)).at(-1);
@@ -81,7 +80,7 @@ function incidentSteps(panel, incident) {
   const start_ms = Math.min(loss?.t_ms ?? incident.t_ms, beam?.kind === 'beam_failure' ? beam.t_ms : Infinity, timer?.kind === 't310_start' ? timer.t_ms : Infinity);
   // An expiry since the last report that arrived made one that did not.
   const heard_ms = latest(/^(measurement_report|(handover|reestablishment|setup)_complete)/)?.t_ms ?? -Infinity;
-  return withLossesFirst(events.filter(({ t_ms, kind, detail }) => (kind === 'ttt_expiry'
+  return withLossesCounted(events.filter(({ t_ms, kind, detail }) => (kind === 'ttt_expiry'
     ? !['execution', 'l1'].includes(detail) && (t_ms > heard_ms || t_ms >= start_ms) && t_ms <= incident.t_ms
     : t_ms >= start_ms && t_ms <= (loss?.recovered_ms ?? Infinity)
       && (OF_LINK.test(kind) || OF_PREPARATION.test(kind) || kind === 'measurement_report' || kind === 'handover_complete'))));
