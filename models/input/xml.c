@@ -82,6 +82,20 @@ static void close_reader(void *self)
     xml->file = NULL;
 }
 
+static void ignore(void *unused, const char *format, ...)
+{
+}
+
+/* Faults of encoding pass the reader's handler by, for this thread's, which would print them. */
+#define QUIETLY(call)                                  \
+    ({                                                 \
+        xmlGenericErrorFunc handler = xmlGenericError; \
+        xmlGenericError = ignore;                      \
+        __auto_type result = (call);                   \
+        xmlGenericError = handler;                     \
+        result;                                        \
+    })
+
 struct ho_xml *ho_xml_open(struct ho_sim *sim, const char *path, const char *root)
 {
     /* Without XML_PARSE_NOENT and XML_PARSE_DTDLOAD, nothing but this file is opened. */
@@ -92,34 +106,18 @@ struct ho_xml *ho_xml_open(struct ho_sim *sim, const char *path, const char *roo
     ho_text_expect(&sim->scope, path, "XML");
     ho_defer(&sim->scope, close_reader, xml);
     xml->file = fopen(path, "rb");
-    xml->reader = xml->file ? xmlReaderForFd(fileno(xml->file), NULL, NULL, options) : NULL;
+    xml->reader =
+        xml->file ? QUIETLY(xmlReaderForFd(fileno(xml->file), NULL, NULL, options)) : NULL;
     if (!xml->reader)
         ho_raise(&sim->scope, HO_BAD_INPUT, "%s: %s", path, strerror(errno));
     xmlTextReaderSetErrorHandler(xml->reader, keep_fault, xml);
     return xml;
 }
 
-static void ignore(void *unused, const char *format, ...)
-{
-}
-
-/* Faults of encoding pass the reader's handler by, for this thread's, which would print them. */
-static int read_quietly(const struct ho_xml *xml)
-{
-    xmlGenericErrorFunc handler = xmlGenericError;
-
-    xmlGenericError = ignore;
-
-    int status = xmlTextReaderRead(xml->reader);
-
-    xmlGenericError = handler;
-    return status;
-}
-
 bool ho_xml_next(struct ho_xml *xml)
 {
     struct ho_scope *scope = &xml->sim->scope;
-    int status = read_quietly(xml);
+    int status = QUIETLY(xmlTextReaderRead(xml->reader));
 
     if (status < 0 && !*xml->fault.text)
         ho_raise(scope, HO_BAD_INPUT, "%s: it cannot be read in the encoding that it names",

@@ -99,9 +99,16 @@ TEST_EACH(a_fault_is_refused_with_its_line_and_cause, HO_COUNT(faults))
     assert_contains(message, faults[_i][1]);
 }
 
-TEST(a_fault_of_encoding_is_one_message)
+/* libxml2 meets the last two as it opens the file, from its first four bytes. */
+static const char *const misencoded[] = {
+    "<?xml version='1.0' encoding='Shift_JIS'?><fcd-export>\\201\\377\\377</fcd-export>",
+    "<\\0\\0\\0abcdefgh",
+    "\\0\\0<\\0abcdefgh",
+};
+
+TEST_EACH(a_fault_of_encoding_is_one_message, HO_COUNT(misencoded))
 {
-    write_file("m.xml", "<?xml version='1.0' encoding='Shift_JIS'?>" FCD("\x81\xff\xff"));
+    succeed(format("printf \"%s\" >m.xml", misencoded[_i]));
     write_file("s.lua", format(SCRIPT, ""));
     ck_assert_str_eq(shell("hosim run s.lua").err,
                      "hosim: m.xml: it cannot be read in the encoding that it names\n");
