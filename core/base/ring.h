@@ -20,4 +20,7 @@
                 ho_ring_grow(scope, (ring).at, (ring).first, &(ring).room, sizeof *(ring).at)), \
      HO_RING_AT(ring, (ring).end++))
 
+/* Gives an empty ring an array of 2, 4 or 8 items, which it uses until it grows. */
+#define HO_RING_START(ring, array) ((ring).at = (array), (ring).room = HO_COUNT(array))
+
 void *ho_ring_grow(struct ho_scope *scope, void *items, int64_t first, int64_t *room, size_t size);

@@ -12,7 +12,7 @@
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
 struct ho_block {
-    _Alignas(max_align_t) struct ho_block *previous;
+    _Alignas(max_align_t) struct ho_block **place; /* the pointer to it */
     struct ho_block *next;
 };
 
@@ -21,6 +21,11 @@ struct ho_cleanup {
     void (*release)(void *);
     void *resource;
 };
+
+static struct ho_scope *of_caller(struct ho_scope *scope)
+{
+    return scope->of_threads ? &scope->of_threads[ho_thread_number(scope)] : scope;
+}
 
 bool ho_try(struct ho_scope *scope, void (*job)(void *), void *argument)
 {
@@ -48,6 +53,7 @@ void ho_raise(struct ho_scope *scope, enum ho_status status, const char *format,
     va_start(arguments, format);
     vsnprintf(error.message, sizeof error.message, format, arguments);
     va_end(arguments);
+    scope = of_caller(scope);
     scope->error = error;
     assert(scope->rescue);
     longjmp(*scope->rescue, 1);
@@ -89,11 +95,11 @@ void ho_scope_close(struct ho_scope *scope)
 }
 
 /* Has its neighbours point to it. */
-static void *link_block(struct ho_scope *scope, struct ho_block *block)
+static void *link_block(struct ho_block *block)
 {
-    *(block->previous ? &block->previous->next : &scope->blocks) = block;
+    *block->place = block;
     if (block->next)
-        block->next->previous = block;
+        block->next->place = &block->next;
     return block + 1;
 }
 
@@ -103,8 +109,9 @@ void *ho_alloc(struct ho_scope *scope, size_t size)
 
     if (!block)
         ho_raise(scope, HO_FAILED, "out of memory");
-    block->next = scope->blocks;
-    return link_block(scope, block);
+    scope = of_caller(scope);
+    *block = (struct ho_block){ &scope->blocks, scope->blocks };
+    return link_block(block);
 }
 
 void *ho_resize(struct ho_scope *scope, void *memory, size_t size)
@@ -114,8 +121,8 @@ void *ho_resize(struct ho_scope *scope, void *memory, size_t size)
     if (size >= PTRDIFF_MAX / 2 || !(block = realloc(block, sizeof *block + size)))
         return NULL;
     if (!memory)
-        *block = (struct ho_block){ .next = scope->blocks };
-    return link_block(scope, block);
+        *block = (struct ho_block){ &scope->blocks, scope->blocks };
+    return link_block(block);
 }
 
 static char *alloc_on(struct ho_scope *scope, size_t size, size_t boundary)
@@ -125,10 +132,21 @@ static char *alloc_on(struct ho_scope *scope, size_t size, size_t boundary)
     return memory + -(uintptr_t)memory % boundary;
 }
 
+static char *alloc_huge_pages(struct ho_scope *scope, size_t size)
+{
+    char *memory = alloc_on(scope, size, HUGE_PAGE);
+
+    madvise(memory, size, MADV_HUGEPAGE);
+    return memory;
+}
+
 /* A large run visits all its UEs at every sample, and on small pages spends a third of its time
  * finding them. So beyond the first few megabytes, memory is cut from huge pages. */
 void *ho_alloc_aligned(struct ho_scope *scope, size_t size)
 {
+    if (size >= 2 * HUGE_PAGE)
+        return alloc_huge_pages(scope, size);
+    scope = of_caller(scope);
     size += -size % CACHE_LINE;
     scope->aligned_bytes += size;
     if (scope->aligned_bytes < 2 * HUGE_PAGE || size > HUGE_PAGE / 8)
@@ -137,8 +155,7 @@ void *ho_alloc_aligned(struct ho_scope *scope, size_t size)
         size_t pages = 1 + scope->aligned_bytes / HUGE_PAGE / 4;
 
         scope->page_room = (pages < 32 ? pages : 32) * HUGE_PAGE;
-        scope->page = alloc_on(scope, scope->page_room, HUGE_PAGE);
-        madvise(scope->page, scope->page_room, MADV_HUGEPAGE);
+        scope->page = alloc_huge_pages(scope, scope->page_room);
     }
     scope->page_room -= size;
     return (scope->page += size) - size;
@@ -146,13 +163,13 @@ void *ho_alloc_aligned(struct ho_scope *scope, size_t size)
 
 void ho_free(struct ho_scope *scope, void *memory)
 {
-    if (!memory)
+    if (!memory || scope->of_threads) /* another thread may be changing its neighbours */
         return;
     struct ho_block *block = (struct ho_block *)memory - 1;
 
-    *(block->previous ? &block->previous->next : &scope->blocks) = block->next;
+    *block->place = block->next;
     if (block->next)
-        block->next->previous = block->previous;
+        block->next->place = block->place;
     free(block);
 }
 

@@ -33,12 +33,16 @@ struct ho_scope {
     struct ho_cleanup *cleanups;
     char *page; /* that ho_alloc_aligned is cutting up */
     size_t page_room, aligned_bytes;
+    struct ho_scope *of_threads; /* during ho_in_parallel, one for each thread stands in for it */
 };
+
+/* Which of ho_in_parallel's threads is calling; 0 outside such a loop. */
+int ho_thread_number(const struct ho_scope *scope);
 
 /* Runs the job. Returns false, with scope->error set, if it raised an error. */
 bool ho_try(struct ho_scope *scope, void (*job)(void *), void *argument);
 
-/* Leaves for the innermost ho_try. Never call it from a parallel loop. */
+/* Leaves for the innermost ho_try. */
 _Noreturn void ho_raise(struct ho_scope *scope, enum ho_status status, const char *format, ...)
     HO_PRINTF(3);
 
@@ -49,7 +53,8 @@ _Noreturn void ho_pass_on(struct ho_scope *scope, const struct ho_error *error);
 void ho_defer(struct ho_scope *scope, void (*release)(void *), void *resource);
 void ho_scope_close(struct ho_scope *scope);
 
-/* Zeroed memory, never NULL. It lasts until the scope closes, or until ho_free. */
+/* Zeroed memory, never NULL. It lasts until the scope closes, or until an ho_free outside
+ * ho_in_parallel. */
 void *ho_alloc(struct ho_scope *scope, size_t size);
 void ho_free(struct ho_scope *scope, void *memory);
 char *ho_format(struct ho_scope *scope, const char *format, ...) HO_PRINTF(2);

@@ -33,6 +33,7 @@ HO_INLINE void ho_prefetch(const void *first, size_t size)
 #pragma GCC unroll 16
     for (size_t at = 0; at < size; at += sizeof(ho_lanes))
         __builtin_prefetch((const char *)first + at);
+    __builtin_prefetch((const char *)first + size - 1);
 }
 
 #define HO_PI 3.14159265358979323846

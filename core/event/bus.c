@@ -1,16 +1,26 @@
 #include "core/event/bus.h"
 
+#include "core/event/lockstep.h"
+
 #include <math.h>
+#include <string.h>
+
+struct publication {
+    const struct ho_outlet *outlet;
+    char record[];
+};
 
 struct ho_outlet *ho_outlet(struct ho_bus *bus, const struct ho_topic *topic)
 {
     HO_EACH (known, bus->outlets)
         if ((*known)->topic == topic)
             return *known;
+    if (bus->lockstep) /* no event there subscribes */
+        return &bus->unheard;
 
     struct ho_outlet *outlet = ho_alloc(bus->scope, sizeof *outlet);
 
-    outlet->topic = topic;
+    *outlet = (struct ho_outlet){ .topic = topic, .bus = bus };
     HO_PUSH(bus->scope, bus->outlets, outlet);
     return outlet;
 }
@@ -23,8 +33,23 @@ void ho_subscribe(struct ho_bus *bus, const struct ho_topic *topic, ho_listener 
     HO_PUSH(bus->scope, outlet->subscriptions, (struct ho_subscription){ listener, context });
 }
 
+static void publish_held(const void *held)
+{
+    const struct publication *publication = held;
+
+    ho_publish(publication->outlet, publication->record);
+}
+
 void ho_publish(const struct ho_outlet *outlet, const void *record)
 {
+    if (ho_heard(outlet) && outlet->bus->lockstep) {
+        struct publication *held = ho_lockstep_hold(outlet->bus->lockstep, publish_held,
+                                                    sizeof *held + outlet->topic->size);
+
+        held->outlet = outlet;
+        memcpy(held->record, record, outlet->topic->size);
+        return;
+    }
     /* By index, and counted first: a listener may subscribe another. */
     for (int i = 0, count = outlet->subscriptions.count; i < count; i++)
         outlet->subscriptions.at[i].listener(outlet->subscriptions.at[i].context, record);

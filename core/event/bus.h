@@ -87,18 +87,21 @@ struct ho_outlet {
         void *context;
     })
     subscriptions;
+    const struct ho_bus *bus;
 };
 
 struct ho_bus {
     struct ho_scope *scope;
     HO_LIST(struct ho_outlet *) outlets;
+    struct ho_lockstep *lockstep; /* while it runs events */
+    struct ho_outlet unheard;     /* of no topic */
 };
 
 struct ho_outlet *ho_outlet(struct ho_bus *bus, const struct ho_topic *topic);
 void ho_subscribe(struct ho_bus *bus, const struct ho_topic *topic, ho_listener *listener,
                   void *context);
 
-/* Calls each listener now, in order of subscription. */
+/* Calls each listener, in order of subscription: now, or when events in lock-step have run. */
 void ho_publish(const struct ho_outlet *outlet, const void *record);
 
 static inline bool ho_heard(const struct ho_outlet *outlet)

@@ -3,9 +3,18 @@
  * arrival. Stopping a timer only voids its ticket; the entry is dropped when its turn comes. */
 #include "core/event/queue.h"
 
+#include "core/event/lockstep.h"
+
 #include <assert.h>
 
-enum { PHASE_BITS = 3, DIGIT_BITS = 6, CHUNK_ENTRIES = 42, FEW = 8, AHEAD = 2 };
+enum {
+    PHASE_BITS = 3,
+    DIGIT_BITS = 6,
+    CHUNK_ENTRIES = 42,
+    FEW = 8,
+    AHEAD = 3,
+    CHUNKS_IN_CACHE = 12
+};
 
 struct entry {
     uint64_t key, ticket;
@@ -52,6 +61,26 @@ static inline void file(struct ho_queue *queue, struct entry entry)
     queue->levels_used |= UINT64_C(1) << level;
 }
 
+struct held_entry {
+    struct ho_queue *queue;
+    struct entry entry;
+};
+
+static void file_held(const void *argument)
+{
+    const struct held_entry *held = argument;
+
+    file(held->queue, held->entry);
+}
+
+static __attribute__((noinline)) void hold(struct ho_queue *queue, uint64_t key,
+                                           struct ho_timer *timer)
+{
+    timer->ticket = ho_lockstep_ticket(queue->lockstep);
+    *(struct held_entry *)ho_lockstep_hold(queue->lockstep, file_held, sizeof(struct held_entry)) =
+        (struct held_entry){ queue, { key, timer->ticket, timer } };
+}
+
 void ho_timer_at(struct ho_queue *queue, struct ho_timer *timer, ho_time at, enum ho_phase phase)
 {
     assert(at >= queue->now);
@@ -61,8 +90,13 @@ void ho_timer_at(struct ho_queue *queue, struct ho_timer *timer, ho_time at, enu
     }
     uint64_t key = (uint64_t)at << PHASE_BITS | phase;
 
+    key = key > queue->taken ? key : queue->taken;
+    if (queue->lockstep) {
+        hold(queue, key, timer);
+        return;
+    }
     timer->ticket = ++queue->tickets;
-    file(queue, (struct entry){ key > queue->taken ? key : queue->taken, timer->ticket, timer });
+    file(queue, (struct entry){ key, timer->ticket, timer });
 }
 
 static void mark_first_empty(struct ho_queue *queue, int level)
@@ -86,6 +120,48 @@ static uint64_t least_key(const struct ho_bucket *bucket, bool *alike)
     return least;
 }
 
+/* For a bucket of that level, whose events run next but in no known order. */
+static void prefetch_bucket(struct ho_queue *queue, const struct ho_bucket *bucket, int level)
+{
+    int chunks = 0;
+
+    for (const struct ho_chunk *chunk = bucket->first; chunk; chunk = chunk->next)
+        if (++chunks > CHUNKS_IN_CACHE)
+            return;
+    for (int round = -1; round < HO_PREFETCH_ROUNDS; round++)
+        for (const struct ho_chunk *chunk = bucket->first; chunk; chunk = chunk->next)
+            for (int i = chunk->begin; i < chunk->end; i++)
+                if (round < 0)
+                    __builtin_prefetch(chunk->entries[i].timer);
+                else
+                    queue->prefetch(chunk->entries[i].timer, round);
+    queue->prefetched = ((queue->key >> level * DIGIT_BITS) + 1) << level * DIGIT_BITS;
+}
+
+/* That many entries after the chunk's first, or NULL. */
+static const struct ho_timer *timer_after(const struct ho_chunk *chunk, int count)
+{
+    int index = chunk->begin + count;
+
+    if (index >= chunk->end && chunk->next) {
+        index -= chunk->end;
+        chunk = chunk->next;
+    }
+    return index < chunk->end ? chunk->entries[index].timer : NULL;
+}
+
+/* For events of one key, which run in the order of their chunks. */
+static void prefetch_following(const struct ho_queue *queue, const struct ho_chunk *chunk)
+{
+    __builtin_prefetch(timer_after(chunk, (HO_PREFETCH_ROUNDS + 1) * AHEAD));
+    for (int round = 0; round < HO_PREFETCH_ROUNDS; round++) {
+        const struct ho_timer *timer = timer_after(chunk, (HO_PREFETCH_ROUNDS - round) * AHEAD);
+
+        if (timer)
+            queue->prefetch(timer, round);
+    }
+}
+
 /* Files a bucket's entries again, at lower levels now that queue->key is among them. */
 static void spill(struct ho_queue *queue, struct ho_bucket *bucket, bool alike)
 {
@@ -99,7 +175,8 @@ static void spill(struct ho_queue *queue, struct ho_bucket *bucket, bool alike)
         const struct ho_chunk *chunk = bucket->first;
 
         for (int i = chunk->begin; i < chunk->end; i++) {
-            __builtin_prefetch(chunk->entries[i].timer);
+            if (!queue->prefetch)
+                __builtin_prefetch(chunk->entries[i].timer);
             file(queue, chunk->entries[i]);
         }
         drop_first_chunk(queue, bucket);
@@ -120,6 +197,34 @@ static void bring_least_to_front(struct ho_chunk *chunk)
     }
 }
 
+static inline void drop_first_entry(struct ho_queue *queue, struct ho_bucket *bucket, int level)
+{
+    if (++bucket->first->begin < bucket->first->end)
+        return;
+    drop_first_chunk(queue, bucket);
+    if (!bucket->first)
+        mark_first_empty(queue, level);
+}
+
+/* Entries of one key are in level 0 unless they are few, and then nothing is gained. */
+struct ho_timer *ho_queue_take_alike(struct ho_queue *queue, void (*fire)(struct ho_timer *))
+{
+    struct ho_bucket *bucket = &queue->buckets[0][queue->taken % HO_QUEUE_WAYS];
+
+    while (bucket->first) {
+        struct entry entry = bucket->first->entries[bucket->first->begin];
+        bool live = entry.timer->ticket == entry.ticket;
+
+        if (entry.key != queue->taken || (live && entry.timer->fire != fire))
+            break;
+        __builtin_prefetch(timer_after(bucket->first, 4 * AHEAD));
+        drop_first_entry(queue, bucket, 0);
+        if (live)
+            return entry.timer;
+    }
+    return NULL;
+}
+
 bool ho_queue_step(struct ho_queue *queue, ho_time until)
 {
     while (queue->levels_used) {
@@ -134,6 +239,8 @@ bool ho_queue_step(struct ho_queue *queue, ho_time until)
             if ((ho_time)(least >> PHASE_BITS) > until)
                 break;
             queue->key = least;
+            if (queue->prefetch && !alike && least >= queue->prefetched)
+                prefetch_bucket(queue, bucket, level);
             mark_first_empty(queue, level);
             spill(queue, bucket, alike);
             continue;
@@ -146,13 +253,11 @@ bool ho_queue_step(struct ho_queue *queue, ho_time until)
         if ((ho_time)(entry.key >> PHASE_BITS) > until)
             break;
         queue->taken = entry.key;
-        if (chunk->begin + AHEAD < chunk->end)
+        if (queue->prefetch && entry.key >= queue->prefetched)
+            prefetch_following(queue, chunk);
+        else if (chunk->begin + AHEAD < chunk->end)
             __builtin_prefetch(chunk->entries[chunk->begin + AHEAD].timer);
-        if (++chunk->begin == chunk->end) {
-            drop_first_chunk(queue, bucket);
-            if (!bucket->first)
-                mark_first_empty(queue, level);
-        }
+        drop_first_entry(queue, bucket, level);
         if (entry.timer->ticket == entry.ticket) {
             queue->now = (ho_time)(entry.key >> PHASE_BITS);
             entry.timer->ticket = 0;

@@ -23,12 +23,19 @@ struct ho_timer {
     uint64_t ticket; /* of its live entry in the queue; 0 when stopped */
 };
 
-enum { HO_QUEUE_LEVELS = 11, HO_QUEUE_WAYS = 64 };
+enum { HO_QUEUE_LEVELS = 11, HO_QUEUE_WAYS = 64, HO_PREFETCH_ROUNDS = 4 };
 
 /* All zeros, with a scope, is an empty queue at time 0. */
 struct ho_queue {
     ho_time now;
     struct ho_scope *scope;
+    struct ho_lockstep *lockstep; /* while it runs events */
+
+    /* For a run that outgrows the caches. Shortly before most timers fire, it is called for each
+     * round in turn, to start fetching the memory whose addresses the last has brought. */
+    void (*prefetch)(const struct ho_timer *timer, int round);
+    uint64_t prefetched; /* the keys below this have been */
+
     uint64_t key, taken, tickets; /* the heap's base, and the last key taken from it */
     uint64_t levels_used, ways_used[HO_QUEUE_LEVELS];
     struct ho_chunk *spare;
@@ -62,3 +69,7 @@ static inline bool ho_timer_stop(struct ho_timer *timer)
 /* Runs the next event that is due by `until`. With none, moves the clock there and returns
  * false. */
 bool ho_queue_step(struct ho_queue *queue, ho_time until);
+
+/* From within an event: takes the next in its place, if that is of the same instant and phase and
+ * has that `fire`. The timer still counts as running. */
+struct ho_timer *ho_queue_take_alike(struct ho_queue *queue, void (*fire)(struct ho_timer *));

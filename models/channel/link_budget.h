@@ -2,6 +2,9 @@
 #pragma once
 
 #include "models/channel/freq_layer.h"
+
+/* Below any signal, but finite. */
+#define HO_SILENT_DBM (-1000.0F)
 #include "models/geometry/mobility/mobility.h"
 
 /* Of a UE, from a mast. */
@@ -31,7 +34,7 @@ HO_INLINE void ho_strongest(const struct ho_selection *selection, const struct h
                             float *restrict top_dbm)
 {
     HO_EACH_LANE (i)
-        top_dbm[i] = -1000;
+        top_dbm[i] = HO_SILENT_DBM;
     for (int r = 0; r < selection->row_count; r++) {
         HO_EACH_LANE (i)
             top_dbm[i] = ho_maxf(top_dbm[i], levels->dbm[selection->rows[r]][i]);

@@ -74,16 +74,14 @@ static void refuse_if_present(const struct ho_track *track, int lane, double x_m
     struct ho_scenario *scenario = track->sampling->scenario->sim->scenario;
     const struct ho_ue *ue = scenario->ues.at[track->ue - 1];
     ho_time t = ho_lane_time(track, lane);
-    struct ho_error error = { .status = HO_BAD_INPUT };
 
     if (t + track->sampling->interval <= ho_seconds(ue->start_s) ||
         t > ho_earlier(scenario->end, ho_seconds(ue->stop_s)))
         return;
-    snprintf(error.message, sizeof error.message,
-             "%s: at %g s UE %d is at (%.0f, %.0f) m, where the terrain has no height; if its file "
-             "has one, raise terrain.radius_m",
-             ue->object.where, ho_to_seconds(t), track->ue, x_m, y_m);
-    ho_raise_from_loop(&scenario->threads, track->ue, &error);
+    ho_refuse(scenario->sim, ue,
+              "at %g s UE %d is at (%.0f, %.0f) m, where the terrain has no height; if its file "
+              "has one, raise terrain.radius_m",
+              ho_to_seconds(t), track->ue, x_m, y_m);
 }
 
 void ho_terrain_under_track(struct ho_track *track)

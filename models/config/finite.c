@@ -1,18 +1,12 @@
 #include "models/config/finite.h"
 
-#include <stdio.h>
 #include <string.h>
 
 void ho_refuse_value(const struct ho_scenario *scenario, const void *model, const char *what,
                      int ue, ho_time t)
 {
-    struct ho_error error = { .status = HO_BAD_INPUT };
-
-    snprintf(error.message, sizeof error.message,
-             "%s: %s gave %s that is not a number, for UE %d at %g s",
-             ((const struct ho_object *)model)->where, ho_module_path(ho_module_of(model)).text,
-             what, ue, ho_to_seconds(t));
-    ho_raise_from_loop(&scenario->sim->scenario->threads, ue, &error);
+    ho_refuse(scenario->sim, model, "%s gave %s that is not a number, for UE %d at %g s",
+              ho_module_path(ho_module_of(model)).text, what, ue, ho_to_seconds(t));
 }
 
 void ho_check_numbers(struct ho_sim *sim, const void *object)

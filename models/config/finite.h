@@ -10,10 +10,9 @@ static inline bool ho_has_plugins(const struct ho_scenario *scenario)
     return scenario->sim->registry->plugins;
 }
 
-/* Stops the run, because of what `model` gave for that UE and time. A thread cannot, so within
- * ho_in_parallel it returns, and the run stops when the loop ends. */
-void ho_refuse_value(const struct ho_scenario *scenario, const void *model, const char *what,
-                     int ue, ho_time t);
+/* Stops the run, because of what `model` gave for that UE and time. */
+_Noreturn void ho_refuse_value(const struct ho_scenario *scenario, const void *model,
+                               const char *what, int ue, ho_time t);
 
 /* Refuses an object that has NaN for a parameter which cannot be unset. */
 void ho_check_numbers(struct ho_sim *sim, const void *object);

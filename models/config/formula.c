@@ -7,6 +7,7 @@ enum { DRAW_BITS = 27 };
 
 struct ho_formula *ho_formula_make(struct ho_formula formula)
 {
+    formula.sim->scenario->has_formulas = true;
     formula.sim->scenario->threads.count = 1;
     return memcpy(ho_alloc(&formula.sim->scope, sizeof formula), &formula, sizeof formula);
 }

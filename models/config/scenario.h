@@ -43,6 +43,7 @@ struct ho_scenario {
     struct ho_replay *replay;
     const struct ho_replay *lender; /* another run's, which has read the log already */
     const char *other_simulator;    /* its name, if that has the network */
+    bool has_formulas;              /* models in Lua, which run on one thread */
     struct ho_threads threads;
 };
 

@@ -27,7 +27,9 @@ void ho_bearer_init(struct ho_radio_bearer *bearer, struct ho_queue *queue,
                                      INT64_MAX, INT64_MAX };
         bearer->pdcp[d] = (struct ho_pdcp){ &bearer->pdcp_config[d], &bearer->rlc_config[d], queue,
                                             up, .user = user };
+        HO_RING_START(bearer->pdcp[d].sdus, bearer->pdcp[d].first_sdus);
     }
+    bearer->legs[0] = &bearer->first_leg;
 }
 
 static struct ho_rlc_bearer *leg_on(const struct ho_radio_bearer *bearer,
@@ -50,9 +52,9 @@ void ho_bearer_connect(struct ho_radio_bearer *bearer, struct ho_mac_link *link,
     }
     if (leg_on(bearer, link))
         return;
-    place += *place && (*place)->established;
+    place += (*place)->established;
     if (!*place)
-        *place = ho_alloc(bearer->pdcp->queue->scope, sizeof **place);
+        *place = ho_alloc_aligned(bearer->pdcp->queue->scope, sizeof **place);
     leg = *place;
     leg->established = true;
     for (int d = 0; d < HO_DIRECTIONS; d++) {

@@ -17,6 +17,7 @@ struct ho_radio_bearer {
     int priority;
     enum ho_bearer_type type;
     struct ho_rlc_bearer *legs[HO_PDCP_PATHS]; /* a second in DAPS, or if it is split */
+    struct ho_rlc_bearer first_leg;
 };
 
 /* Readies a zeroed bearer. Its configurations may then be changed. */

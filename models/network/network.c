@@ -11,6 +11,7 @@
 #include "models/rrc/admission.h"
 #include "models/rrc/predictor_host.h"
 #include "models/rrc/secondary.h"
+#include "models/traffic/source.h"
 
 enum { USUAL_DURATION_S = 60 };
 
@@ -122,7 +123,7 @@ void ho_network_connect(struct ho_network *network)
     network->mac.uplink = ho_script_section(sim, &ho_uplink_module);
     network->mac.random_access = ho_script_section(sim, &ho_random_access_module);
     network->mac.drx = ho_script_section(sim, &ho_drx_module);
-    network->stacks = ho_alloc(&sim->scope, scenario->ues.count * sizeof *network->stacks);
+    network->stacks = ho_alloc_aligned(&sim->scope, scenario->ues.count * sizeof *network->stacks);
     HO_EACH (ue, scenario->ues)
         ho_ue_wire(network, *ue);
 }
@@ -152,7 +153,10 @@ void ho_network_prepare(struct ho_network *network, struct ho_stand_in agent)
     ho_terrain_read(scenario);
     ho_radio_prepare(&network->radio);
     network->mac.activity = network->radio.activity;
-    ho_mac_prepare(&network->mac, has_fluids(scenario));
+    ho_mac_prepare(&network->mac, has_fluids(scenario),
+                   !network->ran.has_secondaries && !ho_any_ue_has(&network->ran, HO_DAPS));
+    if (scenario->ues.count >= HO_ITEMS_BEYOND_CACHE)
+        sim->queue.prefetch = ho_source_prefetch;
     ho_handover_prepare(&network->ran);
     ho_policy_prepare(&network->ran, agent);
     ho_predictor_prepare(&network->ran);
@@ -182,7 +186,7 @@ void ho_network_start(struct ho_network *network)
 void ho_network_finish(struct ho_network *network)
 {
     /* The run's end stops every timer, which the trace must not show as events. */
-    network->ran.outlets.event = ho_alloc(&network->scenario.sim->scope, sizeof(struct ho_outlet));
+    network->ran.outlets.event = &network->scenario.sim->bus.unheard;
     for (int i = 0; i < network->scenario.ues.count; i++)
         if (!network->stacks[i].rrc.leaving)
             ho_ue_finish(&network->stacks[i], false);

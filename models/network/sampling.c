@@ -11,7 +11,7 @@
 #include "models/rrc/secondary.h"
 #include "models/traffic/vicinity.h"
 
-enum { SAMPLE_NS = 100, UES_AHEAD = 2, UES_IN_CACHE = 256 };
+enum { SAMPLE_NS = 100, UES_AHEAD = 5, UES_IN_CACHE = 256 };
 
 #define AT(member) offsetof(struct ho_ue_stack, member)
 
@@ -30,8 +30,9 @@ static void compute_block(void *context, int index, int thread)
 {
     const struct ho_network *network = context;
 
-    if (index + UES_AHEAD < network->present.count) {
-        ho_prefetch(&network->present.at[index + UES_AHEAD]->pcell.link, AT(rrc) - AT(pcell.link));
+    if (index + 2 < network->present.count) {
+        ho_prefetch(&network->present.at[index + 2]->pcell.link,
+                    AT(rrc.meas_config) - AT(pcell.link));
         ho_phy_prefetch_block(&network->present.at[index + 1]->phy);
     }
     ho_phy_refresh(&network->present.at[index]->phy, thread);
@@ -43,22 +44,19 @@ static void for_each_block(struct ho_network *network, int count, void (*work)(v
                    (int64_t)network->scenario.cells.count * HO_LANES, work, network);
 }
 
-static void compute_first_block(void *context, int index, int thread)
+static void open_if_first(void *context, int index, int thread)
 {
-    struct ho_phy *phy = &((struct ho_network *)context)->stacks[index].phy;
+    struct ho_ue_stack *stack = &((struct ho_network *)context)->stacks[index];
 
-    if (phy->tracked.ids)
-        ho_phy_refresh(phy, thread);
+    if (!ho_seconds(stack->rrc.ue->start_s))
+        ho_ue_open(stack, thread);
 }
 
 static void open_first_ues(struct ho_timer *timer)
 {
     struct ho_network *network = HO_OWNER(timer, struct ho_network, first_block);
 
-    for (int i = 0; i < network->scenario.ues.count; i++)
-        if (!ho_seconds(network->scenario.ues.at[i]->start_s))
-            ho_ue_open(&network->stacks[i]);
-    for_each_block(network, network->scenario.ues.count, compute_first_block);
+    for_each_block(network, network->scenario.ues.count, open_if_first);
 }
 
 static void check_maps(const struct ho_network *network)
@@ -161,7 +159,7 @@ static void begin_sample(void *context, int index, int thread)
 {
     struct ho_network *network = context;
     struct ho_ue_stack *stack = network->present.at[index];
-    const struct ho_ue_stack *next = fetch_ahead(network, index, AT(user_plane.flows), AT(phy.l1));
+    const struct ho_ue_stack *next = fetch_ahead(network, index, AT(user_plane.core), AT(phy.l1));
     const struct ho_cell *cell = stack->pcell.link.cell;
 
     if (next) {

@@ -67,7 +67,7 @@ size_t ho_ue_bytes(struct ho_ue_stack *stack)
     return lay_out(stack, NULL);
 }
 
-void ho_ue_open(struct ho_ue_stack *stack)
+void ho_ue_open(struct ho_ue_stack *stack, int thread)
 {
     struct ho_network *network = stack->network;
     size_t size = ho_ue_bytes(stack);
@@ -80,6 +80,7 @@ void ho_ue_open(struct ho_ue_stack *stack)
     ho_phy_open(&stack->phy, &stack->leg);
     for (int index = 0; index < network->radio.tracked_count; index++)
         ho_l3_forget(&stack->rrc, index);
+    ho_phy_refresh(&stack->phy, thread);
 }
 
 static double odometer_m(struct ho_ue_stack *stack)
@@ -171,10 +172,8 @@ static void arrive(struct ho_timer *timer)
     stack->present_index = network->present.count;
     HO_PUSH(&network->scenario.sim->scope, network->present, stack);
     stack->user_plane.settled = ho_rrc_now(rrc);
-    if (!stack->phy.tracked.ids) {
-        ho_ue_open(stack);
-        ho_phy_refresh(&stack->phy, 0);
-    }
+    if (!stack->phy.tracked.ids)
+        ho_ue_open(stack, 0);
     ho_user_plane_open(&stack->user_plane);
     ho_ue_restart_totals(stack);
     ho_meas_open(rrc);

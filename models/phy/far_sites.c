@@ -331,7 +331,7 @@ HO_INLINE void find_strongest(const struct ho_freq_layer *layer, const struct ho
                               const struct ho_scratch *scratch, struct interference *restrict seen)
 {
     HO_EACH_LANE (i) {
-        seen->top_dbm[i] = -1000;
+        seen->top_dbm[i] = HO_SILENT_DBM;
         seen->channel[i] = 0;
     }
     for (int r = 0; r < drawn->row_count; r++) {

@@ -289,6 +289,12 @@ float ho_link_past_sinr_db(const struct ho_link *link, ho_time t)
                : ho_to_db(link->history[sample & link->history_mask]);
 }
 
+void ho_link_prefetch_past(const struct ho_link *link)
+{
+    __builtin_prefetch(
+        &link->history[(link->phy->radio->scenario->samples_taken - 2) & link->history_mask]);
+}
+
 HO_VECTOR void ho_downlink_rate(const struct ho_carrier *carrier, struct ho_link_block *block)
 {
     const struct ho_rate_model *model = ho_module_of(carrier->rate);

@@ -51,6 +51,7 @@ void ho_link_check_range(const struct ho_link *link, ho_time until);
 
 /* As it was at a time that a CQI report can date from. */
 float ho_link_past_sinr_db(const struct ho_link *link, ho_time t);
+void ho_link_prefetch_past(const struct ho_link *link);
 
 /* From the tracked cell of that index, now, if each cell sent that share of its power, by id. */
 float ho_sinr_db_with(const struct ho_phy *phy, int index, const float *activity);

@@ -29,13 +29,12 @@ static struct ho_scratch *make_scratch(struct ho_scope *scope, size_t rows, size
     scratch->keys = ho_alloc_aligned(scope, (rows + HO_LANES) * sizeof(float));
     scratch->weights = ho_alloc_aligned(scope, rows * sizeof(float));
     scratch->score = ho_alloc_aligned(scope, rows * sizeof *scratch->score);
-    scratch->index = ho_alloc_aligned(scope, rows * sizeof *scratch->index);
     scratch->kept_dbm = ho_alloc_aligned(scope, rows * sizeof(ho_lanes));
     scratch->rssi_mw = ho_alloc_aligned(scope, tracked * sizeof(float));
     scratch->others_mw = ho_alloc_aligned(scope, tracked * sizeof(float));
     for (int q = 0; q < HO_QUANTITIES; q++)
         scratch->values[q] = ho_alloc_aligned(scope, tracked * sizeof(float));
-    scratch->heap = ho_alloc_aligned(scope, tracked * sizeof(int));
+    scratch->tracked_scores = ho_alloc_aligned(scope, tracked * sizeof(float));
     scratch->channel_mw = ho_alloc_aligned(scope, channels * sizeof(double));
     return scratch;
 }

@@ -26,8 +26,8 @@ struct ho_scratch {
     float *keys, *weights; /* by mast, during a scan */
     int *pinned;           /* the rows of the cells that the UE must keep tracking */
     int pinned_count;
-    float *score; /* by row */
-    int *index, *heap;
+    float *score;                                       /* by row */
+    float *tracked_scores;                              /* by index, from the carrier's first */
     ho_lanes *kept_dbm;                                 /* by index, from the carrier's first */
     float *rssi_mw, *others_mw, *values[HO_QUANTITIES]; /* by index */
     double *channel_mw;

@@ -99,7 +99,6 @@ HO_INLINE void score_cells(const struct ho_selection *selection, struct ho_scrat
         HO_EACH_LANE (i)
             lead_db[i] = scratch->levels.dbm[row][i] - top_dbm[i];
         scratch->score[row] = ho_maxf(ho_lanes_fold(lead_db, ho_maxf), silent_db);
-        scratch->index[row] = -1;
     }
 }
 
@@ -139,61 +138,62 @@ void ho_unpin_cell(struct ho_phy *phy, const struct ho_cell *cell)
     *place = pins->cells[--pins->count];
 }
 
-static bool is_weaker(const struct ho_tracked_cells *tracked, const float *score, int a, int b)
+/* The first of the least. The scores end with a block of infinities. */
+HO_INLINE int find_weakest(const float *scores, int count)
 {
-    float own = score[tracked->rows[a]], other = score[tracked->rows[b]];
+    _Alignas(64) ho_lanes least, place;
 
-    return (own < other) | ((own == other) & (a < b));
-}
-
-/* The indexes are a heap with the weakest on top, but for the one at `at`, which may have to sink.
- */
-static void sink(const struct ho_tracked_cells *tracked, struct ho_scratch *scratch, int count,
-                 int at)
-{
-    int *heap = scratch->heap, index = heap[at];
-
-    for (int child; (child = 2 * at + 1) < count; at = child) {
-        child +=
-            child + 1 < count && is_weaker(tracked, scratch->score, heap[child + 1], heap[child]);
-        if (!is_weaker(tracked, scratch->score, heap[child], index))
-            break;
-        heap[at] = heap[child];
+    HO_EACH_LANE (i) {
+        least[i] = scores[i];
+        place[i] = (float)i;
     }
-    heap[at] = index;
+    for (int first = HO_LANES; first < count; first += HO_LANES) {
+        HO_EACH_LANE (i) {
+            float before = place[i];
+
+            place[i] = scores[first + i] < least[i] ? (float)(first + i) : before;
+            least[i] = ho_minf(scores[first + i], least[i]);
+        }
+    }
+
+    float score = ho_lanes_fold(least, ho_minf);
+
+    HO_EACH_LANE (i)
+        place[i] += least[i] == score ? 0 : (float)count;
+    return (int)ho_lanes_fold(place, ho_minf);
 }
 
 /* Cells that stay among the strongest keep their indexes, and so their filters and timers. */
-static void choose_cells(struct ho_phy *phy, const struct ho_freq_layer *layer,
-                         const struct ho_selection *selection, struct ho_scratch *scratch)
+HO_INLINE void choose_cells(struct ho_phy *phy, const struct ho_freq_layer *layer,
+                            const struct ho_selection *selection, struct ho_scratch *scratch)
 {
     struct ho_tracked_cells *tracked = &phy->tracked;
+    int first = layer->first_tracked, count = layer->tracked_count;
+    float *scores = scratch->tracked_scores;
 
     ho_list_pinned(phy, layer, scratch);
     for (int p = 0; p < scratch->pinned_count; p++)
         scratch->score[scratch->pinned[p]] = INFINITY;
-    for (int s = layer->first_tracked; s < layer->first_tracked + layer->tracked_count; s++)
-        scratch->index[tracked->rows[s]] = scratch->heap[s - layer->first_tracked] = s;
-    for (int at = layer->tracked_count / 2 - 1; at >= 0; at--)
-        sink(tracked, scratch, layer->tracked_count, at);
+    for (int s = 0; s < count; s++) {
+        scores[s] = scratch->score[tracked->rows[first + s]];
+        scratch->score[tracked->rows[first + s]] = -INFINITY; /* so it is not chosen twice */
+    }
+    HO_EACH_LANE (i)
+        scores[count + i] = INFINITY;
 
-    int weakest = scratch->heap[0];
-    float least_score = scratch->score[tracked->rows[weakest]];
+    int weakest = find_weakest(scores, count);
 
     for (int r = 0; r < selection->row_count; r++) {
-        int c = selection->rows[r];
+        int row = selection->rows[r];
 
-        if (!((scratch->index[c] < 0) & (scratch->score[c] > least_score)))
+        if (!(scratch->score[row] > scores[weakest]))
             continue;
-        scratch->index[tracked->rows[weakest]] = -1;
-        scratch->index[c] = weakest;
-        assign(tracked, weakest, layer, c);
-        ho_l1_forget(phy, weakest);
-        ho_l1_rsrp_forget(phy, weakest);
-        phy->radio->up->replace(phy, weakest);
-        sink(tracked, scratch, layer->tracked_count, 0);
-        weakest = scratch->heap[0];
-        least_score = scratch->score[tracked->rows[weakest]];
+        scores[weakest] = scratch->score[row];
+        assign(tracked, first + weakest, layer, row);
+        ho_l1_forget(phy, first + weakest);
+        ho_l1_rsrp_forget(phy, first + weakest);
+        phy->radio->up->replace(phy, first + weakest);
+        weakest = find_weakest(scores, count);
     }
 }
 
@@ -203,28 +203,17 @@ HO_INLINE void copy(ho_lanes to, const ho_lanes from)
         to[i] = from[i];
 }
 
-/* Copies the tracked cells' levels out of the link budget, and sums the other cells as
- * interference. Returns false if one of those has become strong enough to be tracked. */
-HO_INLINE bool split_levels(struct ho_phy *phy, const struct ho_freq_layer *layer,
-                            const struct ho_selection *selection, struct ho_scratch *scratch)
+/* Moves the tracked cells' levels out of the link budget. */
+HO_INLINE void take_tracked(struct ho_phy *phy, const struct ho_freq_layer *layer,
+                            struct ho_scratch *scratch)
 {
     struct ho_tracked_cells *tracked = &phy->tracked;
-    ho_lanes *untracked_mw = tracked->untracked_mw + layer->first_channel;
-    _Alignas(64) ho_lanes weakest_dbm, top_dbm, untracked_dbm;
 
-    HO_EACH_LANE (i) {
-        weakest_dbm[i] = INFINITY;
-        top_dbm[i] = untracked_dbm[i] = -INFINITY;
-    }
     for (int s = layer->first_tracked; s < layer->first_tracked + layer->tracked_count; s++) {
         int row = tracked->rows[s];
 
         HO_EACH_LANE (i) {
-            float dbm = scratch->kept_dbm[s - layer->first_tracked][i] =
-                scratch->levels.dbm[row][i];
-
-            weakest_dbm[i] = ho_minf(weakest_dbm[i], dbm);
-            top_dbm[i] = ho_maxf(top_dbm[i], dbm);
+            scratch->kept_dbm[s - layer->first_tracked][i] = scratch->levels.dbm[row][i];
             scratch->levels.dbm[row][i] = -INFINITY;
         }
         if (layer->has_beams)
@@ -232,8 +221,39 @@ HO_INLINE bool split_levels(struct ho_phy *phy, const struct ho_freq_layer *laye
         if (layer->manages_beams && layer->emitters[row])
             tracked->directions[s] = scratch->levels.directions[layer->rows[row].mast];
     }
+}
+
+/* After that, whether another cell has become strong enough to be tracked. */
+HO_INLINE bool is_overtaken(const struct ho_freq_layer *layer, const struct ho_selection *selection,
+                            const struct ho_scratch *scratch)
+{
+    _Alignas(64) ho_lanes weakest_dbm, top_dbm, untracked_dbm;
+
     if (layer->cells.count == layer->tracked_count)
-        return true;
+        return false;
+    HO_EACH_LANE (i) {
+        weakest_dbm[i] = INFINITY;
+        top_dbm[i] = -INFINITY;
+    }
+    for (int s = 0; s < layer->tracked_count; s++) {
+        HO_EACH_LANE (i) {
+            weakest_dbm[i] = ho_minf(weakest_dbm[i], scratch->kept_dbm[s][i]);
+            top_dbm[i] = ho_maxf(top_dbm[i], scratch->kept_dbm[s][i]);
+        }
+    }
+    ho_strongest(selection, &scratch->levels, untracked_dbm);
+    HO_EACH_LANE (i)
+        untracked_dbm[i] = untracked_dbm[i] > ho_maxf(ho_minf(weakest_dbm[i] + SWAP_MARGIN_DB,
+                                                              (weakest_dbm[i] + top_dbm[i]) / 2),
+                                                      HO_SILENT_DBM);
+    return ho_lanes_fold(untracked_dbm, ho_maxf) > 0;
+}
+
+HO_INLINE void sum_untracked(struct ho_phy *phy, const struct ho_freq_layer *layer,
+                             const struct ho_selection *selection, const struct ho_scratch *scratch)
+{
+    ho_lanes *untracked_mw = phy->tracked.untracked_mw + layer->first_channel;
+
     memset(untracked_mw, 0, layer->channel_ends.count * sizeof *untracked_mw);
     for (const int *row = selection->rows, *end = row + selection->row_count; row < end;) {
         int channel = layer->rows[*row].channel;
@@ -244,17 +264,11 @@ HO_INLINE bool split_levels(struct ho_phy *phy, const struct ho_freq_layer *laye
             float activity = phy->radio->activity[layer->rows[*row].id];
             const float *dbm = scratch->levels.dbm[*row];
 
-            HO_EACH_LANE (i) {
+            HO_EACH_LANE (i)
                 sum_mw[i] += activity * ho_from_db(dbm[i]);
-                untracked_dbm[i] = ho_maxf(untracked_dbm[i], dbm[i]);
-            }
         }
         copy(untracked_mw[channel], sum_mw);
     }
-    HO_EACH_LANE (i)
-        untracked_dbm[i] = untracked_dbm[i] > ho_minf(weakest_dbm[i] + SWAP_MARGIN_DB,
-                                                      (weakest_dbm[i] + top_dbm[i]) / 2);
-    return ho_lanes_fold(untracked_dbm, ho_maxf) == 0;
 }
 
 HO_INLINE void set_column(float *restrict column, int row_length, const float *restrict lanes)
@@ -272,15 +286,18 @@ HO_VECTOR static void keep_strongest(struct ho_phy *phy, const struct ho_freq_la
     struct ho_tracked_cells *tracked = &phy->tracked;
     int first = layer->first_tracked, end = first + layer->tracked_count;
 
-    if (!split_levels(phy, layer, selection, scratch) || choose_again) {
+    take_tracked(phy, layer, scratch);
+    if (choose_again || is_overtaken(layer, selection, scratch)) {
         for (int s = first; s < end; s++) {
             copy(scratch->levels.dbm[tracked->rows[s]], scratch->kept_dbm[s - first]);
             scratch->score[tracked->rows[s]] = -INFINITY;
         }
         score_cells(selection, scratch);
         choose_cells(phy, layer, selection, scratch);
-        split_levels(phy, layer, selection, scratch);
+        take_tracked(phy, layer, scratch);
     }
+    if (layer->cells.count > layer->tracked_count)
+        sum_untracked(phy, layer, selection, scratch);
     for (int s = first; s < end; s++)
         set_column(tracked->dbm + s, radio->row_length, scratch->kept_dbm[s - first]);
     for (int s = first; radio->sampling.consolidates && layer->has_beams && s < end; s++)
@@ -383,7 +400,7 @@ int ho_track_cell(struct ho_phy *phy, const struct ho_cell *cell)
 {
     if (find_index(&phy->tracked, cell) < 0) {
         phy->tracked.wanted = cell;
-        ho_phy_refresh(phy, 0);
+        ho_phy_refresh(phy, ho_thread_number(&phy->radio->scenario->sim->scope));
         phy->tracked.wanted = NULL;
     }
     return find_index(&phy->tracked, cell);

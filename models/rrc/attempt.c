@@ -157,7 +157,7 @@ struct ho_attempt *ho_attempt_new(struct ho_rrc *rrc, struct ho_cell *target, en
     struct ho_attempt *a = ran->spare_attempts, **last = &rrc->handovers.first;
 
     if (!a)
-        a = ho_alloc(&ran->sim->scope, sizeof *a);
+        a = ho_alloc_aligned(&ran->sim->scope, sizeof *a);
     ran->spare_attempts = a->next;
     *a = (struct ho_attempt){
         .rrc = rrc,

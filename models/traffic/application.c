@@ -67,7 +67,7 @@ static void start(struct ho_timer *timer)
 
 void ho_application_open(struct ho_flow *flow, ho_time at)
 {
-    static const struct ho_pdcp_indications reverse = { deliver_reverse, drop_reverse };
+    static const struct ho_pdcp_indications reverse = { deliver_reverse, .drop = drop_reverse };
     struct ho_queue *queue = ho_plane_queue(flow->plane);
 
     flow->state = ho_alloc(queue->scope, flow->model->application->size);

@@ -15,7 +15,7 @@ static const struct ho_dual_connectivity *settings(const struct ho_user_plane *p
 void ho_groups_wire(struct ho_user_plane *plane, int count)
 {
     struct ho_sim *sim = plane->core->scenario->sim;
-    struct ho_cell_groups *groups = plane->groups = ho_alloc(&sim->scope, sizeof *groups);
+    struct ho_cell_groups *groups = plane->groups = ho_alloc_aligned(&sim->scope, sizeof *groups);
 
     groups->count = count;
     groups->links = ho_alloc(&sim->scope, count * sizeof *groups->links);

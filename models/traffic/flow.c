@@ -2,7 +2,7 @@
 
 #include "models/traffic/application.h"
 
-enum { BIN_BITS = 6, FLUID_PACKET_BITS = 1500 * 8 };
+enum { BIN_BITS = 6, USUAL_OCTAVE = 16 /* from 4 ms */, FLUID_PACKET_BITS = 1500 * 8 };
 
 /* A rate counts all that arrives after the warm-up, however long it has been queued. */
 static bool counts_for_rate(const struct ho_flow *flow)
@@ -82,9 +82,10 @@ static void count_delay(struct ho_flow *flow, ho_time delay)
     if (octave >= HO_DELAY_OCTAVES)
         octave = HO_DELAY_OCTAVES - 1;
     if (!flow->delay_bins[octave])
-        flow->delay_bins[octave] =
-            ho_alloc(&flow->plane->core->scenario->sim->scope, HO_DELAY_BINS * sizeof(uint32_t));
-    flow->delay_bins[octave][(scaled >> octave) % HO_DELAY_BINS]++;
+        flow->delay_bins[octave] = ho_alloc_aligned(&flow->plane->core->scenario->sim->scope,
+                                                    HO_DELAY_BINS * sizeof(uint32_t));
+    flow->latest_bin = &flow->delay_bins[octave][(scaled >> octave) % HO_DELAY_BINS];
+    ++*flow->latest_bin;
 }
 
 static void count_backlog(struct ho_flow *flow, const struct ho_packet *packet, ho_time settled)
@@ -186,7 +187,20 @@ static void drop(void *user, const struct ho_packet *packet, const char *fate)
         publish(flow, packet, fate ? fate : "pending", HO_NEVER, NULL);
 }
 
-const struct ho_pdcp_indications ho_flow_from_pdcp = { deliver, drop };
+static void prefetch(const void *user, int round)
+{
+    const struct ho_flow *flow = user;
+
+    if (!round)
+        ho_prefetch(flow, offsetof(struct ho_flow, delay_bins));
+    else if (round == 1) {
+        __builtin_prefetch(&flow->plane->core);
+        __builtin_prefetch(flow->latest_bin);
+        __builtin_prefetch(&flow->delay_bins[USUAL_OCTAVE]);
+    }
+}
+
+const struct ho_pdcp_indications ho_flow_from_pdcp = { deliver, drop, prefetch };
 
 void ho_flow_restart_totals(struct ho_flow *flow)
 {

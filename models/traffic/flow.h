@@ -43,6 +43,7 @@ struct ho_flow {
     ho_time latest_packet; /* its latest arrival */
     bool closed;
 
+    uint32_t *latest_bin; /* the likeliest next */
     uint32_t *delay_bins[HO_DELAY_OCTAVES];
 };
 

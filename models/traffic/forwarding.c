@@ -98,7 +98,7 @@ struct ho_l2 *ho_plane_l2(struct ho_user_plane *plane)
         return plane->l2;
 
     struct ho_sim *sim = plane->core->scenario->sim;
-    struct ho_l2 *l2 = plane->l2 = ho_alloc(&sim->scope, sizeof *l2);
+    struct ho_l2 *l2 = plane->l2 = ho_alloc_aligned(&sim->scope, sizeof *l2);
 
     for (int i = 0; i < HO_COUNT(l2->links); i++)
         l2->links[i] =

@@ -32,7 +32,7 @@ static void drop(void *plane, const struct ho_packet *packet, const char *fate)
  * status. */
 void ho_srb_init(struct ho_user_plane *plane, struct ho_radio_bearer *srb)
 {
-    static const struct ho_pdcp_indications indications = { deliver, drop };
+    static const struct ho_pdcp_indications indications = { deliver, .drop = drop };
 
     ho_bearer_init(srb, ho_plane_queue(plane), plane->core->rlc, true, &indications, plane);
     srb->priority = HO_SIGNALLING_PRIORITY;

@@ -35,8 +35,9 @@ int64_t ho_flow_send(struct ho_flow *flow, enum ho_direction direction, int byte
     if (forward && !ho_tells_progress(flow))
         ho_stall_sent(flow, bytes);
     if (ho_pdcp_submit(&flow->bearer->pdcp[direction], (struct ho_packet){ now, { seq }, bytes },
-                       now + (down ? plane->core->downlink->core : 0)))
-        plane->transfer.forwarded += down && forward && plane->detoured && !flow->model->fluid;
+                       now + (down ? plane->core->downlink->core : 0)) &&
+        down && forward && plane->detoured && !flow->model->fluid)
+        plane->transfer.forwarded++;
     return seq;
 }
 
@@ -67,6 +68,40 @@ static void send_packet(struct ho_timer *timer)
 
     ho_flow_send(flow, flow->direction, flow->bytes);
     await_packet(flow);
+}
+
+void ho_source_prefetch(const struct ho_timer *timer, int round)
+{
+    if (timer->fire != send_packet)
+        return;
+
+    const struct ho_flow *flow = HO_OWNER(timer, const struct ho_flow, timer);
+
+    if (!round) {
+        ho_prefetch(flow, offsetof(struct ho_flow, state));
+        return;
+    }
+
+    const struct ho_radio_bearer *bearer = flow->bearer;
+    const struct ho_pdcp *pdcp = &bearer->pdcp[flow->direction];
+
+    if (round == 1) {
+        __builtin_prefetch(&flow->plane->core);
+        ho_prefetch(pdcp, offsetof(struct ho_pdcp, first_sdus));
+        ho_prefetch(&bearer->rlc_config[flow->direction], sizeof *bearer->rlc_config);
+        ho_prefetch(&bearer->pdcp_config[flow->direction], sizeof *bearer->pdcp_config);
+        return;
+    }
+
+    const struct ho_rlc *rlc = pdcp->paths[0];
+
+    if (round == 2) {
+        __builtin_prefetch(HO_RING_AT(pdcp->sdus, pdcp->sdus.end));
+        ho_prefetch(rlc, offsetof(struct ho_rlc, highest));
+    } else if (rlc) {
+        ho_prefetch(HO_RING_AT(rlc->sdus, rlc->sdus.end), sizeof *rlc->sdus.at);
+        ho_prefetch(rlc->channel.link, offsetof(struct ho_mac_link, phy));
+    }
 }
 
 static void send_fluid(struct ho_timer *timer)
@@ -121,7 +156,7 @@ static void make_bearer(struct ho_flow *flow, int priority)
     const struct ho_uplink *uplink = core->mac->uplink;
     bool down = flow->direction == HO_DOWNLINK;
     struct ho_radio_bearer *bearer = flow->bearer =
-        ho_alloc(&core->scenario->sim->scope, sizeof *bearer);
+        ho_alloc_aligned(&core->scenario->sim->scope, sizeof *bearer);
     struct ho_rlc_config *rlc = &bearer->rlc_config[flow->direction];
     struct ho_pdcp_config *pdcp = &bearer->pdcp_config[flow->direction];
     double discard_ms = isnan(p->discard_ms) && down ? core->downlink->discard_ms : p->discard_ms;

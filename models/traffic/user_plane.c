@@ -62,8 +62,8 @@ void ho_user_plane_open(struct ho_user_plane *plane)
 {
     plane->flow_count = plane->ue->traffic.count;
     if (plane->flow_count)
-        plane->flows =
-            ho_alloc(ho_plane_queue(plane)->scope, plane->flow_count * sizeof *plane->flows);
+        plane->flows = ho_alloc_aligned(ho_plane_queue(plane)->scope,
+                                        plane->flow_count * sizeof *plane->flows);
     for (int i = 0; i < plane->flow_count; i++) {
         ho_source_open(plane, &plane->flows[i], plane->ue->traffic.at[i]);
         if (plane->flows[i].bearer)

@@ -37,9 +37,7 @@ struct ho_user_plane {
     const struct ho_ue *ue;
     ho_time counted_from; /* the UE's arrival, or the end of the warm-up */
     struct ho_l2 *l2;
-    const struct ho_cell *cell; /* that serves, or last did */
-    ho_time processing[HO_DIRECTIONS];
-    ho_time resumed;                    /* when it got that cell; HO_NEVER once it has left */
+    const struct ho_cell *cell;         /* that serves, or last did */
     struct ho_transfer_record transfer; /* since the UE last left a cell; no `ue` before that */
     ho_time trip;                       /* that forwarding adds */
     bool late_forwarding;
@@ -47,18 +45,21 @@ struct ho_user_plane {
         greedy_count; /* of the fluids that now offer a finite rate, and an infinite */
     double steady_mbps;
 
-    /* What every sample reads. */
+    /* What every packet reads, and with the rest, every sample. */
+    _Alignas(64) const struct ho_core_network *core;
+    struct ho_claim *claim;        /* on the PCell */
+    struct ho_cell_groups *groups; /* NULL unless it can have secondary cells */
+    ho_time processing[HO_DIRECTIONS];
+    ho_time resumed;  /* when it got its cell; HO_NEVER once it has left */
+    bool detoured;    /* the core network still sends to the cell that the UE left */
+    bool unforwarded; /* and that drops what it gets */
+    bool paused;      /* by a measurement gap */
+    bool lost;    /* without a cell through a failure, not a handover; RRC sets this and the next */
+    bool in_sync; /* it has a cell, and T310 is not running */
+
     struct ho_flow *flows;
     int flow_count, fluid_count; /* the latter of those whose share is computed */
     struct ho_vicinity *vicinity;
-    const struct ho_core_network *core;
-    struct ho_claim *claim;        /* on the PCell */
-    struct ho_cell_groups *groups; /* NULL unless it can have secondary cells */
-    bool detoured;                 /* the core network still sends to the cell that the UE left */
-    bool unforwarded;              /* and that drops what it gets */
-    bool paused;                   /* by a measurement gap */
-    bool lost;    /* without a cell through a failure, not a handover; RRC sets this and the next */
-    bool in_sync; /* it has a cell, and T310 is not running */
     ho_time settled;
     ho_time no_data; /* since data last could pass while in sync, or the UE joined its cell */
     struct ho_link_totals totals;

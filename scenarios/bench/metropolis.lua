@@ -7,6 +7,7 @@ placement.uniform {
   count = param("ues", 100000),
   area = area.disc { radius_m = 250 * math.sqrt(sites) }, -- nearly all that the sites cover
   mobility = mobility.random_direction { speed_mps = param("speed_kmh", 30) / 3.6 },
+  traffic = param("calls", false) and traffic.voice {} or nil,
 }
 measurement { sample_ms = 40 }
 simulation { duration_s = 60 }

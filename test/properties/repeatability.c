@@ -4,17 +4,19 @@
 struct city {
     int sites, ues, seed, threads;
     const char *policy, *shadowing, *more;
+    bool load; /* interference follows it */
 };
 
-static const struct city town = { 1, 6, 1, 1, "a3", "map { repeatable = 0.5 }", "" };
-static const struct city big = { 19, 12, 1, 1, "a3", "map { site_correlation = 0.5 }", "" };
+static const struct city town = { 1, 6, 1, 1, "a3", "map { repeatable = 0.5 }", .more = "" };
+static const struct city big = { 19, 12, 1, 1, "a3", "map { site_correlation = 0.5 }", .more = "" };
 
 /* The same run is never stored twice, so each gets a comment of its own. */
 static void run_at(struct city city, enum ho_level level)
 {
     static int runs;
     const char *text =
-        format("carrier { pathloss = pathloss.uma {}, shadowing = shadowing.%s }"
+        format("carrier { pathloss = pathloss.uma {}, shadowing = shadowing.%s,"
+               "  interference = '%s' }"
                "layout.hex { sites = %d, isd_m = 200, downtilt_deg = 10 }"
                "placement.uniform { count = %d, area = area.disc { radius_m = 300 },"
                "  mobility = mobility.random_waypoint { min_speed_mps = 20, max_speed_mps = 60 },"
@@ -23,8 +25,8 @@ static void run_at(struct city city, enum ho_level level)
                "measurement { error_db = 1 }"
                "handover { request_ms = distribution.uniform { min_ms = 20, max_ms = 80 } }"
                "simulation { duration_s = %d, seed = %d } %s -- %d",
-               city.shadowing, city.sites, city.ues, city.ues > 100 ? 3 : 10, city.seed, city.more,
-               ++runs);
+               city.shadowing, city.load ? "load" : "full", city.sites, city.ues,
+               city.ues >= 1000 ? 1 : (city.ues > 100 ? 3 : 10), city.seed, city.more, ++runs);
 
     play_with(
         (struct ho_run_options){ .text = text, .policy = city.policy, .threads = city.threads },
@@ -99,6 +101,22 @@ TEST(threads_change_nothing)
     city.threads = 2;
     run_at(city, HO_LEVEL_EVENTS);
     assert_same_tables(HO_LEVEL_EVENTS);
+}
+
+/* From 1,000 UEs on, cells run in lock-step, unless the script has a model in Lua. */
+TEST_EACH(slots_in_lock_step_give_what_they_give_one_by_one, 2)
+{
+    const char *traffic = "ue { traffic = traffic.tcp {} }";
+    struct city city = big;
+
+    city.ues = 1000;
+    city.load = _i;
+    city.more = format("%s pathloss.lua { loss_db = function() return 0 end }", traffic);
+    run(city);
+    city.threads = 3;
+    city.more = traffic;
+    run(city);
+    assert_same_tables(HO_LEVEL_FULL);
 }
 
 TEST_EACH(the_trace_level_changes_nothing, 2)

@@ -51,6 +51,14 @@ static const struct {
                          "predictor.tcn.examples=500 predictor.tcn.episodes=1 --trace summary",
       1 },
     { RUN("bench/metropolis.lua") "sites=150 ues=6000 simulation.duration_s=1 --trace summary", 1 },
+    /* Slots in lock-step. */
+    { RUN("bench/metropolis.lua") "sites=100 ues=3000 calls=true simulation.duration_s=1 "
+                                  "carrier.interference=load --trace slots",
+      1 },
+    { "echo 'for _, way in ipairs { \"uplink\", \"downlink\" } do placement.uniform { count = 200,"
+      " area = area.disc { radius_m = 200 }, traffic = traffic.tcp { direction = way } } end'"
+      " >>crowd.lua; hosim run crowd.lua simulation.duration_s=1" STUDY,
+      1 },
     { RUN("papers/dense.lua") "simulation.duration_s=6", 1 },
     { "hosim run crowd.lua --trace full" STUDY, 1 },
     /* A network's training, and its answers to many reports at once. */

@@ -43,11 +43,15 @@ HO_VECTOR static void states(const void *self, const struct ho_path *path,
         out->los_db[i] = law.los_at_1km_db + law.los_slope_db * log_km;
         out->nlos_db[i] = law.nlos_at_1km_db + law.nlos_slope_db * log_km;
         out->los_sigma_db[i] = out->nlos_sigma_db[i] = law.sigma_db;
-        out->los_probability[i] = ho_street_los(path->ground_m[i], 18, 63);
     }
+    if (p->los != HO_LOS_RANDOM)
+        return;
     if (p->cell == PICO) {
         HO_EACH_LANE (i)
             out->los_probability[i] = pico_los(path->ground_m[i]);
+    } else {
+        HO_EACH_LANE (i)
+            out->los_probability[i] = ho_street_los(path->ground_m[i], 18, 63);
     }
 }
 

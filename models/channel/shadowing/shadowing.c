@@ -37,6 +37,7 @@ static struct ho_random_field *make_terrain(struct ho_sim *sim, const struct ho_
         double turn = ho_between(&rng, 0, 2 * HO_PI);
 
         layer->weight = (float)sqrt(variance);
+        layer->of_all_sites = ways & BY_SITES;
         layer->cos = HO_TILE_STEPS * (float)cos(turn);
         layer->sin = HO_TILE_STEPS * (float)sin(turn);
         layer->u0 = (float)ho_between(&rng, 0, HO_TILE_SIDE);
@@ -44,7 +45,8 @@ static struct ho_random_field *make_terrain(struct ho_sim *sim, const struct ho_
         layer->rng = rng;
     }
 
-    struct ho_random_field *field = ho_alloc(&sim->scope, sizeof *field + count * sizeof *layers);
+    struct ho_random_field *field =
+        ho_alloc_aligned(&sim->scope, sizeof *field + count * sizeof *layers);
 
     field->settings = settings;
     for (; field->count < count; field->count++)
@@ -88,56 +90,104 @@ HO_INLINE float interpolate(int32_t square, float du, float dv)
     return (low + dv * (high - low)) * HO_TILE_UNIT * (1 + lost * (0.5F + lost * 0.4F));
 }
 
-/* A block seldom crosses more than one edge of the grid, and then two loads serve all lanes. */
+/* A block seldom crosses more than one line of the grid each way, and then four loads serve all
+ * lanes. */
 HO_INLINE void load_squares(const int32_t *restrict squares, int32_t *restrict corners)
 {
-    int32_t first = squares[0], last = squares[HO_LANES - 1];
-    int32_t first_corners = ho_tile[first], last_corners = ho_tile[last];
-    _Alignas(64) ho_lanes elsewhere;
+    const int32_t u = HO_TILE_SIDE - 1, first = squares[0], last = squares[HO_LANES - 1];
+    int32_t at_first = ho_tile[first], across_u = ho_tile[(first & ~u) | (last & u)];
+    int32_t at_last = ho_tile[last], across_v = ho_tile[(last & ~u) | (first & u)];
+    int32_t elsewhere = 0;
 
-    HO_EACH_LANE (i) {
-        corners[i] = squares[i] == first ? first_corners : last_corners;
-        elsewhere[i] = (squares[i] != first) & (squares[i] != last);
+#pragma omp simd reduction(| : elsewhere)
+    for (int i = 0; i < HO_LANES; i++) {
+        int32_t from_first = squares[i] ^ first, from_last = squares[i] ^ last;
+        int32_t in_first_row = from_first & u ? across_u : at_first;
+        int32_t in_last_row = from_first & u ? at_last : across_v;
+
+        corners[i] = from_first & ~u ? in_last_row : in_first_row;
+        elsewhere |= (((from_first & u) != 0) & ((from_last & u) != 0)) |
+                     (((from_first & ~u) != 0) & ((from_last & ~u) != 0));
     }
-    if (ho_lanes_fold(elsewhere, ho_maxf) > 0) {
+    if (elsewhere) {
         HO_EACH_LANE (i)
             corners[i] = ho_tile[squares[i]];
     }
+}
+
+/* Where a track lies on the tile. */
+struct grid_points {
+    _Alignas(64) ho_lanes du, dv;
+    int32_t squares[HO_LANES];
+};
+
+HO_INLINE void locate(const struct ho_field_term *at, const struct ho_track *track,
+                      const ho_lanes per_m, struct grid_points *restrict points)
+{
+    HO_EACH_LANE (i) {
+        float u = at->u0 + (at->cos * track->x_m[i] - at->sin * track->y_m[i]) * per_m[i];
+        float v = at->v0 + (at->sin * track->x_m[i] + at->cos * track->y_m[i]) * per_m[i];
+
+        points->du[i] = u - floorf(u);
+        points->dv[i] = v - floorf(v);
+        points->squares[i] = ((int)floorf(v) & (HO_TILE_SIDE - 1)) << HO_TILE_BITS |
+                             ((int)floorf(u) & (HO_TILE_SIDE - 1));
+    }
+    for (int rows = -1; rows <= 1; rows++) /* the next block may need either neighbour */
+        __builtin_prefetch(&ho_tile[(points->squares[HO_LANES - 1] + rows * HO_TILE_SIDE) &
+                                    (HO_COUNT(ho_tile) - 1)]);
+}
+
+HO_INLINE void read_tile(const struct grid_points *points, float *restrict value)
+{
+    _Alignas(64) int32_t corners[HO_LANES];
+
+    load_squares(points->squares, corners);
+    HO_EACH_LANE (i)
+        value[i] = interpolate(corners[i], points->du[i], points->dv[i]);
 }
 
 /* In two passes over all the paths, so that the tile has time to reach the cache. */
 HO_INLINE void add_map_layer(enum ho_random_field_use use, int layer, const struct ho_path *paths,
                              int count, struct ho_decorrelation over, ho_lanes *restrict normal)
 {
-    _Alignas(64) ho_lanes du[HO_PATHS_AT_ONCE], dv[HO_PATHS_AT_ONCE];
-    _Alignas(64) int32_t squares[HO_PATHS_AT_ONCE * HO_LANES];
-    const struct ho_track *track = paths->track;
+    struct grid_points points[HO_PATHS_AT_ONCE];
     float per_los_m = 1 / over.los_m, per_nlos_m = 1 / over.nlos_m;
+    float weight = paths->mast->fields[use]->layers[layer].weight;
+    _Alignas(64) ho_lanes per_m, value;
 
     for (int m = 0; m < count; m++) {
-        const struct ho_field_term *at = &paths[m].mast->fields[use]->layers[layer];
-
-        HO_EACH_LANE (i) {
-            float per_m = paths[m].los[i] > 0 ? per_los_m : per_nlos_m;
-            float u = at->u0 + (at->cos * track->x_m[i] - at->sin * track->y_m[i]) * per_m;
-            float v = at->v0 + (at->sin * track->x_m[i] + at->cos * track->y_m[i]) * per_m;
-
-            du[m][i] = u - floorf(u);
-            dv[m][i] = v - floorf(v);
-            squares[m * HO_LANES + i] = ((int)floorf(v) & (HO_TILE_SIDE - 1)) << HO_TILE_BITS |
-                                        ((int)floorf(u) & (HO_TILE_SIDE - 1));
-        }
-        for (int rows = -1; rows <= 1; rows++) /* the next block may need either neighbour */
-            __builtin_prefetch(&ho_tile[(squares[(m + 1) * HO_LANES - 1] + rows * HO_TILE_SIDE) &
-                                        (HO_COUNT(ho_tile) - 1)]);
+        HO_EACH_LANE (i)
+            per_m[i] = paths[m].los[i] > 0 ? per_los_m : per_nlos_m;
+        locate(&paths[m].mast->fields[use]->layers[layer], paths->track, per_m, &points[m]);
     }
     for (int m = 0; m < count; m++) {
-        float weight = paths[m].mast->fields[use]->layers[layer].weight;
-        _Alignas(64) int32_t corners[HO_LANES];
-
-        load_squares(&squares[m * HO_LANES], corners);
+        read_tile(&points[m], value);
         HO_EACH_LANE (i)
-            normal[m][i] += weight * interpolate(corners[i], du[m][i], dv[m][i]);
+            normal[m][i] += weight * value[i];
+    }
+}
+
+/* A layer that all sites share has only two values, with a line of sight and without. */
+HO_INLINE void add_shared_layer(const struct ho_field_term *layer, const struct ho_path *paths,
+                                int count, struct ho_decorrelation over, ho_lanes *restrict normal)
+{
+    int los = over.los_m != over.nlos_m;
+    _Alignas(64) ho_lanes per_m, values[2];
+    struct grid_points points;
+
+    for (int state = 0; state <= los; state++) {
+        HO_EACH_LANE (i)
+            per_m[i] = 1 / (state ? over.los_m : over.nlos_m);
+        locate(layer, paths->track, per_m, &points);
+        read_tile(&points, values[state]);
+    }
+    for (int m = 0; m < count; m++) {
+        HO_EACH_LANE (i) {
+            float seen = values[los][i], hidden = values[0][i];
+
+            normal[m][i] += layer->weight * (paths[m].los[i] > 0 ? seen : hidden);
+        }
     }
 }
 
@@ -165,10 +215,14 @@ HO_VECTOR void ho_random_field_read(enum ho_random_field_use use, const struct h
 
     memset(normal, 0, count * sizeof *normal);
     for (int layer = 0; layer < first->count; layer++) {
-        if (!first->settings.redrawn)
+        if (first->settings.redrawn)
+            for (int m = 0; m < count; m++)
+                add_redrawn_layer(&paths[m].mast->fields[use]->layers[layer], paths->track,
+                                  normal[m]);
+        else if (first->layers[layer].of_all_sites)
+            add_shared_layer(&first->layers[layer], paths, count, over, normal);
+        else
             add_map_layer(use, layer, paths, count, over, normal);
-        for (int m = 0; first->settings.redrawn && m < count; m++)
-            add_redrawn_layer(&paths[m].mast->fields[use]->layers[layer], paths->track, normal[m]);
     }
 }
 

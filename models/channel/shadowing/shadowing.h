@@ -27,6 +27,7 @@ struct ho_random_field {
     int count;
     struct ho_field_term {
         float weight;
+        bool of_all_sites;
         float u0, v0, cos, sin; /* how the tile is laid */
         struct ho_rng rng;
     } layers[];

@@ -6,10 +6,12 @@
 
 #define INTERFERENCE_WEIGHT 0.05F
 
-static void release(struct ho_mac *mac, struct ho_harq_process *process)
+static void release(struct ho_harq_process *process)
 {
-    process->next = mac->spare_processes;
-    mac->spare_processes = process;
+    struct ho_slot_space *space = process->link->cell->space;
+
+    process->next = space->spare_processes;
+    space->spare_processes = process;
 }
 
 void ho_harq_flush(struct ho_mac_link *link, enum ho_direction direction)
@@ -17,7 +19,7 @@ void ho_harq_flush(struct ho_mac_link *link, enum ho_direction direction)
     for (struct ho_harq_process **first = &link->ways[direction].failed, *process;
          (process = *first);) {
         *first = process->next;
-        release(link->cell->mac, process);
+        release(process);
     }
 }
 
@@ -65,12 +67,12 @@ static struct ho_harq_process *new_process(const struct ho_grant *grant,
 {
     struct ho_mac_link *link = grant->link;
     struct ho_mac *mac = link->cell->mac;
-    struct ho_harq_process *process = mac->spare_processes;
+    struct ho_harq_process *process = link->cell->space->spare_processes;
     ho_time now = ho_now(mac->scenario);
 
     if (!process)
-        process = ho_alloc(ho_mac_queue(mac)->scope, sizeof *process);
-    mac->spare_processes = process->next;
+        process = ho_alloc_aligned(ho_mac_queue(mac)->scope, sizeof *process);
+    link->cell->space->spare_processes = process->next;
     *process = (struct ho_harq_process){
         .link = link,
         .direction = direction,
@@ -173,7 +175,7 @@ HO_VECTOR static void receive(struct ho_harq_process *process, float sinr_db)
     else if (direction == HO_UPLINK &&
              process->transmissions > 1) /* data may have waited for its report */
         ho_link_wake(link, direction, now);
-    release(mac, process);
+    release(process);
 }
 
 /* Adds the UE's power, spread over the band, to what each other cell of its channel receives; or
@@ -245,6 +247,13 @@ static float sinr_among_others(struct ho_mac *mac, const struct ho_harq_process 
     return ho_link_uplink_sinr_db(link, process->blocks, interference_mw);
 }
 
+static void receive_among_others(void *event)
+{
+    struct ho_harq_process *process = event;
+
+    receive(process, sinr_among_others(process->link->cell->mac, process));
+}
+
 /* It comes after the slots of all cells that end at this instant. */
 void ho_receive_all(struct ho_timer *timer)
 {
@@ -262,7 +271,12 @@ void ho_receive_all(struct ho_timer *timer)
         if ((*process)->direction == HO_UPLINK && !one_cell)
             interfere(mac, *process, true);
     HO_EACH (process, mac->on_air)
-        receive(*process, sinr_among_others(mac, *process));
+        if (mac->in_lockstep)
+            ho_lockstep_add(&mac->lockstep, ho_part_of(mac, (*process)->link->cell), *process);
+        else
+            receive_among_others(*process);
+    ho_lockstep_run(&mac->lockstep, &(const struct ho_lockstep_work){ .run = receive_among_others,
+                                                                      .ns_each = 300 });
     HO_EACH (process, mac->on_air)
         if ((*process)->direction == HO_DOWNLINK)
             ho_reset_slot_activity((*process)->link->cell);
@@ -271,6 +285,16 @@ void ho_receive_all(struct ho_timer *timer)
     for (int i = 0; beams && i < mac->on_air.count; i++)
         point_beam(mac->on_air.at[i], false);
     mac->on_air.count = 0;
+}
+
+static void put_on_air(const void *held)
+{
+    struct ho_harq_process *process = *(void *const *)held;
+    struct ho_mac *mac = process->link->cell->mac;
+
+    HO_PUSH(ho_mac_queue(mac)->scope, mac->on_air, process);
+    if (mac->on_air.count == 1)
+        ho_timer_at(ho_mac_queue(mac), &mac->reception, ho_now(mac->scenario), HO_PHASE_SLOT);
 }
 
 void ho_transmit(const struct ho_grant *grant, enum ho_direction direction, int symbols)
@@ -302,7 +326,8 @@ void ho_transmit(const struct ho_grant *grant, enum ho_direction direction, int 
 
         process->power_dbm = ho_uplink_power_dbm(&budget, link->most_dbm, process->blocks);
     }
-    HO_PUSH(ho_mac_queue(mac)->scope, mac->on_air, process);
-    if (mac->on_air.count == 1)
-        ho_timer_at(ho_mac_queue(mac), &mac->reception, ho_now(mac->scenario), HO_PHASE_SLOT);
+    if (mac->in_lockstep)
+        *(void **)ho_lockstep_hold(&mac->lockstep, put_on_air, sizeof(void *)) = process;
+    else
+        put_on_air(&(void *){ process });
 }

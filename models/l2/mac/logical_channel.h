@@ -30,6 +30,9 @@ struct ho_channel_indications {
     bool (*pull)(struct ho_logical_channel *channel, ho_time t, int room, struct ho_pdu *pdu);
 
     void (*receive)(const struct ho_pdu *pdu, const struct ho_reception *reception);
+
+    /* Starts to fetch what those will read; each round follows the last one's pointers. */
+    void (*prefetch)(const struct ho_logical_channel *channel, int round);
 };
 
 struct ho_logical_channel {

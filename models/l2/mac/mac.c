@@ -22,15 +22,20 @@ static void publish_loads(struct ho_timer *timer)
     ho_timer_at(ho_mac_queue(mac), timer, ho_now(mac->scenario) + ho_seconds(1), HO_PHASE_SCRIPT);
 }
 
-void ho_mac_prepare(struct ho_mac *mac, bool has_fluids)
+void ho_mac_prepare(struct ho_mac *mac, bool has_fluids, bool independent)
 {
-    enum { SHARE_MS = 40 };
-    const struct ho_scenario *scenario = mac->scenario;
+    enum { SHARE_MS = 40, LEAST_UES_FOR_LOCKSTEP = 1000 };
+    struct ho_scenario *scenario = mac->scenario;
     struct ho_sim *sim = scenario->sim;
+    struct ho_slot_space *spaces =
+        ho_alloc_aligned(&sim->scope, scenario->threads.count * sizeof *spaces);
 
+    mac->in_lockstep =
+        independent && !scenario->has_formulas && scenario->ues.count >= LEAST_UES_FOR_LOCKSTEP;
+    mac->lockstep = (struct ho_lockstep){ &scenario->threads, &sim->queue, .bus = &sim->bus };
     mac->share_samples =
         has_fluids ? 1 : (int)ho_later(ho_ms(SHARE_MS) / scenario->sample_interval, 1);
-    mac->cells = ho_alloc(&sim->scope, scenario->cells.count * sizeof *mac->cells);
+    mac->cells = ho_alloc_aligned(&sim->scope, scenario->cells.count * sizeof *mac->cells);
     mac->slot_activity = ho_alloc(&sim->scope, (scenario->cells.count + 1) * sizeof(float));
     mac->uplink_interference_mw =
         ho_alloc(&sim->scope, (scenario->cells.count + 1) * sizeof(float));
@@ -44,11 +49,13 @@ void ho_mac_prepare(struct ho_mac *mac, bool has_fluids)
     HO_EACH (config, scenario->cells) {
         struct ho_mac_cell *cell = ho_mac_cell(mac, *config);
 
-        *cell = (struct ho_mac_cell){ .mac = mac, .config = *config };
+        *cell = (struct ho_mac_cell){ .mac = mac,
+                                      .config = *config,
+                                      .space = &spaces[ho_part_of(mac, cell)] };
         for (int direction = 0; direction < HO_DIRECTIONS; direction++)
-            cell->clocks[direction] = (struct ho_slot_clock){ .timer.fire = ho_run_slot,
-                                                              .cell = cell,
-                                                              .direction = direction };
+            cell->clocks[direction] =
+                (struct ho_slot_clock){ .timer = ho_slot_timer(cell, ho_run_slot),
+                                        .direction = direction };
         struct ho_rng rng = ho_run_rng(sim, "random access occasions", (*config)->object.id, 0);
 
         cell->occasions.offset = ho_ms(mac->random_access->period_ms * ho_uniform(&rng));

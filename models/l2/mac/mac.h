@@ -95,10 +95,9 @@ struct ho_mac_indications {
 
 /* One direction of a cell. */
 struct ho_slot_clock {
-    struct ho_timer timer;
+    struct ho_slot_timer timer;
     int64_t slot;                        /* that it is set for */
     HO_LIST(struct ho_mac_link *) links; /* that have anything to do, now or later */
-    struct ho_mac_cell *cell;
     enum ho_direction direction;
     double used_ns; /* of airtime, since the load was last published */
 };
@@ -106,8 +105,9 @@ struct ho_slot_clock {
 struct ho_mac_cell {
     struct ho_mac *mac;
     const struct ho_cell *config;
-    struct ho_airtime airtime;
+    struct ho_slot_space *space;
     struct ho_slot_clock clocks[HO_DIRECTIONS];
+    struct ho_airtime airtime;
     float mean_interference_mw; /* uplink, on a resource block, in the slots in which it received */
     struct ho_occasions occasions;
 };
@@ -120,6 +120,13 @@ struct ho_grant {
     int64_t wanted, most_bytes;
     int mcs, layers, blocks, urgent_blocks, most_blocks;
     float block_bytes; /* about what each carries */
+};
+
+/* Working space, for the cells of one thread. */
+struct ho_slot_space {
+    _Alignas(64) HO_LIST(struct ho_request) requests;
+    HO_LIST(struct ho_grant) grants;
+    struct ho_harq_process *spare_processes;
 };
 
 /* What the MACs of all cells share. */
@@ -142,16 +149,16 @@ struct ho_mac {
 
     /* Of the current instant. The first two are by cell id. */
     float *slot_activity, *uplink_interference_mw;
-    HO_LIST(struct ho_request) requests;
-    HO_LIST(struct ho_grant) grants;
     HO_LIST(struct ho_harq_process *) on_air; /* whose SINR depends on who else is sending */
     struct ho_timer reception;
-    struct ho_harq_process *spare_processes;
+
+    bool in_lockstep; /* see slot_end.h */
+    struct ho_lockstep lockstep;
 };
 
 /* Readies a MAC whose members up to `activity` are set. Without fluids, shares are only told, so
- * they are computed less often. */
-void ho_mac_prepare(struct ho_mac *mac, bool has_fluids);
+ * they are computed less often. Cells are `independent` if no UE has slots in two at once. */
+void ho_mac_prepare(struct ho_mac *mac, bool has_fluids, bool independent);
 
 static inline struct ho_mac_cell *ho_mac_cell(const struct ho_mac *mac, const struct ho_cell *cell)
 {

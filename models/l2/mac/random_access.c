@@ -124,9 +124,9 @@ static bool is_heard(struct ho_mac_link *link)
 
 static void await_occasion(struct ho_mac_cell *cell);
 
-static void end_occasion(struct ho_timer *timer)
+static void end_occasion(struct ho_slot_timer *timer)
 {
-    struct ho_mac_cell *cell = HO_OWNER(timer, struct ho_mac_cell, occasions.timer);
+    struct ho_mac_cell *cell = timer->cell;
     int64_t slot = ho_now(cell->mac->scenario) / cell->config->carrier->slot - 1;
     int chosen[64] = { 0 }, turns[64], responses = 0, later = 0;
 
@@ -162,8 +162,8 @@ static void end_occasion(struct ho_timer *timer)
 
 static void await_occasion(struct ho_mac_cell *cell)
 {
-    cell->occasions.timer.fire = end_occasion;
-    ho_timer_at(ho_mac_queue(cell->mac), &cell->occasions.timer,
+    cell->occasions.timer = ho_slot_timer(cell, end_occasion);
+    ho_timer_at(ho_mac_queue(cell->mac), &cell->occasions.timer.timer,
                 cell->occasions.waiting.at[0]->access.occasion * cell->config->carrier->slot,
                 HO_PHASE_SLOT);
 }
@@ -184,7 +184,7 @@ static void choose_occasion(struct ho_mac_link *link)
         slot = ho_slot_from(carrier, HO_UPLINK, began + period);
     link->access.occasion = slot + 1;
     HO_PUSH(ho_mac_queue(cell->mac)->scope, cell->occasions.waiting, link);
-    if (!ho_timer_running(&cell->occasions.timer))
+    if (!ho_timer_running(&cell->occasions.timer.timer))
         await_occasion(cell);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/module/sim.h"
+#include "models/l2/mac/slot_end.h"
 
 /* clang-format off */
 #define HO_RANDOM_ACCESS_PARAMS(X) \
@@ -42,7 +43,7 @@ struct ho_random_access {
 
 /* The cell's. */
 struct ho_occasions {
-    struct ho_timer timer;
+    struct ho_slot_timer timer;
     HO_LIST(struct ho_mac_link *) waiting;
     ho_time offset;            /* each cell has its own place in the period */
     int dedicated, contending; /* UEs in random access */

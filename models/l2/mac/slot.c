@@ -8,21 +8,27 @@
 
 enum { CROWD = 64 };
 
+static inline struct ho_mac_cell *cell_of(const struct ho_slot_clock *clock)
+{
+    return clock->timer.cell;
+}
+
 static void await_slot(struct ho_slot_clock *clock, ho_time t)
 {
-    const struct ho_carrier *carrier = clock->cell->config->carrier;
-    struct ho_queue *queue = ho_mac_queue(clock->cell->mac);
+    const struct ho_carrier *carrier = cell_of(clock)->config->carrier;
+    struct ho_queue *queue = ho_mac_queue(cell_of(clock)->mac);
 
-    if (t >= HO_NEVER || (ho_timer_running(&clock->timer) && clock->slot * carrier->slot <= t))
+    if (t >= HO_NEVER ||
+        (ho_timer_running(&clock->timer.timer) && clock->slot * carrier->slot <= t))
         return;
 
     int64_t slot =
         ho_slot_from(carrier, clock->direction, ho_later(t, queue->now - carrier->slot + 1));
 
-    if (ho_timer_running(&clock->timer) && clock->slot <= slot)
+    if (ho_timer_running(&clock->timer.timer) && clock->slot <= slot)
         return;
     clock->slot = slot;
-    ho_timer_at(queue, &clock->timer, (slot + 1) * carrier->slot, HO_PHASE_SLOT);
+    ho_timer_at(queue, &clock->timer.timer, (slot + 1) * carrier->slot, HO_PHASE_SLOT);
 }
 
 void ho_link_wake(struct ho_mac_link *link, enum ho_direction direction, ho_time t)
@@ -133,7 +139,7 @@ HO_INLINE bool make_request(struct ho_slot_clock *clock, struct ho_grant *grant,
     const struct ho_mac_link *primary = link->primary;
     enum ho_direction direction = clock->direction;
     struct ho_mac_way *way = &link->ways[direction];
-    const struct ho_carrier *carrier = clock->cell->config->carrier;
+    const struct ho_carrier *carrier = cell_of(clock)->config->carrier;
     ho_time start = clock->slot * carrier->slot, end = start + carrier->slot, retry = end;
 
     if (start < primary->paused_until && end > primary->paused_from) {
@@ -169,50 +175,53 @@ HO_INLINE bool make_request(struct ho_slot_clock *clock, struct ho_grant *grant,
     if (grant->most_bytes && direction == HO_UPLINK)
         ho_uplink_miss_grant(link);
     else if (grant->most_bytes) /* out of range, until the next CQI or sample at least */
-        retry = link->next_cqi ? link->next_cqi : ho_next_sample(clock->cell->mac->scenario);
+        retry = link->next_cqi ? link->next_cqi : ho_next_sample(cell_of(clock)->mac->scenario);
     plan_next(link, direction, ho_later(retry, end));
     return false;
 }
 
 HO_INLINE int gather_requests(struct ho_slot_clock *clock, ho_time start, int symbols)
 {
-    struct ho_mac *mac = clock->cell->mac;
+    struct ho_mac *mac = cell_of(clock)->mac;
+    struct ho_slot_space *space = cell_of(clock)->space;
     int count = 0;
 
-    while (mac->grants.count < clock->links.count) {
-        HO_PUSH(ho_mac_queue(mac)->scope, mac->grants, (struct ho_grant){ 0 });
-        HO_PUSH(ho_mac_queue(mac)->scope, mac->requests, (struct ho_request){ 0 });
+    while (space->grants.count < clock->links.count) {
+        HO_PUSH(ho_mac_queue(mac)->scope, space->grants, (struct ho_grant){ 0 });
+        HO_PUSH(ho_mac_queue(mac)->scope, space->requests, (struct ho_request){ 0 });
     }
     HO_EACH (link, clock->links)
         if ((*link)->ways[clock->direction].wake_at <= start) {
-            mac->grants.at[count] = (struct ho_grant){ .link = *link };
-            count += make_request(clock, &mac->grants.at[count], &mac->requests.at[count], symbols);
+            space->grants.at[count] = (struct ho_grant){ .link = *link };
+            count +=
+                make_request(clock, &space->grants.at[count], &space->requests.at[count], symbols);
         }
     return count;
 }
 
 HO_INLINE void rank(struct ho_slot_clock *clock, ho_time start, int count)
 {
-    struct ho_mac *mac = clock->cell->mac;
-    const struct ho_carrier *carrier = clock->cell->config->carrier;
+    struct ho_mac *mac = cell_of(clock)->mac;
+    struct ho_slot_space *space = cell_of(clock)->space;
+    const struct ho_carrier *carrier = cell_of(clock)->config->carrier;
     const struct ho_scheduler_model *model = ho_module_of(carrier->scheduler);
     float mbps_per_byte = 8e3F * (float)carrier->resource_blocks / (float)carrier->slot;
 
     for (int i = 0; i < count; i++) {
-        const struct ho_grant *grant = &mac->grants.at[i];
+        const struct ho_grant *grant = &space->grants.at[i];
         const struct ho_mac_way *way = &grant->link->ways[clock->direction];
 
-        mac->requests.at[i].rate_mbps =
+        space->requests.at[i].rate_mbps =
             mbps_per_byte * (grant->again ? (float)grant->again->bytes / (float)grant->again->blocks
                                           : grant->block_bytes);
-        mac->requests.at[i].average_mbps = way->average_mbps * decay(way, start);
+        space->requests.at[i].average_mbps = way->average_mbps * decay(way, start);
     }
     model->rank(carrier->scheduler,
-                &(struct ho_slot){ start, clock->cell->config->object.id, clock->direction },
-                mac->requests.at, count);
+                &(struct ho_slot){ start, cell_of(clock)->config->object.id, clock->direction },
+                space->requests.at, count);
     for (int i = 0; ho_has_plugins(mac->scenario) && i < count; i++)
-        if (isnan(mac->requests.at[i].metric))
-            ho_refuse_value(mac->scenario, carrier->scheduler, "a metric", mac->requests.at[i].ue,
+        if (isnan(space->requests.at[i].metric))
+            ho_refuse_value(mac->scenario, carrier->scheduler, "a metric", space->requests.at[i].ue,
                             start);
 }
 
@@ -238,20 +247,20 @@ HO_INLINE int blocks_for(const struct ho_grant *grant, enum ho_direction directi
  * blocks in use. */
 HO_INLINE int allocate(struct ho_slot_clock *clock, int count, int symbols)
 {
-    const struct ho_mac *mac = clock->cell->mac;
-    int all = clock->cell->config->carrier->resource_blocks, left = all;
+    const struct ho_slot_space *space = cell_of(clock)->space;
+    int all = cell_of(clock)->config->carrier->resource_blocks, left = all;
 
     while (left) {
         struct ho_request *best = NULL;
 
-        for (struct ho_request *request = mac->requests.at; request < mac->requests.at + count;
+        for (struct ho_request *request = space->requests.at; request < space->requests.at + count;
              request++)
             if (request->bytes > 0 && (!best || goes_before(request, best)))
                 best = request;
         if (!best)
             break;
 
-        struct ho_grant *grant = &mac->grants.at[best - mac->requests.at];
+        struct ho_grant *grant = &space->grants.at[best - space->requests.at];
 
         left += grant->blocks;
         if (grant->again) {
@@ -273,7 +282,7 @@ HO_INLINE int allocate(struct ho_slot_clock *clock, int count, int symbols)
 HO_INLINE void charge(struct ho_slot_clock *clock, const struct ho_grant *grant, ho_time start,
                       int symbols)
 {
-    const struct ho_carrier *carrier = clock->cell->config->carrier;
+    const struct ho_carrier *carrier = cell_of(clock)->config->carrier;
     struct ho_mac_way *way = &grant->link->ways[clock->direction];
     float kept = decay(way, start), bytes = grant->again
                                                 ? (float)grant->again->bytes
@@ -298,37 +307,38 @@ HO_INLINE void charge(struct ho_slot_clock *clock, const struct ho_grant *grant,
  * crowd themselves, and signalling and retransmissions never. */
 static void take_turns(struct ho_slot_clock *clock, int count)
 {
-    const struct ho_mac *mac = clock->cell->mac;
+    const struct ho_slot_space *space = cell_of(clock)->space;
     int64_t period = 1 + clock->links.count / (2 * CROWD), next = clock->slot + 1;
     int passed_over = 0, urgent = 0;
 
     for (int i = 0; i < count; i++) {
-        passed_over += !mac->grants.at[i].blocks;
-        urgent += !mac->grants.at[i].blocks && mac->requests.at[i].priority < HO_DATA_PRIORITY;
+        passed_over += !space->grants.at[i].blocks;
+        urgent += !space->grants.at[i].blocks && space->requests.at[i].priority < HO_DATA_PRIORITY;
     }
     for (int i = 0; i < count; i++) {
-        const struct ho_request *request = &mac->requests.at[i];
-        struct ho_mac_way *way = &mac->grants.at[i].link->ways[clock->direction];
+        const struct ho_request *request = &space->requests.at[i];
+        struct ho_mac_way *way = &space->grants.at[i].link->ways[clock->direction];
         ho_time turn = (next + (period - (next + request->ue) % period) % period) *
-                       clock->cell->config->carrier->slot;
+                       cell_of(clock)->config->carrier->slot;
 
-        if (mac->grants.at[i].blocks || way->failed ||
+        if (space->grants.at[i].blocks || way->failed ||
             request->priority <= HO_SIGNALLING_PRIORITY ||
             (request->priority < HO_DATA_PRIORITY ? urgent : passed_over) <= CROWD)
             continue;
         for (const struct ho_logical_channel *channel =
-                 *ho_link_channels(mac->grants.at[i].link, clock->direction);
+                 *ho_link_channels(space->grants.at[i].link, clock->direction);
              channel; channel = channel->next)
             turn = ho_earlier(turn, channel->bytes ? HO_NEVER : channel->changes_at);
         way->wake_at = turn;
     }
 }
 
-HO_VECTOR void ho_run_slot(struct ho_timer *timer)
+HO_VECTOR void ho_run_slot(struct ho_slot_timer *timer)
 {
     struct ho_slot_clock *clock = HO_OWNER(timer, struct ho_slot_clock, timer);
-    struct ho_mac *mac = clock->cell->mac;
-    const struct ho_carrier *carrier = clock->cell->config->carrier;
+    struct ho_mac *mac = cell_of(clock)->mac;
+    struct ho_slot_space *space = cell_of(clock)->space;
+    const struct ho_carrier *carrier = cell_of(clock)->config->carrier;
     enum ho_direction direction = clock->direction;
     ho_time start = clock->slot * carrier->slot, next = HO_NEVER;
     int symbols = ho_slot_symbols(carrier->frame, direction, clock->slot);
@@ -340,11 +350,12 @@ HO_VECTOR void ho_run_slot(struct ho_timer *timer)
     int used = allocate(clock, count, symbols);
 
     if (used && direction == HO_DOWNLINK && carrier->interference == HO_INTERFERENCE_LOAD)
-        mac->slot_activity[clock->cell->config->object.id] = ho_maxf(
-            ho_minf(clock->cell->airtime.fluid_load + (float)used / (float)carrier->resource_blocks,
-                    1),
-            (float)carrier->min_load);
-    for (struct ho_grant *grant = mac->grants.at; grant < mac->grants.at + count; grant++)
+        mac->slot_activity[cell_of(clock)->config->object.id] =
+            ho_maxf(ho_minf(cell_of(clock)->airtime.fluid_load +
+                                (float)used / (float)carrier->resource_blocks,
+                            1),
+                    (float)carrier->min_load);
+    for (struct ho_grant *grant = space->grants.at; grant < space->grants.at + count; grant++)
         if (grant->blocks) {
             charge(clock, grant, start, symbols);
             ho_transmit(grant, direction, symbols);
@@ -361,4 +372,45 @@ HO_VECTOR void ho_run_slot(struct ho_timer *timer)
             ho_link_unlist(clock->links.at[i], direction);
     }
     await_slot(clock, next);
+}
+
+static void prefetch_link(const struct ho_mac_link *link, enum ho_direction direction, int round)
+{
+    if (!round) {
+        ho_prefetch(link->phy, offsetof(struct ho_phy, links));
+        ho_prefetch(link->claim, sizeof *link->claim + offsetof(struct ho_link, beams));
+    } else if (round == 1 && link->claim && direction == HO_DOWNLINK)
+        ho_link_prefetch_past(link->claim->link);
+    else if (round == 1 && direction == HO_UPLINK) {
+        ho_phy_prefetch_levels(link->phy);
+        ho_prefetch(link->phy->tracked.cells, HO_LANES * sizeof *link->phy->tracked.cells);
+        __builtin_prefetch(HO_RING_AT(link->reports, link->reports.first));
+    }
+
+    const struct ho_logical_channel *first = *ho_link_channels(link, direction);
+
+    if (first && round)
+        first->up->prefetch(first, round - 1);
+    else
+        ho_prefetch(first, 5 * sizeof(ho_lanes));
+}
+
+void ho_prefetch_slot(const struct ho_slot_clock *clock, int round)
+{
+    if (!round) {
+        ho_prefetch(cell_of(clock), offsetof(struct ho_mac_cell, airtime.served));
+        __builtin_prefetch(clock->links.at);
+        return;
+    }
+
+    ho_time start = round > 1 ? clock->slot * cell_of(clock)->config->carrier->slot : 0;
+
+    for (int i = 0; i < clock->links.count && i < CROWD; i++) {
+        const struct ho_mac_link *link = clock->links.at[i];
+
+        if (round == 1)
+            ho_prefetch(link, offsetof(struct ho_mac_link, access));
+        else if (link->ways[clock->direction].wake_at <= start)
+            prefetch_link(link, clock->direction, round - 2);
+    }
 }

@@ -19,6 +19,13 @@ static inline struct ho_logical_channel **ho_link_channels(const struct ho_mac_l
     return &link->primary->ways[direction].channels;
 }
 
+/* Which part of the lock-step has the cell. Neighbours in memory go together, so that threads
+ * seldom share a cache line. */
+static inline int ho_part_of(const struct ho_mac *mac, const struct ho_mac_cell *cell)
+{
+    return (int)(cell - mac->cells) / HO_LANES % mac->scenario->threads.count;
+}
+
 /* Above these SINRs fewer than one in a million fail, so nothing is drawn. */
 enum { HO_SURE_CONTROL_DB = 6, HO_SURE_MARGIN_DB = 4 };
 
@@ -47,7 +54,10 @@ void ho_mac_link_fail(struct ho_mac_link *link, const char *cause);
 /* slot.c. The link has something to do in the first slot from `t` on. */
 void ho_link_wake(struct ho_mac_link *link, enum ho_direction direction, ho_time t);
 void ho_link_unlist(struct ho_mac_link *link, enum ho_direction direction);
-void ho_run_slot(struct ho_timer *timer);
+void ho_run_slot(struct ho_slot_timer *timer);
+
+enum { HO_SLOT_PREFETCH_ROUNDS = 7 };
+void ho_prefetch_slot(const struct ho_slot_clock *clock, int round);
 
 /* link_adaptation.c. The first sets the grant's format, or returns false if the link can carry
  * nothing. */

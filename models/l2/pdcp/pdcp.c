@@ -1,5 +1,7 @@
 #include "models/l2/pdcp/pdcp.h"
 
+#include "core/base/vector.h"
+
 static inline struct ho_pdcp_sdu *sdu_at(const struct ho_pdcp *pdcp, int64_t count)
 {
     return HO_RING_AT(pdcp->sdus, count);
@@ -112,7 +114,21 @@ static void discard(void *self, int64_t count)
     deliver_in_order(pdcp);
 }
 
-const struct ho_rlc_indications ho_pdcp_from_rlc = { receive, confirm, discard };
+static void prefetch(const void *self, int round)
+{
+    const struct ho_pdcp *pdcp = self;
+
+    if (!round) {
+        ho_prefetch(pdcp, offsetof(struct ho_pdcp, first_sdus));
+        return;
+    }
+    if (round == 1)
+        __builtin_prefetch(sdu_at(pdcp, pdcp->next_delivery));
+    if (pdcp->up->prefetch)
+        pdcp->up->prefetch(pdcp->user, round - 1);
+}
+
+const struct ho_rlc_indications ho_pdcp_from_rlc = { receive, confirm, discard, prefetch };
 
 /* RLC does this while there is a path, since only it knows which packets it has begun. */
 static void discard_expired(struct ho_pdcp *pdcp, int64_t count)

@@ -26,6 +26,7 @@ struct ho_pdcp_indications {
     void (*deliver)(void *user, const struct ho_packet *packet,
                     const struct ho_packet_delays *delays);
     void (*drop)(void *user, const struct ho_packet *packet, const char *fate);
+    void (*prefetch)(const void *user, int round); /* optional; as in ho_channel_indications */
 };
 
 /* What the sender keeps when it loses its last RLC entity. */
@@ -83,6 +84,8 @@ struct ho_pdcp {
     int64_t highest;        /* RX_NEXT */
     int64_t reordering_for; /* RX_REORD */
     struct ho_timer reordering;
+
+    _Alignas(64) struct ho_pdcp_sdu first_sdus[2]; /* until the ring grows */
 };
 
 /* For the `up` of its RLC entities. */

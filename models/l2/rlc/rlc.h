@@ -48,6 +48,7 @@ struct ho_rlc_indications {
     void (*receive)(void *pdcp, int64_t count, const struct ho_rlc_delays *delays);
     void (*confirm)(void *pdcp, int64_t count); /* AM: the sender knows that it arrived */
     void (*discard)(void *pdcp, int64_t count);
+    void (*prefetch)(const void *pdcp, int round); /* as in ho_channel_indications */
 };
 
 struct ho_rlc_sdu {
@@ -62,7 +63,7 @@ struct ho_rlc_sdu {
 };
 
 struct ho_rlc {
-    struct ho_logical_channel channel;
+    _Alignas(64) struct ho_logical_channel channel;
     const struct ho_rlc_config *config;
     struct ho_queue *queue;
     const struct ho_rlc_indications *up;
@@ -77,6 +78,9 @@ struct ho_rlc {
     int64_t sent_bytes, unsent_bytes; /* the stream so far, and what is ready beyond it */
     int64_t taken_bytes;              /* what the stream will be once all has been sent */
     ho_time status_at; /* when the reverse entity's status PDU can go; HO_NEVER if none is due */
+    struct ho_ranges retransmissions;
+    int unpolled_pdus;
+    int64_t unpolled_bytes;
 
     /* The receiver. */
     int64_t highest;        /* RX_Next_Highest, as a byte */
@@ -86,14 +90,13 @@ struct ho_rlc {
     struct ho_timer reassembly;
 
     /* AM only. */
-    struct ho_ranges retransmissions;
     ho_time retransmit_at;
-    int unpolled_pdus;
-    int64_t unpolled_bytes;
     int64_t polled_until;  /* POLL_SN */
     int64_t poll_received; /* the end of a poll that awaits its status; 0 if none does */
     ho_time prohibited_until;
     struct ho_timer poll_retransmit;
+
+    struct ho_rlc_sdu first_sdus[2]; /* until the ring grows */
 };
 
 /* Readies an entity whose `config`, `queue`, `up`, `pdcp`, `reverse`, `group`, priority and

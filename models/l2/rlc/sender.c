@@ -1,4 +1,5 @@
 /* RLC's sending end: segmentation, polling and retransmission (TS 38.322, 5.2 and 5.3). */
+#include "core/base/vector.h"
 #include "models/l2/rlc/rlc.h"
 
 enum { STATUS_BYTES = 5, NACK_BYTES = 7, MOST_REPEATED_BYTES = 1500 };
@@ -219,6 +220,17 @@ static void receive(const struct ho_pdu *pdu, const struct ho_reception *recepti
         ho_rlc_receive_data(rlc, pdu, reception);
 }
 
+static void prefetch(const struct ho_logical_channel *channel, int round)
+{
+    const struct ho_rlc *rlc = HO_OWNER(channel, const struct ho_rlc, channel);
+
+    if (!round) {
+        ho_prefetch(sdu_at(rlc, rlc->begun), sizeof(struct ho_rlc_sdu));
+        ho_prefetch(rlc->config, sizeof *rlc->config);
+    }
+    rlc->up->prefetch(rlc->pdcp, round);
+}
+
 /* With nothing else to carry a new poll, the end of the last SDU is sent again (5.3.3.4). */
 static void expire_poll(struct ho_timer *timer)
 {
@@ -276,7 +288,7 @@ void ho_rlc_carry_over(struct ho_rlc *rlc)
 
 void ho_rlc_establish(struct ho_rlc *rlc)
 {
-    static const struct ho_channel_indications indications = { refresh, pull, receive };
+    static const struct ho_channel_indications indications = { refresh, pull, receive, prefetch };
 
     /* What is not named here starts at zero, timers included. The lists keep their memory. */
     *rlc = (struct ho_rlc){
@@ -295,4 +307,6 @@ void ho_rlc_establish(struct ho_rlc *rlc)
         .reassembly.fire = ho_rlc_expire_reassembly,
         .poll_retransmit.fire = expire_poll,
     };
+    if (!rlc->sdus.room)
+        HO_RING_START(rlc->sdus, rlc->first_sdus);
 }

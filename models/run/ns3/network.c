@@ -134,7 +134,7 @@ static void prepare(struct ho_network *network, struct ho_stand_in agent)
     scenario->end = HO_NEVER;
     scenario->warmup = ho_seconds(scenario->simulation->warmup_s);
     scenario->sample_interval = scenario->period = ho_ms(bridge->simulator.period_ms);
-    ho_mac_prepare(&network->mac, true);
+    ho_mac_prepare(&network->mac, true, false);
     ho_policy_prepare(&network->ran, agent);
 }
 

@@ -66,11 +66,18 @@ static void fire(struct ho_timer *timer)
     meddle(model);
 }
 
+static void look_at(const struct ho_timer *timer, int round)
+{
+    if (timer->fire != fire || round < 0 || round >= HO_PREFETCH_ROUNDS)
+        ck_abort_msg("that is no timer, or no round");
+}
+
 TEST_EACH(events_run_by_time_then_phase_then_arrival_whatever_is_restarted_or_stopped, 5)
 {
     struct ho_scope scope = { 0 };
     struct model model = { .queue.scope = &scope, .rng = ho_rng(_i, "test", 0, 0) };
 
+    model.queue.prefetch = _i % 2 ? look_at : NULL;
     for (int i = 0; i < TIMERS; i++)
         model.probes[i] = (struct probe){ .timer.fire = fire, .model = &model };
     for (int i = 0; i < TIMERS; i++)

@@ -51,7 +51,7 @@ static inline int64_t establish(struct bench *b, int cell, bool status_report)
 /* It has the usual timers, polls every fourth packet, and takes no time to process. */
 static inline struct bench *new_bench(bool acknowledged)
 {
-    static const struct ho_pdcp_indications up = { log_delivery, log_drop };
+    static const struct ho_pdcp_indications up = { log_delivery, .drop = log_drop };
     static const struct ho_rlc_settings settings = { .reassembly_ms = 35,
                                                      .poll_retransmit_ms = 45,
                                                      .poll_pdus = 4,
