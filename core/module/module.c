@@ -72,9 +72,13 @@ struct ho_phrase ho_choice_name(const char *choices, int index)
 
 int ho_choice_find(const char *choices, const char *name)
 {
-    for (int i = 0; choices && name && *ho_choice_name(choices, i).text; i++)
-        if (!strcmp(ho_choice_name(choices, i).text, name))
+    for (int i = 0; choices && name && *choices; i++) {
+        size_t length = strcspn(choices, "|");
+
+        if (!strncmp(choices, name, length) && !name[length])
             return i;
+        choices += length + (choices[length] == '|');
+    }
     return -1;
 }
 

@@ -1,9 +1,10 @@
 #include "traces/study/fit/regression.h"
 
+#include "core/base/vector.h"
 #include "core/numeric/statistics.h"
 
 enum { LOSS = HO_FIT_TERMS, COLUMNS };
-enum { MOST_ANCHORS = 1000, BINS = 80, BINS_AN_OCTAVE = 4, LEAST_PAIRS = 50 };
+enum { MOST_ANCHORS = 1000, BINS = 80, LEAST_PAIRS = 50 };
 
 struct mean {
     double of[COLUMNS];
@@ -122,23 +123,43 @@ struct bin {
     double pairs, distance_m, products, squares;
 };
 
+/* Pairs `a` with up to HO_LANES others. */
+HO_VECTOR static void pair_with(const struct ho_place *a, const struct ho_place *others, int count,
+                                struct bin *bins)
+{
+    ho_lanes apart_m = { 0 };
+    int indices[HO_LANES];
+
+    for (int i = 0; i < count; i++)
+        apart_m[i] =
+            (float)(pow(a->at_m.x - others[i].at_m.x, 2) + pow(a->at_m.y - others[i].at_m.y, 2) +
+                    pow(a->at_m.z - others[i].at_m.z, 2));
+    HO_EACH_LANE (i) {
+        apart_m[i] = sqrtf(apart_m[i]);
+
+        /* Four bins to an octave: the index is the exponent of the fourth power. */
+        float square = (1 + apart_m[i]) * (1 + apart_m[i]);
+        int index = ((union ho_float_bits){ square * square }.bits >> 23) - 127;
+
+        indices[i] = index < BINS ? index : BINS - 1;
+    }
+    for (int i = 0; i < count; i++) {
+        struct bin *bin = &bins[indices[i]];
+        double own_db = a->residual_db, other_db = others[i].residual_db;
+
+        bin->pairs++;
+        bin->distance_m += apart_m[i];
+        bin->products += 2 * own_db * other_db;
+        bin->squares += own_db * own_db + other_db * other_db;
+    }
+}
+
 /* A large cell pairs only some of its places with the rest, so that the work stays linear. */
 static void pair_up(const struct ho_place *places, int count, struct bin *bins)
 {
     for (int i = 0; i < count; i += 1 + count / MOST_ANCHORS)
-        for (int j = i + 1; j < count; j++) {
-            const struct ho_place *a = &places[i], *b = &places[j];
-            double dx = a->at_m.x - b->at_m.x, dy = a->at_m.y - b->at_m.y,
-                   dz = a->at_m.z - b->at_m.z;
-            double apart_m = sqrt(dx * dx + dy * dy + dz * dz);
-            int index = (int)(BINS_AN_OCTAVE * log2f(1 + (float)apart_m));
-            struct bin *bin = &bins[index < BINS ? index : BINS - 1];
-
-            bin->pairs++;
-            bin->distance_m += apart_m;
-            bin->products += 2 * a->residual_db * b->residual_db;
-            bin->squares += a->residual_db * a->residual_db + b->residual_db * b->residual_db;
-        }
+        for (int j = i + 1; j < count; j += HO_LANES)
+            pair_with(&places[i], &places[j], count - j < HO_LANES ? count - j : HO_LANES, bins);
 }
 
 double ho_decorrelation_m(struct ho_places places, double *closest_m)
