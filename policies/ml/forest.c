@@ -181,7 +181,8 @@ float *ho_forest_predict_all(const struct ho_forest *forest, const struct ho_dat
     return outputs;
 }
 
-double ho_forest_importance(const struct ho_forest *forest, int feature)
+/* The feature's share of the gain of all splits. */
+static double importance(const struct ho_forest *forest, int feature)
 {
     const struct ho_trees *trees = forest->trees;
     double own = 0, all = 0;
@@ -198,8 +199,8 @@ void ho_forest_save(const struct ho_forest *forest, struct ho_knowledge *knowled
 {
     ho_know_part(knowledge, part, FORM, forest->trees, size_of(forest->trees));
     for (int i = 0; i < forest->trees->width; i++)
-        ho_know_feature(knowledge, (struct ho_feature){ part, names[i], 0, 1,
-                                                        ho_forest_importance(forest, i) });
+        ho_know_feature(knowledge,
+                        (struct ho_feature){ part, names[i], 0, 1, importance(forest, i) });
 }
 
 struct ho_forest ho_forest_read(struct ho_scope *scope, const struct ho_knowledge *knowledge,

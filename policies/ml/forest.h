@@ -45,9 +45,6 @@ void ho_forest_predict(const struct ho_forest *forest, const float *features, fl
 /* The outputs for each row in turn, in memory from the rows' scope. */
 float *ho_forest_predict_all(const struct ho_forest *forest, const struct ho_dataset *data);
 
-/* The feature's share of the gain of all splits. */
-double ho_forest_importance(const struct ho_forest *forest, int feature);
-
 /* Stores the trees, and their features with each one's importance. */
 void ho_forest_save(const struct ho_forest *forest, struct ho_knowledge *knowledge,
                     const char *part, const char *const *names);

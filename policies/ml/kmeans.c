@@ -32,14 +32,6 @@ static struct ho_kmeans allocate(struct ho_scope *scope, int width, int classes,
                                ho_alloc(scope, room * classes * sizeof(float)) };
 }
 
-void ho_kmeans_free(struct ho_scope *scope, struct ho_kmeans *kmeans)
-{
-    ho_free(scope, kmeans->features);
-    ho_free(scope, kmeans->centres);
-    ho_free(scope, kmeans->shares);
-    *kmeans = (struct ho_kmeans){ 0 };
-}
-
 /* A feature that never varies keeps a scale of 1. */
 static struct ho_feature scaling_of(const struct ho_dataset *data, int feature)
 {

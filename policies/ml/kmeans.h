@@ -26,9 +26,6 @@ struct ho_kmeans {
 struct ho_kmeans ho_kmeans_fit(const struct ho_kmeans_settings *settings,
                                const struct ho_dataset *data);
 
-/* For one that is replaced before its scope closes. All zeros is harmless. */
-void ho_kmeans_free(struct ho_scope *scope, struct ho_kmeans *kmeans);
-
 /* One coordinate of a centre, in its feature's own unit. */
 double ho_kmeans_centre(const struct ho_kmeans *kmeans, int cluster, int feature);
 

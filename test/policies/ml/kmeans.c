@@ -28,13 +28,9 @@ TEST_EACH(two_heaps_give_their_means_and_shares, 5)
     ck_assert_int_eq(ho_kmeans_predict(&k, (float[]){ 51.5F, 7 }, said), !low);
     ck_assert(said[0] == 0 && said[1] == 0.25F && said[2] == 0.75F);
     ck_assert_int_eq(ho_kmeans_predict(&k, (float[]){ NAN, 7 }, said), !low); /* as at 58.4 */
-    ho_kmeans_free(&scope, &k);
 
     k = fit(&data, 64, _i);
     ck_assert_int_eq(k.clusters, HO_COUNT(places));
-    ho_kmeans_free(&scope, &k);
-    ho_dataset_clear(&data);
-    ck_assert_ptr_null(scope.blocks);
 }
 
 static double known(const struct ho_kmeans *k, const float *row, int f)
