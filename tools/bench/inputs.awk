@@ -3,6 +3,11 @@
 function lat(i) { return 52 + i % 997 / 1e4 }
 function lon(i) { return 13 + i / 1e7 }
 function dbm(t, cell) { return -85 + 15 * sin(t / 40 + cell) }
+function building(west, south, east, north, height) {
+    return sprintf("{\"type\": \"Feature\", \"properties\": {\"height\": %d}, \"geometry\": {\"type\": \"Polygon\", " \
+        "\"coordinates\": [[[%g, %g], [%g, %g], [%g, %g], [%g, %g], [%g, %g]]]}}", height,
+        west, south, east, south, east, north, west, north, west, south)
+}
 
 BEGIN {
     head["sites"] = "lat,lon,azimuth"
@@ -18,6 +23,18 @@ BEGIN {
     head["rows"] = "t_ms,cell,rsrp_dbm"
     head["columns"] = "t_ms,cell1,cell2,cell3,cell4,cell5"
     head["serving"] = "t_ms,PCI,RSRP,N1 PCI,N1 RSRP"
+    head["packets"] = "t_ms,bytes"
+    head["geojson"] = "{\"type\": \"FeatureCollection\", \"features\": ["
+    tail["geojson"] = "]}"
+    head["levels"] = "x_m,y_m,rsrp_dbm"
+    head["masts"] = "name,x_m,y_m"
+    head["drive"] = "t_ms,x_m,y_m,cell,rsrp_dbm"
+
+    # Buildings, pixels and levels are on a square grid, which reaches 1,200 m from the origin.
+    across = int(sqrt(rows))
+    step_m = 2400 / across
+    if (form ~ /^(geojson|asc|levels)$/) rows = across * across
+    head["asc"] = "ncols " across "\nnrows " across "\nxllcorner -1200\nyllcorner -1200\ncellsize " step_m
 
     if (form in head) print head[form]
     for (i = 0; i < rows; i++) {
@@ -41,6 +58,16 @@ BEGIN {
         }
         if (form == "plan") printf "%s{\"command\": 16, \"frame\": 3, \"params\": [0, 0, 0, null, %.7f, %.7f, 50]}\n", i ? "," : "", lat(i), lon(i)
         if (form == "msi") printf "%.1f %.2f\n", 360 * i / rows, 12 - 12 * cos(6.2832 * i / rows)
+        if (form == "packets") printf "%d,%d\n", i, 100 + i % 997
+
+        x = i % across * step_m - 1200
+        y = int(i / across) * step_m - 1200
+        if (form == "asc") printf "%.1f\n", 50 + 20 * sin(x / 200) * cos(y / 300)
+        if (form == "levels") printf "%.3f,%.3f,%.1f\n", x, y, dbm(x, y / 100)
+        if (form == "geojson") printf "%s%s\n", i ? "," : "", building(x, y, x + step_m / 2, y + step_m / 2, 6 + i % 18)
+        if (form == "masts") printf "m%d,%d,0\n", i, 50 * i - 1200
+        if (form == "drive") printf "%d,%.1f,%.1f,m%d,%.1f\n", 100 * i, x, y, i % 50, \
+            dbm(x, y / 30) + 60 - 5 * log(1 + (x + 1200 - i % 50 * 50) ^ 2 + y ^ 2)
 
         # A drive meets a new cell every 10 s.
         t = form == "rows" ? int(i / 5) : i
