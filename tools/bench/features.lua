@@ -86,7 +86,7 @@ local moving = choose {
   linear = function() return mobility.linear { vx_mps = 1 } end,
   random_waypoint = function() return mobility.random_waypoint { speed_mps = 15 } end,
   sinusoidal = function() return mobility.sinusoidal { amplitude_m = 200, wavelength_m = 900, length_m = 900 } end,
-  manhattan = function() return mobility.manhattan {} end,
+  manhattan = function() return mobility.manhattan { columns = 10, rows = 10 } end,
   waypoints = function()
     local points = {}
     for t_s = 0, 10000 do points[t_s + 1] = { t_s, 500 * math.cos(t_s / 30), 500 * math.sin(t_s / 30) } end
