@@ -1,4 +1,4 @@
--- The tables of Majid, Shah and Marwat (2020), slips included; see doc/papers/blind_tables.md.
+-- The tables of Majid, Shah and Marwat (2020), slips included; see doc/papers/blind.md.
 -- Attempts are counted in `metrics`, and nobody is handed over.
 local users, t_ms, constants = param("users", 78), param("t_ms", 40), param("constants", "new")
 

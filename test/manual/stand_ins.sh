@@ -13,12 +13,9 @@ hosim() {
     emulate\ *) can_emulate || return 0 ;;
     tune*tr36839*) smaller=(ues=6 --trials 8 --seeds 1 --fresh-seeds 2) ;;
     run*city*--trace\ full*) smaller=(simulation.duration_s=3) ;;
-    train*dense*ohmdlnn*) smaller=(simulation.duration_s=7 policy.ohmdlnn.{records=500,episodes=5,epochs=1}) ;;
-    run*dense*ohmdlnn*) smaller=(simulation.duration_s=6 users=100) ;;
     tune*dense*) smaller=(--trials 3 --fresh-seeds 2) ;;
-    records*dense* | train*dense*) smaller=(simulation.duration_s=7 policy.tree.{records=1000,episodes=5}) ;;
+    records*dense*) smaller=(simulation.duration_s=7 policy.tree.{records=1000,episodes=5}) ;;
     run*uav*prqf*) smaller=(policy.prqf.{episodes=2,rounds=10}) ;;
-    sweep*blind_paper*) smaller=(users=8 t_ms=40 --seeds 1) ;;
     esac
     [ ${#smaller[@]} = 0 ] || scaled_down
     for word; do

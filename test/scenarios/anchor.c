@@ -47,10 +47,9 @@ static void compare(const char *world)
 
 static double column(const char *way, const char *name)
 {
-    const char *query =
-        succeed("cd \"$SOURCE/tools/papers/blind\" && grep -hv '^--' with.sql anchor.sql");
+    const char *tables = succeed("grep -v '^--' \"$SOURCE/tools/papers/blind/with.sql\"");
 
-    write_file("query.sql", format("SELECT %s FROM (%s) WHERE way = '%s'", name, query, way));
+    write_file("query.sql", format("%s SELECT %s FROM ways WHERE way = '%s'", tables, name, way));
     return strtod(succeed("hosim query trace.db \"$(cat query.sql)\" | tail -n +2 | grep ."), NULL);
 }
 

@@ -58,18 +58,26 @@ gather() { hosim records "$scenario" --policy tree "policy.tree.records=$1" "sim
 
 study() { sweep main users=100:900:200 "simulation.duration_s=$run_s" --seeds "$seeds" "$@"; }
 
-keep records.csv gather $records
-keep tuning_records.csv gather $tuning_records
-study --policy rss
-for policy in rss speed fuzzy ismm tree clustering rnn lstm gru birnn cnn rl qml ohmdlnn; do
+# Tunes the current policy, and trains the winner if it learns.
+prepare() {
     keep "$policy.txt" tune
     mapfile -t best <"$policy.txt"
     mapfile -t lessons < <(material records.csv)
+    [ ${#lessons[@]} = 0 ] || train "$policy" --policy "$policy" "${best[@]}" "${lessons[@]}"
+}
+
+spawn keep records.csv gather $records
+spawn keep tuning_records.csv gather $tuning_records
+collect
+# The slowest come first.
+for policy in qml lstm gru rl ohmdlnn cnn birnn rnn fuzzy ismm rss speed tree clustering; do spawn prepare; done
+collect
+
+study --policy rss
+for policy in rss speed fuzzy ismm tree clustering rnn lstm gru birnn cnn rl qml ohmdlnn; do
+    mapfile -t best <"$policy.txt"
     echo "Tuned: ${best[*]}"
-    if [ ${#lessons[@]} -gt 0 ]; then
-        train "$policy" --policy "$policy" "${best[@]}" "${lessons[@]}"
-        best=("$(own "model=$policy.model")")
-    fi
+    [ ! -f "$policy.model" ] || best=("$(own "model=$policy.model")")
     study --policy "$policy" "${best[@]}"
 done
 
@@ -78,8 +86,7 @@ sweep main users=900 "simulation.duration_s=$run_s" --seeds "$seeds" --policy cl
 
 # `summary` counts millions of handovers each time that it is read.
 sqlite3 main.db 'DROP TABLE IF EXISTS totals; CREATE TABLE totals AS SELECT * FROM summary'
-for query in loss success survival latency throughput others classifiers confusion targets; do
-    show main $query
-done
+for query in results others margins; do tabulate papers/dense.md main $query; done
+for query in loss success survival latency throughput classifiers confusion; do save main $query; done
 for file in main.db *.model; do report "$file"; done
-printf '\nThe tables are in %s.\n' "$PWD"
+printf '\nThe tables, also for the other numbers of users, are in %s.\n' "$PWD"

@@ -3,7 +3,6 @@
 variant=${QUICK:+-quick}${BUDGET:+-budget$BUDGET}${TUNING_SEEDS:+-seeds$TUNING_SEEDS}
 variant+=${LENGTH:+-length$LENGTH}${CROWD:+-crowd$CROWD}${TRAINING:+-training$TRAINING}
 scenarios=(papers/uav papers/dense tr36839 train street_grid)
-page=$(realpath "$(dirname "$0")/../../doc/leaderboard.md")
 # shellcheck source=tools/papers/common.sh
 . "$(dirname "$0")/common.sh"
 
@@ -58,12 +57,10 @@ lessons() {
     esac
 }
 
-# Trains the current policy, tunes it, and scores the winner into the objective's trace.
-# shellcheck disable=SC2046,SC2086,SC2207 # these are lists of words
-enter() {
-    local fixed=("${world[@]}" --policy "$policy") range=${ranges[$policy]-threshold=0.3:0.99} best=()
-    local name=${board}_$policy goal=(--minimise no_data_ratio)
-    [ "$objective" != rate ] || goal=(--maximise "mean_rate_mbps - $price * (handovers + failures) / ue_seconds")
+# Sets `name` and `fixed`, the arguments of every run of the current policy, which it first trains if need be.
+# shellcheck disable=SC2046,SC2207 # these are lists of words
+set_up() {
+    fixed=("${world[@]}" --policy "$policy") name=${board}_$policy
     case $policy in
     a3 | mro | mlb) fixed+=($(own hysteresis_db=1)) ;;
     a2b2) fixed+=($(own prefer=nr return_dbm=-40)) ;;
@@ -74,45 +71,46 @@ enter() {
         train "$name" "${fixed[@]}" $(lessons)
         fixed+=("$(own "model=$name.model")")
     fi
-    # The two searches start with the same trials, so in one trace those run only once.
-    if [ -n "$range" ]; then
+}
+
+# Tunes the current policy for both objectives. The searches start with the same trials, so in one trace those run only once.
+# shellcheck disable=SC2046,SC2086 # these are lists of words
+tune() {
+    local range=${ranges[$policy]-threshold=0.3:0.99} goal
+    [ -n "$range" ] || return 0
+    for objective in no_data rate; do
+        goal=(--minimise no_data_ratio)
+        [ $objective != rate ] || goal=(--maximise "mean_rate_mbps - $price * (handovers + failures) / ue_seconds")
+        set_up
         keep "${board}_${policy}_$objective.txt" hosim tune "$scenario" "${fixed[@]}" $(own $range) "${goal[@]}" \
             --trials "$trials" --seeds "$tuning_seeds" --fresh-seeds 2 --arguments -o "tune_$name.db"
-        mapfile -t best <"${board}_${policy}_$objective.txt"
-    fi
-    sweep "$objective" "${fixed[@]}" "${best[@]}" --seeds "$seeds"
+    done
+}
+
+# Scores each policy's winner into the current objective's trace.
+score() {
+    local best
+    for policy in $entrants; do
+        set_up
+        best=()
+        [ ! -f "${board}_${policy}_$objective.txt" ] || mapfile -t best <"${board}_${policy}_$objective.txt"
+        sweep "$objective" "${fixed[@]}" "${best[@]}" --seeds "$seeds"
+    done
 }
 
 # Usage: contest SCENARIO PRICE_MBIT NAME=VALUE... The place is pinned, as a real network's is.
 contest() {
     scenario=$(scenario_path "$1") board=${1##*/} price=$2 world=(simulation.map_seed=11 "${@:3}")
-    boards+="${boards:+,}('$board', $price)"
-    for policy in $policies hindsight; do
-        # Only the drones have two layers to choose between.
-        [ "$policy" != a2b2 ] || [ "$board" = uav ] || continue
+    boards+="${boards:+,}('$board', $price)" entrants="$policies hindsight"
+    # Only the drones have two layers to choose between.
+    [ "$board" = uav ] || entrants=${entrants/a2b2/}
+    for policy in $entrants; do
         echo "$board: $policy" >&2
-        for objective in no_data rate; do enter; done >/dev/null
+        spawn tune
     done
-}
-
-# Usage: ask QUERY [ROLE]. Prints CSV from the objective's trace.
-ask() {
-    hosim query "$objective.db" --csv "$(query_text "$1" |
-        sed "s/:boards/$boards/g; s/:seeds/$seeds/g; s/:objective/'$objective'/g; s/:role/'${2:-}'/g")"
-}
-
-# Turns CSV without commas in its fields into a Markdown table, less the apostrophes that guard spreadsheets.
-markdown() { tr -d "\"'\r" | sed 's/,/ | /g; s/.*/| & |/; 1{p; s/[^|]\+/---/g}' && echo; }
-
-# Usage: ranking OBJECTIVE HEADING
-ranking() {
-    objective=$1
-    ask results >"$objective.csv"
-    report "$objective.db"
-    printf '### %s\n\n' "$2"
-    ask ranking method | markdown
-    printf 'The stand-ins, which are not ranked:\n\n'
-    ask ranking stand-in | markdown
+    collect
+    for objective in no_data rate; do spawn score; done
+    collect
 }
 
 # Without link failure, a drone that never left its cell would never be without data.
@@ -122,17 +120,13 @@ contest tr36839 5 ues=$((10 * crowd)) simulation.duration_s=$((2 + 40 * length))
 contest train 5 passengers=$((2 * crowd))
 contest street_grid 5 map=11 cars=$((10 * crowd)) simulation.duration_s=$((60 * length))
 
-{
-    printf '## Results\n\n%s\n\n' "\`make leaderboard\` writes this section. Intervals are over $seeds seeds."
-    ask sizes | markdown
-    ranking no_data 'By time without data, in ms a minute: less is better'
-    ranking rate 'By net rate, in Mbit/s: more is better'
-} | sed '$d' | tee results.md
-
-# Only the default study is the manual's.
-if [ -z "$variant${SEEDS:-}" ]; then
-    sed '/^## Results$/,$d' "$page" | cat - results.md >page.md
-    cp page.md "$page"
-    printf '\nThese tables are now in %s.\n' "$page"
-fi
+for objective in no_data rate; do
+    values=("boards=$boards" "seeds=$seeds" "objective='$objective'")
+    rows $objective ranking "${values[@]}" >$objective.tsv
+    publish leaderboard.md $objective $objective.tsv
+    hosim query $objective.db --csv "$(query_text results "${values[@]}")" >$objective.csv
+done
+rows rate sizes "${values[@]}" >sizes.tsv
+publish leaderboard.md sizes sizes.tsv
+for objective in no_data rate; do report $objective.db; done
 printf '\nThe traces, and the tuned settings of each policy, are in %s.\n' "$PWD"

@@ -5,21 +5,23 @@ scenarios=(tr38744)
 # shellcheck source=tools/papers/common.sh
 . "$(dirname "$0")/common.sh"
 
-# Usage: judge TRACE ARGUMENT...
-judge() {
-    sweep "$@" prediction.predictor=hold,linear,trees,tcn --first-seed 101 --seeds "${SEEDS:-20}" >/dev/null
-    printf '\n== %s ==\n' "$1"
-    hosim compare "$1.db" rsrp_error_db event_f1 handovers failures ping_pongs --markdown \
-        --baseline prediction.predictor=hold | tee "$1.txt"
-    report "$1.db"
+# Usage: study TRACE ARGUMENT...
+study() { sweep "$@" --first-seed 101 --seeds "${SEEDS:-20}"; }
+
+predictors=prediction.predictor=hold,linear,trees,tcn
+
+case_b() {
+    study case_b case=b prediction.skipped_periods=0 policy.a3.ttt_ms=320,160
+    study case_b case=b prediction.skipped_periods=1,2,4 $predictors
 }
 
-judge ahead case=a policy.a3.ttt_ms=320,160,0
-judge ahead_by_speed case=a speed_kmh=60,120
-judge skipped case=b prediction.skipped_periods=1,2,4
-judge skipped_by_speed case=b speed_kmh=30,90
+spawn study case_a case=a policy.a3.ttt_ms=320,160,0 $predictors
+spawn case_b
+collect
 
-printf '\n== Nothing skipped ==\n'
-sweep unskipped case=b prediction.skipped_periods=0 policy.a3.ttt_ms=320,160 --first-seed 101 --seeds "${SEEDS:-20}" >/dev/null
-hosim compare unskipped.db event_f1 handovers failures ping_pongs --markdown | tee unskipped.txt
+for trace in case_a case_b; do
+    rows $trace results >$trace.tsv
+    publish prediction.md $trace $trace.tsv
+    report $trace.db
+done
 printf '\nThe tables are in %s.\n' "$PWD"

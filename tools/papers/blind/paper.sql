@@ -1,13 +1,12 @@
 -- Tables 12 to 14: published and measured counts; the learned ones are means over seeds
-SELECT constants, t_ms, users,
-  published_attempts || '/' || published_failures AS published,
-  printf('%g/%g', avg(attempts), avg(failures)) AS measured,
-  published_learned, round(avg(paper_failures)) AS paper_failures,
-  printf('%g to %g', min(paper_failures), max(paper_failures)) AS over_seeds,
-  round(avg(true_failures)) AS true_failures,
-  round(avg(true_positives)) AS tp, round(avg(false_positives)) AS fp,
-  round(avg(false_negatives)) AS fn, round(avg(true_negatives)) AS tn,
-  avg(yes_failures) AS yes_failures
+SELECT '`' || constants || '`' AS Constants, format('%g', t_ms) AS "T, ms", format('%g', users) AS Users,
+  printf('%g/%g', avg(attempts), avg(failures)) AS "Attempts/failures",
+  published_attempts || '/' || published_failures AS Published,
+  printf('%.0f (%g to %g)', avg(paper_failures), min(paper_failures), max(paper_failures)) AS "Failures with trees, as the paper counts",
+  published_learned AS Published, printf('%.0f', avg(true_failures)) AS "True failures",
+  printf('%.0f', avg(true_positives)) AS TP, printf('%.0f', avg(false_positives)) AS FP,
+  printf('%.0f', avg(false_negatives)) AS FN, printf('%.0f', avg(true_negatives)) AS TN,
+  printf('%.0f', avg(yes_failures)) AS "Always yes"
 FROM (
   SELECT column1 AS constants, column2 AS t_ms, column3 AS users, column4 AS published_attempts,
     column5 AS published_failures, column6 AS published_learned

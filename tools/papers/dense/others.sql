@@ -1,7 +1,7 @@
--- The other indicators at 900 users, with the loss and throughput of the whole run
-SELECT policy, max(mean) FILTER (WHERE indicator = 'handovers') AS handovers_per_ue_min,
-       max(mean) FILTER (WHERE indicator = 'ping_pongs') AS ping_pong_pct,
-       max(mean) FILTER (WHERE indicator = 'failures') AS failures_per_ue_hour,
-       max(mean) FILTER (WHERE indicator = 'whole_loss') AS loss_pct,
-       max(mean) FILTER (WHERE indicator = 'rate') AS mbps
-FROM means WHERE users = 900 GROUP BY policy ORDER BY min(run)
+-- The other indicators at 900 users, and the loss at 100
+SELECT replace(policy, method, '`' || method || '`') AS Policy, interval(success, 2) AS "Success, %",
+       interval(handovers_per_ue_min, 1) AS "Handovers per user-minute", interval(ping_pongs, 0) AS "Ping-pongs, %",
+       interval(failures_per_ue_hour, 1) AS "Failures per user-hour", interval(whole_loss, 1) AS "Loss in the whole run, %",
+       (SELECT interval(loss, 1) FROM results WHERE policy = r.policy AND users = 100) AS "Loss at 100 users, %",
+       (SELECT format('%.1f', 100 * value) FROM scores WHERE policy = r.policy AND name = 'accuracy') AS "Accuracy, %"
+FROM results r WHERE users = 900 GROUP BY r.policy ORDER BY min(run)

@@ -9,5 +9,6 @@ totals AS MATERIALIZED (
          1.0 * handovers / ues AS handovers, mean_rate_mbps AS mbps, 100 * outage_ratio AS outage_pct
   FROM settings JOIN summary USING (run) WHERE status = 'complete'),
 flights AS MATERIALIZED (
-  SELECT t.*, 100 * (1 - t.handovers / a3.handovers) AS cut_pct, 100 * (t.mbps / a3.mbps - 1) AS gain_pct
+  SELECT t.*, 100 * (1 - t.handovers / a3.handovers) AS cut_pct, 100 * (t.mbps / a3.mbps - 1) AS gain_pct,
+         iif(profile = 'paper', 'Paper', 'Sound') || iif(layout = '5g', ', 5G-dominant', '') AS world
   FROM totals t JOIN totals a3 USING (profile, layout, speed_kmh, seed) WHERE a3.policy = 'a3')
