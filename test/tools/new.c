@@ -124,3 +124,10 @@ TEST_EACH(a_bad_request_writes_nothing, HO_COUNT(refusals))
     assert_contains(made.err, refusals[_i][1]);
     ck_assert_str_eq(shell("ls empty").out, "");
 }
+
+TEST(the_starter_scenario_takes_a_policy_that_needs_no_report)
+{
+    succeed("hosim new scenario trace; hosim run trace.lua --policy hindsight "
+            "simulation.duration_s=15");
+    ck_assert_double_gt(number("SELECT count(*) FROM attempts WHERE report_ms ISNULL"), 0);
+}

@@ -272,6 +272,13 @@ TEST(the_recipe_for_gnu_parallel_gives_the_same_runs)
     assert_same("'my study.db'", summary_of("trace.db"));
 }
 
+TEST(that_recipe_takes_a_bundled_scenario_and_needs_its_trace)
+{
+    ck_assert_int_eq(shell(PARALLEL "2 highway --seeds 2").status, 2);
+    assert_contains(succeed(PARALLEL "2 trace.db highway simulation.duration_s=1 --seeds 2"),
+                    "Added 2 runs");
+}
+
 TEST(that_recipe_merges_what_there_is_and_fails_if_a_run_did)
 {
     write_file("f.lua", FAULTY);

@@ -96,3 +96,29 @@ test('a light load is shaded on a scale of its own, which the caption gives', as
   assert.ok(Math.min(...reds) < 150);
   await close();
 });
+
+test('a failure after the access is part of its handover, and at any level RLC gives up', async () => {
+  fs.writeFileSync(`${folder}/summary-rlc.lua`, `
+    local a = cell { levels = { {0, -80} } }
+    local b = cell { levels = { {0, -100}, {1, -100}, {1, -75} } }
+    ue { cell = a }
+    measurement { period_ms = 10, filter_k = 0 }
+    handover { timing = "budget", preparation_ms = 50, execution_ms = 40, max_retransmissions = 16 }
+    at(1.249, function() b:off() end)
+    simulation { duration_s = 3, policy = policy.a3 { ttt_ms = 160 } }`);
+  const { page, close, look, ask } = await report('summary-rlc', 'summary-rlc.lua', '--trace', 'summary'), { row, titled } = await look();
+  assert.deepEqual(ask('SELECT cause, state FROM failures').map(Object.values), [['rlc', 3]]);
+  assert.equal(await page.locator('.incidents tbody tr').count(), 1);
+  assert.equal(row[4], 'failed: RLC, too early');
+  assert.ok(marksOf(titled('UE 1 at'), 'step').some(({ texts }) => texts[2] === 'RLC gives up'));
+  await close();
+});
+
+test('a run with a download and a game has their indicators', async () => {
+  const { close, look, ask } = await report('summary-commute', 'commute', 'simulation.duration_s=6');
+  const shown = Object.fromEntries((await look()).numbers);
+  const [summary] = ask(`SELECT 100 * late_frame_ratio AS "frames late", tcp_goodput_mbps AS "TCP goodput", mean_stall_ms AS "mean stall" FROM summary`);
+  for (const [name, traced] of Object.entries(summary)) assert.ok(Math.abs(value(shown[name]) - traced) < 0.0501, name);
+  assert.ok(!('call MOS' in shown));
+  await close();
+});

@@ -1,4 +1,5 @@
 // The time from a slider's move until the browser has painted the picture for it, in each lesson.
+// It prints tab-separated rows under a header.
 'use strict';
 
 const fs = require('node:fs');
@@ -33,18 +34,17 @@ async function timeMoves(page) {
     times.push(await page.locator('.control [type=range]').first().evaluate(timeMove, i % 2 ? -1 : 1));
   }
   times.sort((a, b) => a - b);
-  return [times[MOVES / 2], times[MOVES - 1]].map((ms) => ms.toFixed(0).padStart(8)).join('');
+  return [times[MOVES / 2], times[MOVES - 1]].map((ms) => ms.toFixed(0));
 }
 
 async function main() {
-  console.log(`\nMilliseconds from a slider's move to the painted picture, over ${MOVES} moves; the target is 100`);
-  console.log(`${''.padEnd(16)}  median   worst   side by side`);
+  console.log(['Lesson', 'Median (ms)', 'Worst (ms)', 'Side by side: median (ms)', 'Side by side: worst (ms)'].join('\t'));
   for (const name of fs.readdirSync(LESSONS).filter((file) => file.endsWith('.lua'))) {
     const { page, close } = await openLive(path.join(LESSONS, name));
     const single = await timeMoves(page);
     await page.getByRole('checkbox', { name: 'Two side by side' }).check();
     await page.getByRole('heading', { name: /^B: / }).waitFor();
-    console.log(`${name.padEnd(16)}${single}${await timeMoves(page)}`);
+    console.log([path.basename(name, '.lua'), ...single, ...await timeMoves(page)].join('\t'));
     await close();
   }
   await quit();

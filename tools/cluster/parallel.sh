@@ -8,7 +8,7 @@ while [[ ${1:-} == -* ]]; do
     options+=("$1")
     shift
 done
-if [[ $# -lt 3 || ! $1 =~ ^[1-9][0-9]*$ || ! -f $3 || " $* " == *" -o "* ]]; then
+if [[ $# -lt 3 || ! $1 =~ ^[1-9][0-9]*$ || " $* " == *" -o "* ]]; then
     echo "Usage: $0 [--PARALLEL_OPTION=VALUE...] SHARDS TRACE SCENARIO [SWEEP_ARGUMENT...]" >&2
     exit 2
 fi

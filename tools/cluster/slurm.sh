@@ -9,7 +9,7 @@ submit() {
         options+=("$1")
         shift
     done
-    if [[ $# -lt 3 || ! $1 =~ ^[1-9][0-9]*$ ]]; then
+    if [[ $# -lt 3 || ! $1 =~ ^[1-9][0-9]*$ || " $* " == *" -o "* ]]; then
         echo "Usage: $0 [--SBATCH_OPTION=VALUE...] SHARDS TRACE SCENARIO [SWEEP_ARGUMENT...]" >&2
         exit 2
     fi

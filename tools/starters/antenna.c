@@ -3,7 +3,7 @@
  *     cc -O2 -shared -fPIC starter.c $(pkg-config --cflags --libs hosim) -o starter.so
  *     hosim run city --plugin starter.so cell.antenna=starter antenna.starter.back_db=25
  *
- * hosim/models/channel/antenna/antenna.h has beams, and a lobe with downtilt. */
+ * <hosim/plugin.h> has beams, and a lobe with downtilt. */
 #include <hosim/plugin.h>
 
 /* Each row is a parameter: type, name, default, least, greatest, meaning. */

@@ -4,8 +4,7 @@
  *     hosim train highway --plugin starter.so --policy starter -o starter.model
  *     hosim run highway --plugin starter.so --policy starter policy.starter.model=starter.model
  *
- * hosim/models/policy/policy.h has the trainer, and hosim/models/policy/trained_model.h what a
- * model can hold. */
+ * <hosim/policy.h> has the trainer, and what a model can hold. */
 #include <hosim/plugin.h>
 #include <string.h>
 

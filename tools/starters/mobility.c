@@ -3,7 +3,7 @@
  *     cc -O2 -shared -fPIC starter.c $(pkg-config --cflags --libs hosim) -o starter.so
  *     hosim run highway --plugin starter.so ue.mobility=starter mobility.starter.wait_s=5
  *
- * hosim/models/geometry/mobility/mobility.h has all that a leg holds. */
+ * <hosim/plugin.h> has all that a leg holds. */
 #include <hosim/plugin.h>
 
 /* Each row is a parameter: type, name, default, least, greatest, meaning. */

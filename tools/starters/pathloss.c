@@ -3,7 +3,7 @@
  *     cc -O2 -shared -fPIC starter.c $(pkg-config --cflags --libs hosim) -o starter.so
  *     hosim run highway --plugin starter.so carrier.pathloss=starter pathloss.starter.exponent=3
  *
- * hosim/models/channel/path/path.h has all that a model knows of a path. */
+ * <hosim/plugin.h> has all that a model knows of a path. */
 #include <hosim/plugin.h>
 
 /* Each row gives a member of `params`, a parameter for scripts and the command line, its range

@@ -3,7 +3,7 @@
  *     cc -O2 -shared -fPIC starter.c $(pkg-config --cflags --libs hosim) -o starter.so
  *     hosim run highway --plugin starter.so --policy starter policy.starter.stay_ms=500
  *
- * hosim/models/policy/policy.h has all that a policy can see and do. */
+ * <hosim/policy.h> has all that a policy can see and do. */
 #include <hosim/plugin.h>
 
 /* Each row gives a member of `params`, a parameter for scripts and the command line, its range

@@ -40,5 +40,7 @@ simulation {
 
 -- A script can hear any topic of `hosim list topic`, and add figures of its own to the trace.
 on("handover", function(h)
-  if h.outcome == "success" then metric("report_to_complete_ms", h.complete_ms - h.report_ms, h.ue) end
+  if h.outcome == "success" and h.report_ms then -- some policies move a UE without a report
+    metric("report_to_complete_ms", h.complete_ms - h.report_ms, h.ue)
+  end
 end)

@@ -3,7 +3,7 @@
  *     cc -O2 -shared -fPIC starter.c $(pkg-config --cflags --libs hosim) -o starter.so
  *     hosim run highway --plugin starter.so ue.traffic=starter traffic.starter.burst=10
  *
- * hosim/models/traffic/traffic.h also has fluids, which are rates without packets. */
+ * <hosim/plugin.h> also has fluids, which are rates without packets. */
 #include <hosim/plugin.h>
 
 /* Every source starts with HO_PACKET_PARAMS, which takes the defaults of `bytes` and `budget_ms`.

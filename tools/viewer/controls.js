@@ -1,7 +1,7 @@
 // What views have beside their drawings.
 
 /**
- * A number for the eye, with at most that many decimals; a dash for NULL.
+ * A number as text, with at most that many decimals; a dash for NULL.
  * @param {?number} value
  */
 const number = (value, decimals = 1) => (value === null ? '–' : d3.format(`,.${decimals}~f`)(value).replace('-', '−'));

@@ -1,7 +1,7 @@
 // Marks, scales and names that views of several kinds share.
 
 /**
- * A number for the eye, to that many figures, or whole if it has more; a dash for NULL.
+ * A number as text, to that many figures, or whole if it has more; a dash for NULL.
  * @param {?number} value
  */
 const significant = (value, figures = 4) => number(
@@ -54,7 +54,7 @@ function nameMenu(panel, tools, label, key, names, current) {
 /** @type {Record<string, string>} */
 const UNITS = {
   ms: 'ms', s: 's', db: 'dB', dbm: 'dBm', mbps: 'Mbit/s', mbit: 'Mbit', kmh: 'km/h', mps: 'm/s', m: 'm',
-  mhz: 'MHz', deg: 'degrees', db_s: 'dB/s',
+  mhz: 'MHz', deg: 'degrees', db_s: 'dB/s', kb: 'kB', percent: '%',
 };
 
 /** A name in words, with the unit that its ending gives. @param {string} name */

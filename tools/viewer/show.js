@@ -78,6 +78,17 @@ function rows({ data }, name) {
 }
 
 /**
+ * A function of a panel's data that is worked out once.
+ * @template T
+ * @param {(side: {data: Data}) => T} work
+ * @returns {(side: {data: Data}) => T}
+ */
+function once(work) {
+  const known = new WeakMap();
+  return ({ data }) => known.get(data) ?? known.set(data, work({ data })).get(data);
+}
+
+/**
  * @template T, K
  * @param {T[]} items
  * @param {(item: T) => K} keyOf

@@ -204,3 +204,15 @@ TEST(a_long_run_drops_old_detail_and_keeps_its_totals)
     ck_assert_double_eq_tol(number_at(state, "sides/0/shown/kept_from_s"), 5, 0.01);
     ck_assert_double_eq(indicator(state, 0, "handovers"), 1);
 }
+
+/* ACKs are rows of `segments` too, so that table is cut while `packets` is still whole. */
+TEST(a_long_download_says_from_when_its_segments_are_kept)
+{
+    serve("carrier { bandwidth_mhz = 100, rate = rate.table { points = { { -10, 2 } } } }"
+          "cell { levels = { { 0, -60 } } } ue { traffic = traffic.tcp {} }"
+          "simulation { duration_s = 10 }",
+          "");
+    succeed("hosim run s.lua -o trace.db");
+    ck_assert_double_lt(number("SELECT sent FROM flows"), 200000);
+    ck_assert_double_gt(number_at(state_at_rest(), "sides/0/shown/kept_from_s"), 0);
+}

@@ -10,13 +10,11 @@
  */
 
 const OPEN_SECTIONS = ['Question', 'On the page'];
-/** @type {Record<string, string>} */
-const COLUMN_UNITS = { ms: 'ms', s: 's', m: 'm', db: 'dB', dbm: 'dBm', mbps: 'Mbit/s', kb: 'kB', percent: '%' };
 
 /** @param {string} column */
 function columnInWords(column) {
   const [, name, unit] = /^(.*)_([a-z]+)$/.exec(column) ?? [];
-  return Object.hasOwn(COLUMN_UNITS, unit) ? `${inWords(name)} (${COLUMN_UNITS[unit]})` : inWords(column);
+  return Object.hasOwn(UNITS, unit) ? `${inWords(name)} (${UNITS[unit]})` : inWords(column);
 }
 
 /**

@@ -1,4 +1,4 @@
-// The page of `hosim serve`, which comes without data and asks for each state of the stage.
+// The page of `hosim serve`, which comes without data and asks for each state of the player.
 // tools/viewer/server/server.h has the requests.
 
 /**
@@ -13,9 +13,11 @@
  * @property {Data} [data] Left out if the page has it already.
  * @typedef {{version: number, scenario: string, playing: boolean, busy: boolean, speed: number,
  *   t_s: number, end_s: number, events: ?{kind: string, ue: number, detail: ?string, side: number}[],
- *   opened_s: number, lesson: ?string, sides: Side[]}} Stage
+ *   opened_s: number, lesson: ?string, sides: Side[]}} Player
  * @typedef {{action: string, side?: number, name?: string, ue?: number, value?: Value}} Order
  * @typedef {(order: Order) => void} Send
+ * @typedef {(player: Player, current: boolean, lesson?: Lesson) => void} Update Brings a part of the sidebar up to
+ *   date. `current` is false while the state is behind the reader's own moves.
  */
 
 const SIDE_NAMES = ['A', 'B'];
@@ -57,7 +59,7 @@ function orderQueue(complain) {
       for (let next; (next = waiting.shift());) await post(next).catch(() => { [waiting, awaited] = [[], 0]; });
       sending = false;
     },
-    /** Notes a state, and says whether it has all that the reader asked for. @param {Stage} stage */
+    /** Notes a state, and says whether it has all that the reader asked for. @param {Player} player */
     hear({ version, busy }) {
       if (!busy) settled = version;
       if (settled >= awaited) wake();
@@ -82,19 +84,19 @@ function sideLabel(sides, index, lesson) {
 /**
  * Says that a new server answers, and offers the settings that the old one had.
  * @param {Nodes} notice
- * @param {Stage} old
- * @param {Stage} stage
+ * @param {Player} old
+ * @param {Player} player
  * @param {Send} send
  * @param {Lesson} [lesson]
  */
-function tellOfRestart(notice, old, stage, send, lesson) {
+function tellOfRestart(notice, old, player, send, lesson) {
   const two = old.sides.length > 1;
   const moves = old.sides.flatMap(({ values }, side) => Object.entries(values).map(([name, value]) => ({ action: 'set', side, name, value })));
   const lost = [...(two ? ['two side by side'] : []),
     ...moves.map(({ side, name, value }) => `${two ? `${SIDE_NAMES[side]}: ` : ''}${controlName(name, lesson)} = ${value}`)];
 
   notice.text(`hosim serve was started again${lost.length ? `, without these settings: ${lost.join(', ')}` : ''}. `);
-  if (lost.length && old.scenario === stage.scenario) {
+  if (lost.length && old.scenario === player.scenario) {
     button(notice, 'Restore them', () => {
       notice.text('');
       [{ action: 'compare', value: two }, ...moves].forEach(send);
@@ -106,11 +108,11 @@ function tellOfRestart(notice, old, stage, send, lesson) {
 async function goLive() {
   const root = /** @type {HTMLElement} */ (document.querySelector('main'));
   const aside = d3.select('body').classed('live', true).insert('aside', 'main').attr('aria-label', 'Controls');
-  const article = aside.append('article'), desk = aside.append('div').attr('class', 'desk');
-  const title = desk.append('h2'), paint = painter(root);
+  const article = aside.append('article'), sidebar = aside.append('div').attr('class', 'sidebar');
+  const title = sidebar.append('h2'), paint = painter(root);
   const complain = (/** @type {string} */ refusal) => { alerts.select('.refusal').text(refusal); }, orders = orderQueue(complain);
-  const parts = [transport(desk, orders.send), settings(desk, orders.send, complain)], leads = desk.append('section');
-  parts.push(commands(desk));
+  const parts = [clockControls(sidebar, orders.send), settings(sidebar, orders.send, complain)], leads = sidebar.append('section');
+  parts.push(commands(sidebar));
   const alerts = d3.select('body').insert('div', 'main').attr('class', 'alerts').attr('role', 'alert');
   /** @type {(Data | undefined)[]} */
   let pictures = [];
@@ -137,31 +139,31 @@ async function goLive() {
     });
   }
 
-  /** @param {Stage} stage */
-  function draw(stage) {
-    const { sides } = stage, event = stage.events?.[0], current = orders.hear(stage), two = sides.length > 1;
+  /** @param {Player} player */
+  function draw(player) {
+    const { sides } = player, event = player.events?.[0], current = orders.hear(player), two = sides.length > 1;
     const fresh = sides.some((side) => side.data) || sides.length < pictures.length;
 
-    if (stage.lesson !== markdown) takeLesson(stage.lesson);
-    document.title = `${lesson?.title ?? stage.scenario} · hosim`;
-    title.text(stage.scenario).property('hidden', Boolean(lesson));
-    parts.forEach((update) => update(stage, current, lesson));
+    if (player.lesson !== markdown) takeLesson(player.lesson);
+    document.title = `${lesson?.title ?? player.scenario} · hosim`;
+    title.text(player.scenario).property('hidden', Boolean(lesson));
+    parts.forEach((update) => update(player, current, lesson));
     alerts.selectAll('.error').nodes().forEach((node, i) => {
       const text = sides[i]?.error ? `${two ? `${SIDE_NAMES[i]}: ` : ''}${sides[i].error}` : '';
       if (d3.select(node).text() !== text) d3.select(node).text(text); // or it is read out again
     });
     pictures = sides.map((side, i) => side.data ?? pictures[i]);
 
-    const horizon_ms = 1000 * Math.min(stage.end_s, HORIZON_S);
+    const horizon_ms = 1000 * Math.min(player.end_s, HORIZON_S);
     const ready = pictures.flatMap((data, i) => (data ? [{ ...data, horizon_ms, label: two ? sideLabel(sides, i, lesson) : undefined }] : []));
     // What the reader chose gives way to the clock as that moves.
-    const t_ms = 1000 * (sides[0].shown?.t_s ?? 0), moved = fresh && stage.t_s !== drawn_s && stage.t_s < stage.end_s;
+    const t_ms = 1000 * (sides[0].shown?.t_s ?? 0), moved = fresh && player.t_s !== drawn_s && player.t_s < player.end_s;
     if (fresh && ready.length) {
       const change = event?.ue ? { ue: event.ue, t_ms } : moved ? { t_ms: undefined } : {};
       paint(ready, { ...(SHOWN.has(root) ? {} : lesson?.opening), ...change }, lead);
-      drawn_s = stage.t_s;
+      drawn_s = player.t_s;
     }
-    root.setAttribute('aria-busy', String(stage.busy && !stage.playing));
+    root.setAttribute('aria-busy', String(player.busy && !player.playing));
   }
 
   // A picture of a large run has the detail of only some UEs and times, so ask for those chosen.
@@ -173,23 +175,23 @@ async function goLive() {
   }
   for (const type of ['click', 'keydown', 'change']) root.addEventListener(type, follow);
 
-  /** @type {Stage | undefined} */
+  /** @type {Player | undefined} */
   let last;
   for (let seen = 0; ;) {
-    /** @type {?Stage} */
-    const stage = await fetch(`/state?seen=${seen}`).then((answer) => answer.json()).catch(() => null);
-    alerts.select('.lost').text(stage ? '' : 'hosim serve does not answer. This is the last picture.');
-    if (stage && last && stage.opened_s !== last.opened_s) {
-      tellOfRestart(alerts.select('.restarted'), last, stage, orders.send, lesson);
+    /** @type {?Player} */
+    const player = await fetch(`/state?seen=${seen}`).then((answer) => answer.json()).catch(() => null);
+    alerts.select('.lost').text(player ? '' : 'hosim serve does not answer. This is the last picture.');
+    if (player && last && player.opened_s !== last.opened_s) {
+      tellOfRestart(alerts.select('.restarted'), last, player, orders.send, lesson);
       orders.forget();
       [last, seen, pictures] = [undefined, 0, []]; // its versions count afresh
       continue;
     }
-    last = stage ?? last;
-    seen = stage?.version ?? 0;
+    last = player ?? last;
+    seen = player?.version ?? 0;
     // Drawing replaces the figures, which would spoil a click or close a menu.
     while (root.matches(':active, :has(:is(select:open))')) await delay(50);
-    if (stage) draw(stage);
+    if (player) draw(player);
     else {
       orders.forget();
       if (last) parts[1](last, true, lesson); // a move that nobody heard is taken back

@@ -68,13 +68,13 @@ function showValue(row, value) {
 }
 
 /**
- * @param {Nodes} desk
+ * @param {Nodes} sidebar
  * @param {Send} send
  * @param {(refusal: string) => void} complain
  * @returns {Update}
  */
-function settings(desk, send, complain) {
-  const box = desk.append('section').attr('aria-label', 'Params');
+function settings(sidebar, send, complain) {
+  const box = sidebar.append('section').attr('aria-label', 'Params');
   const head = box.append('div').attr('class', 'row');
   const label = head.append('label');
   const compare = label.append('input').attr('type', 'checkbox').attr('name', 'compare')

@@ -9,7 +9,9 @@ view({ kind: 'run', order: 10, span: 6, draw(panel) {
 
   const withScg = run.scg_ratio || run.scg_additions || run.scg_failures, withScells = run.scell_additions || run.scell_changes || run.scell_releases;
   /** @type {[any, string, string][]} */
-  const secondary = [
+  const optional = [
+    [run.mean_stall_ms !== null, 'mean stall', unit(run.mean_stall_ms, ' ms')], [run.late_frame_ratio !== null, 'frames late', percent(run.late_frame_ratio)],
+    [run.tcp_goodput_mbps !== null, 'TCP goodput', unit(run.tcp_goodput_mbps, ' Mbit/s')], [run.mean_mos, 'call MOS', number(run.mean_mos, 2)],
     [withScg, 'SCG additions', number(run.scg_additions)], [withScg, 'PSCell changes', number(run.scg_changes)],
     [withScg, 'SCG releases', number(run.scg_releases)], [withScg, 'SCG failures', number(run.scg_failures)],
     [withScg, 'SCG execution', unit(run.mean_scg_execution_ms, ' ms')], [withScg, 'SCG stall', unit(run.mean_scg_stall_ms, ' ms')],
@@ -43,7 +45,7 @@ view({ kind: 'run', order: 10, span: 6, draw(panel) {
     ['packets late', percent(run.late_ratio)],
     ['outage', percent(run.outage_ratio)],
     ['mean rate', unit(run.mean_rate_mbps, ' Mbit/s')],
-    ...secondary.filter(([shown]) => shown).map(([, name, text]) => /** @type {[string, string]} */ ([name, text])),
+    ...optional.filter(([shown]) => shown).map(([, name, text]) => /** @type {[string, string]} */ ([name, text])),
   ]);
   sources(panel, ['summary', 'notes']);
 } });

@@ -98,3 +98,8 @@ function drawPackets(panel, incident) {
   [...flows].sort(([a], [b]) => a - b).forEach(([, packets], i) => drawFlow(panel, around, packets,
     `${cut} ${i === flows.size - 1 && ofAll ? `${flows.size > 1 ? 'Of all flows: ' : ''}${ofAll}` : ''}`.trim()));
 }
+
+view({ kind: 'run', name: 'Packets', order: 60.5, span: 6, follows: CHOICE, draw(panel) {
+  const incident = chosenIncident(panel);
+  if (incident && !whyNoPackets(panel)) drawPackets(panel, incident);
+} });

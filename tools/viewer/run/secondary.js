@@ -58,14 +58,14 @@ const momentsOfChange = (change) => (isFailure(change) ? [
  */
 function eventsOfChange(events, change) {
   const { attempt, event, source, target, entered_ms, report_ms, decision_ms } = change;
-  const omen = change.kind !== 'scg_failure' ? undefined : events.filter(({ t_ms, kind, cell, detail }) => t_ms <= report_ms && (
+  const onset = change.kind !== 'scg_failure' ? undefined : events.filter(({ t_ms, kind, cell, detail }) => t_ms <= report_ms && (
     change.cause === 't310' ? kind === 'scg_t310_start' : change.cause === 'beam_failure' && kind === 'beam_failure' && detail === 'secondary' && cell === source)).at(-1);
   const report = report_ms === null ? undefined
     : events.find(({ t_ms, kind, detail }) => kind === 'secondary_measurement_report' && t_ms === decision_ms && detail === event);
   return events.filter((each) => {
     const { t_ms, kind, peer, detail } = each;
     if (each.attempt !== null) return each.attempt === attempt;
-    if (each === omen || each === report || (omen && kind === 'scg_t310_expiry' && t_ms === report_ms)) return true;
+    if (each === onset || each === report || (onset && kind === 'scg_t310_expiry' && t_ms === report_ms)) return true;
     if (entered_ms === null || detail !== event || (peer ?? target) !== target) return false;
     return (kind === 'secondary_ttt_start' && t_ms === entered_ms) || (kind === 'secondary_ttt_expiry' && t_ms >= entered_ms && t_ms <= report_ms);
   });

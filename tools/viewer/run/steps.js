@@ -12,7 +12,7 @@ function stepsFromRows({ attempt, loss, change }) {
   return (change ? momentsOfChange(change) : [
     ['ttt_start', attempt?.entered_ms], ['report_sent', attempt?.report_ms], ['decision', attempt?.decision_ms],
     ['handover_command', attempt?.command_ms], ['condition_met', attempt?.trigger_ms], ['handover_complete', attempt?.complete_ms],
-    [`${loss?.cause}_expiry`, loss?.t_ms], ['resumed', loss?.recovered_ms],
+    [`${loss?.cause}_${/^t3/.test(loss?.cause) ? 'expiry' : 'failure'}`, loss?.t_ms], ['resumed', loss?.recovered_ms],
   ]).filter(([, t_ms]) => typeof t_ms === 'number').map(([kind, t_ms]) => ({ kind, t_ms })).sort((a, b) => a.t_ms - b.t_ms);
 }
 

@@ -1,4 +1,4 @@
-// Where the chosen incident's time went, and what that did to its packets.
+// Where the chosen incident's time went.
 
 /**
  * The phases, each named by the moment that ends it. They follow each other without a gap.
@@ -61,9 +61,4 @@ view({ kind: 'run', name: 'Latency', order: 60, span: 3, follows: CHOICE, draw(p
   const incident = chosenIncident(panel);
   if (incident) drawWaterfall(panel, incident);
   else nothing(panel, 'Latency', 'There is no handover to show.', ['handovers'], []);
-} });
-
-view({ kind: 'run', name: 'Packets', order: 60.5, span: 6, follows: CHOICE, draw(panel) {
-  const incident = chosenIncident(panel);
-  if (incident && !whyNoPackets(panel)) drawPackets(panel, incident);
 } });

@@ -102,6 +102,15 @@ static void open_run(struct runner *runner)
             &error);
 }
 
+/* NULL for a table whose rows are of no time, such as the buildings. */
+static const char *time_column(const struct ho_topic *topic)
+{
+    for (const struct ho_field *field = topic->fields; field->name; field++)
+        if (!strcmp(field->name, "t_ms") || !strcmp(field->name, "sent_ms"))
+            return field->name;
+    return NULL;
+}
+
 /* What counts towards the indicators stays, and so do the triggers, which may still be in force. */
 static void forget_old_detail(struct runner *runner)
 {
@@ -110,15 +119,14 @@ static void forget_old_detail(struct runner *runner)
     for (const struct ho_trace_table *table = trace->tables; table->topic; table++) {
         const struct ho_topic *topic = table->topic;
 
-        if (topic->level == HO_LEVEL_SUMMARY || topic == &ho_trigger_topic ||
+        if (topic->level == HO_LEVEL_SUMMARY || topic == &ho_trigger_topic || !time_column(topic) ||
             !ho_trace_exec(trace, "DELETE FROM %s WHERE rowid <= (SELECT max(rowid) FROM %s) - %d",
                            topic->table, topic->table, ROWS_KEPT) ||
             !sqlite3_changes(trace->db))
             continue;
 
         int64_t from_ms =
-            ho_trace_integer(trace, "SELECT %s FROM %s LIMIT 1",
-                             topic == &ho_packet_topic ? "sent_ms" : "t_ms", topic->table);
+            ho_trace_integer(trace, "SELECT %s FROM %s LIMIT 1", time_column(topic), topic->table);
 
         runner->kept_from_s = fmax(runner->kept_from_s, (double)from_ms / 1000);
     }
@@ -205,7 +213,7 @@ static void hear_event(void *context, const void *record)
                                     event->detail ? ho_json_text(event->detail) : NULL));
 }
 
-static void scout(struct runner *runner)
+static void look_ahead(struct runner *runner)
 {
     struct ho_run *run = runner->run;
     const ho_time *now = &run->sim.queue.now, from = *now;
@@ -249,7 +257,7 @@ static void obey(void *argument)
         if (order.task == RUNNER_ADVANCE)
             send_reply(runner->reply, NULL, NULL);
         else
-            in_a_fork(runner, order.task == RUNNER_DRAW ? draw : scout);
+            in_a_fork(runner, order.task == RUNNER_DRAW ? draw : look_ahead);
     }
 }
 

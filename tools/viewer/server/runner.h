@@ -8,7 +8,7 @@
 #include <sys/types.h>
 
 /* The runner sends OPENED unasked, and then one reply to each order. FAILED is its last. */
-enum runner_task { RUNNER_OPENED, RUNNER_ADVANCE, RUNNER_DRAW, RUNNER_SCOUT, RUNNER_FAILED };
+enum runner_task { RUNNER_OPENED, RUNNER_ADVANCE, RUNNER_DRAW, RUNNER_LOOK_AHEAD, RUNNER_FAILED };
 
 /* Where the detail starts when not all of it fits in a picture. */
 struct focus {
@@ -23,10 +23,10 @@ struct runner_order {
 };
 
 /* A note in JSON follows it, and after DRAW the page's data.
- *   OPENED  { scenario, params, lesson }: see settings.h and lesson.h
- *   DRAW    { command, params, t_s, kept_from_s }
- *   SCOUT   [{ kind, ue, detail }], the rows of `events` at the next instant that has any
- *   FAILED  { message, status } */
+ *   OPENED      { scenario, params, lesson }: see settings.h and lesson.h
+ *   DRAW        { command, params, t_s, kept_from_s }
+ *   LOOK_AHEAD  [{ kind, ue, detail }], the rows of `events` at the next instant that has any
+ *   FAILED      { message, status } */
 struct runner_reply {
     enum runner_task task;
     ho_time t;   /* the run's end, the time reached, or the next event's (HO_NEVER if none) */

@@ -1,7 +1,7 @@
 #include "tools/viewer/server/server.h"
 
 #include "core/base/wall.h"
-#include "tools/viewer/server/stage.h"
+#include "tools/viewer/server/player.h"
 
 #include <errno.h>
 #include <event2/bufferevent.h>
@@ -26,7 +26,7 @@ enum {
 };
 
 struct server {
-    struct stage stage;
+    struct player player;
     struct evhttp *http;
     struct evconnlistener *listener;
     struct event *ticker;
@@ -67,8 +67,8 @@ static void release_oldest(struct server *server)
     struct waiter waiter = *server->waiters;
 
     memmove(server->waiters, server->waiters + 1, --server->waiter_count * sizeof waiter);
-    server->stage.watched = server->waiter_count > 0;
-    stage_describe(&server->stage, waiter.seen, evhttp_request_get_output_buffer(waiter.request));
+    server->player.watched = server->waiter_count > 0;
+    player_describe(&server->player, waiter.seen, evhttp_request_get_output_buffer(waiter.request));
     answer(waiter.request, HTTP_OK, "application/json");
 }
 
@@ -87,16 +87,16 @@ static void get_state(struct server *server, struct evhttp_request *request, con
                        ? strtoll(query + strlen(prefix), NULL, 10)
                        : 0;
 
-    if (seen != server->stage.version) {
-        stage_describe(&server->stage, seen < server->stage.version ? seen : 0,
-                       evhttp_request_get_output_buffer(request));
+    if (seen != server->player.version) {
+        player_describe(&server->player, seen < server->player.version ? seen : 0,
+                        evhttp_request_get_output_buffer(request));
         answer(request, HTTP_OK, "application/json");
     } else if (server->waiter_count == MOST_WAITERS)
         refuse(request, HTTP_SERVUNAVAIL, "too many pages are open");
     else {
         server->waiters[server->waiter_count++] =
             (struct waiter){ request, seen, ho_wall_seconds() };
-        server->stage.watched = true;
+        server->player.watched = true;
     }
 }
 
@@ -105,7 +105,7 @@ static void post_control(struct server *server, struct evhttp_request *request)
     struct evbuffer *body = evhttp_request_get_input_buffer(request);
     json_t *order = json_loadb((char *)evbuffer_pullup(body, -1), evbuffer_get_length(body),
                                JSON_DECODE_INT_AS_REAL, NULL);
-    const char *refusal = stage_control(&server->stage, order);
+    const char *refusal = player_control(&server->player, order);
 
     json_decref(order);
     if (refusal) {
@@ -113,7 +113,7 @@ static void post_control(struct server *server, struct evhttp_request *request)
         return;
     }
     evbuffer_add_printf(evhttp_request_get_output_buffer(request), "%lld",
-                        (long long)server->stage.version);
+                        (long long)server->player.version);
     answer(request, HTTP_OK, "application/json");
 }
 
@@ -196,11 +196,11 @@ static void tick(int descriptor, short what, void *context)
 {
     struct server *server = context;
 
-    if (*server->stage.options->stop) {
-        event_base_loopbreak(server->stage.base);
+    if (*server->player.options->stop) {
+        event_base_loopbreak(server->player.base);
         return;
     }
-    stage_tick(&server->stage);
+    player_tick(&server->player);
     if (!server->listener)
         return;
     limit_connections(server);
@@ -215,7 +215,7 @@ static bool listen_on(struct server *server, int port, struct ho_error *error)
                                    .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
     socklen_t size = sizeof address;
 
-    server->listener = evconnlistener_new_bind(server->stage.base, NULL, NULL,
+    server->listener = evconnlistener_new_bind(server->player.base, NULL, NULL,
                                                LEV_OPT_CLOSE_ON_FREE | LEV_OPT_REUSEABLE, -1,
                                                (void *)&address, (int)size);
     if (!server->listener) {
@@ -253,7 +253,7 @@ struct server *server_open(const struct ho_run_options *options, const char *pag
         free(server);
         return NULL;
     }
-    server->stage = (struct stage){
+    server->player = (struct player){
         .base = base, .options = options, .changed = release_all, .context = server
     };
     server->page = page;
@@ -262,7 +262,7 @@ struct server *server_open(const struct ho_run_options *options, const char *pag
     if (!server->http || !server->ticker ||
         event_add(server->ticker, &(struct timeval){ .tv_usec = FRAME_MS * 1000 }))
         *error = (struct ho_error){ HO_FAILED, .message = "out of memory" };
-    else if (stage_open(&server->stage, error) && listen_on(server, port, error))
+    else if (player_open(&server->player, error) && listen_on(server, port, error))
         return server;
     server_close(server);
     return NULL;
@@ -275,17 +275,17 @@ int server_port(const struct server *server)
 
 void server_run(struct server *server)
 {
-    event_base_dispatch(server->stage.base);
+    event_base_dispatch(server->player.base);
 }
 
 void server_close(struct server *server)
 {
     release_all(server);
-    stage_close(&server->stage);
+    player_close(&server->player);
     if (server->http)
         evhttp_free(server->http);
     if (server->ticker)
         event_free(server->ticker);
-    event_base_free(server->stage.base);
+    event_base_free(server->player.base);
     free(server);
 }

@@ -1,7 +1,7 @@
 /* The live page's HTTP server, on loopback.
  *
  *   GET /              the page
- *   GET /state?seen=N  the stage, as soon as its version is not N
+ *   GET /state?seen=N  the player, as soon as its version is not N
  *   POST /control      one order, in JSON; the answer is the version that has it
  *
  * The page asks for each state when it is ready for one, so a slow page skips states and nothing

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define DURATION_NAME "simulation.duration_s"
+#define WARMUP_NAME "simulation.warmup_s"
 
 static json_t *typed(const struct ho_script_param *param, struct ho_value value)
 {
@@ -90,8 +91,6 @@ struct ho_run_options settings_apply(struct ho_scope *scope, struct ho_run_optio
     options.allow_unread = json_object_size(values) > 0; /* one param may hide another */
     return options;
 }
-
-#define WARMUP_NAME "simulation.warmup_s"
 
 const char *settings_command(struct ho_scope *scope, struct ho_run *run, const char *policy,
                              enum ho_level level)

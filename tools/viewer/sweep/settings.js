@@ -9,19 +9,14 @@
  * @typedef {{setting: Setting, mean: number, half: ?number, n: number, estimate?: boolean}} Estimate
  */
 
-/** @type {WeakMap<Data, Sweep>} */
-const SWEEPS = new WeakMap();
 const INDICATOR = 'indicator ';
 const WORDS_WIDTH = 130;
 
 /** @param {LabelValue} a @param {LabelValue} b */
 const byValue = (a, b) => d3.ascending(typeof a, typeof b) || d3.ascending(a ?? 0, b ?? 0);
 
-/** @param {{data: Data}} panel @returns {Sweep} */
-function sweepOf({ data }) {
-  const known = SWEEPS.get(data);
-  if (known) return known;
-
+/** @type {(side: {data: Data}) => Sweep} */
+const sweepOf = once(({ data }) => {
   const names = data.sets.settings.columns.slice(3);
   const settings = data.sets.settings.rows.map(([seeds, leftOut, bound, inputs, ...labels], index) => (
     { index, seeds, leftOut, bound, labels: [inputs || null, ...labels] }));
@@ -32,15 +27,13 @@ function sweepOf({ data }) {
   }).filter(({ values }) => values.length > 1);
   const indicators = Object.keys(data.sets).filter((name) => name.startsWith(INDICATOR))
     .map((name) => name.slice(INDICATOR.length)).filter((name) => name !== 'hindsight_slope');
-  const sweep = { settings, names, dimensions, indicators };
-  SWEEPS.set(data, sweep);
-  return sweep;
-}
+  return { settings, names, dimensions, indicators };
+});
 
 /** @param {string} text */
 const capitalised = (text) => text.replace(/^[a-z]/, (first) => first.toUpperCase());
 
-/** The same for an axis. @param {string} name */
+/** A name as the title of an axis. @param {string} name */
 const axisTitle = (name) => ({ ...titled(name), label: capitalised(titled(name).label) });
 
 /** @param {Dimension} dimension @param {LabelValue} value */
@@ -89,7 +82,7 @@ function valuesIn(settings, { index, values }) {
   return values.filter((value) => present.has(value));
 }
 
-/** A value for the eye, which says if it is a bound. @param {Sweep} sweep @param {Dimension} dimension @param {LabelValue} value */
+/** A value as text, which says if it is a bound. @param {Sweep} sweep @param {Dimension} dimension @param {LabelValue} value */
 const worded = ({ settings }, { name, index }, value) => `${value ?? '–'}${
   name === 'policy' && settings.some(({ bound, labels }) => bound && labels[index] === value) ? ' (bound)' : ''}`;
 

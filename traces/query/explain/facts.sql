@@ -23,6 +23,8 @@ INSERT INTO log SELECT rowid, t_ms, kind, cell, peer, detail, attempt FROM event
 WHERE run = :run AND ue = :ue AND detail IS NOT 'secondary';
 CREATE INDEX log_by_kind ON log (kind, t_ms);
 
+-- Configuration 0 is the candidates' execution condition, and 1 to 8 are the policy's triggers. 9 is the execution
+-- condition for the PSCell, 10 and 11 are the default rules for the SCG, and the rest those for SCells.
 CREATE TEMP TABLE configured AS
 SELECT rowid AS id, *, configuration < 9 AND coalesce(serving, 'pcell') = 'pcell' AS for_handover FROM triggers
 WHERE run = :run AND coalesce(ue, :ue) = :ue;

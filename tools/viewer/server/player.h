@@ -10,7 +10,7 @@
 enum { MOST_SIDES = 2 };
 
 struct side {
-    struct stage *stage;
+    struct player *player;
     json_t *values; /* that the page has set, by name */
 
     pid_t runner; /* 0 for none */
@@ -26,7 +26,7 @@ struct side {
     int64_t data_version;
 };
 
-struct stage {
+struct player {
     struct event_base *base;
     const struct ho_run_options *options;
     json_t *scenario; /* its path */
@@ -40,10 +40,10 @@ struct stage {
 
     struct focus focus;
 
-    int steps;      /* still to take */
-    bool scouting;  /* for the next of them */
-    ho_time next;   /* the earliest event found */
-    json_t *events; /* all that happens then */
+    int steps;          /* still to take */
+    bool looking_ahead; /* for the next of them */
+    ho_time next;       /* the earliest event found */
+    json_t *events;     /* all that happens then */
 
     double opened_s; /* on the wall clock, by which a page knows a new server */
     bool watched;    /* whether anyone waits for news; else a playing run draws nothing */
@@ -52,15 +52,15 @@ struct stage {
     void *context;
 };
 
-/* Opens the scenario, or returns false with `error` set. Close the stage in either case. */
-bool stage_open(struct stage *stage, struct ho_error *error);
-void stage_close(struct stage *stage);
+/* Opens the scenario, or returns false with `error` set. Close the player in either case. */
+bool player_open(struct player *player, struct ho_error *error);
+void player_close(struct player *player);
 
 /* Moves the clock if it is playing, and sets idle runners to work. Call it for each frame. */
-void stage_tick(struct stage *stage);
+void player_tick(struct player *player);
 
 /* Carries out an order of the page's, or returns why not. */
-const char *stage_control(struct stage *stage, json_t *order);
+const char *player_control(struct player *player, json_t *order);
 
 /* Adds the state as JSON, without the pictures that a page at version `seen` already has. */
-void stage_describe(const struct stage *stage, int64_t seen, struct evbuffer *out);
+void player_describe(const struct player *player, int64_t seen, struct evbuffer *out);

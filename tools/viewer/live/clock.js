@@ -1,13 +1,10 @@
-// The live page's clock, and the commands that give what it shows. Each part returns a function
-// that brings it up to date; `current` is false while the state is behind the reader's own moves.
-
-/** @typedef {(stage: Stage, current: boolean, lesson?: Lesson) => void} Update */
+// The live page's clock, and the buttons that play and step it.
 
 const SPEEDS = [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 1000];
 
 const MOST_NAMED_UES = 50;
 
-/** All that happens at the instant that a step has reached. @param {Stage} stage */
+/** All that happens at the instant that a step has reached. @param {Player} player */
 function eventsInWords({ events, sides }) {
   const bySide = [...events ?? []].sort((a, b) => a.side - b.side);
   const groups = [...groupsOf(bySide, ({ side, ue }) => `${sides.length > 1 ? `${SIDE_NAMES[side]}, ` : ''}UE ${ue}`)];
@@ -16,12 +13,12 @@ function eventsInWords({ events, sides }) {
 }
 
 /**
- * @param {Nodes} desk
+ * @param {Nodes} sidebar
  * @param {Send} send
  * @returns {Update}
  */
-function transport(desk, send) {
-  const box = desk.append('section').attr('aria-label', 'Clock');
+function clockControls(sidebar, send) {
+  const box = sidebar.append('section').attr('aria-label', 'Clock');
   const keys = box.append('div').attr('class', 'row keys');
   let playing = false, slow = 0;
 
@@ -45,46 +42,23 @@ function transport(desk, send) {
   menu(row, 'Speed', SPEEDS.map((speed) => [speed, `${speed}×`]), 1, (value) => send({ action: 'speed', value }));
   const status = box.append('p').attr('class', 'note status').attr('role', 'status');
 
-  return (stage, current) => {
-    const { t_s, end_s, sides } = stage;
+  return (player, current) => {
+    const { t_s, end_s, sides } = player;
     const kept_s = Math.max(...sides.map(({ shown }) => shown?.kept_from_s ?? 0));
 
-    playing = stage.playing;
+    playing = player.playing;
     play.text(playing ? 'Pause' : 'Play');
     clock.text(`${t_s.toFixed(3)} of ${number(end_s, 3)} s`);
     time.attr('max', end_s).attr('aria-valuetext', `${t_s} s`);
     if (current) {
       time.property('value', t_s);
-      row.select('select').property('selectedIndex', SPEEDS.indexOf(stage.speed));
+      row.select('select').property('selectedIndex', SPEEDS.indexOf(player.speed));
     }
     status.text([
-      ...eventsInWords(stage),
+      ...eventsInWords(player),
       kept_s && `Detail before ${Math.ceil(kept_s)} s was dropped`,
     ].filter(Boolean).join('. '));
     clearTimeout(slow);
-    if (stage.busy && !playing) slow = window.setTimeout(() => status.text('Running…'), 400);
-  };
-}
-
-/**
- * @param {Nodes} desk
- * @returns {Update}
- */
-function commands(desk) {
-  const box = desk.append('section').attr('aria-label', 'Command line');
-
-  return ({ sides }) => {
-    const each = box.selectAll('.command').data(sides).join((enter) => {
-      const made = enter.append('div').attr('class', 'command');
-      made.append('div').attr('class', 'row').append('h3');
-      made.append('code');
-      made.nodes().forEach((node) => button(d3.select(node).select('.row'), 'Copy', () => {
-        navigator.clipboard.writeText(d3.select(node).select('code').text());
-      }));
-      return made;
-    });
-    each.select('h3').text((_, i) => (sides.length > 1 ? `To reproduce ${SIDE_NAMES[i]}` : 'To reproduce this'));
-    // A word to a box, or lines would break at hyphens.
-    each.select('code').selectAll('span').data(({ shown }) => shown?.command.split(/(?<= )/) ?? []).join('span').text(String);
+    if (player.busy && !playing) slow = window.setTimeout(() => status.text('Running…'), 400);
   };
 }

@@ -1,4 +1,4 @@
-#include "tools/viewer/server/stage.h"
+#include "tools/viewer/server/player.h"
 
 #include "core/base/wall.h"
 #include "tools/viewer/server/settings.h"
@@ -16,10 +16,10 @@
 
 enum { MOST_VALUES = 256, MOST_STEPS = 8, REPLY_LIMIT_BYTES = 32 << 20 };
 
-#define EACH_SIDE(side, stage) \
-    for (__auto_type side = (stage)->sides; side < (stage)->sides + (stage)->side_count; side++)
+#define EACH_SIDE(side, player) \
+    for (__auto_type side = (player)->sides; side < (player)->sides + (player)->side_count; side++)
 
-static void drive(struct stage *stage);
+static void drive(struct player *player);
 
 static void replace(json_t **place, json_t *value)
 {
@@ -27,43 +27,43 @@ static void replace(json_t **place, json_t *value)
     *place = value;
 }
 
-static void announce(struct stage *stage)
+static void announce(struct player *player)
 {
-    stage->version++;
-    if (stage->changed)
-        stage->changed(stage->context);
+    player->version++;
+    if (player->changed)
+        player->changed(player->context);
 }
 
-static bool is_busy(const struct stage *stage)
+static bool is_busy(const struct player *player)
 {
-    EACH_SIDE (side, stage)
+    EACH_SIDE (side, player)
         if (side->busy)
             return true;
     return false;
 }
 
-static ho_time last_end(const struct stage *stage)
+static ho_time last_end(const struct player *player)
 {
     ho_time end = 0;
 
-    EACH_SIDE (side, stage)
+    EACH_SIDE (side, player)
         end = ho_later(end, side->end);
     return end;
 }
 
-static void halt(struct stage *stage)
+static void halt(struct player *player)
 {
-    stage->playing = stage->scouting = false;
-    stage->steps = 0;
+    player->playing = player->looking_ahead = false;
+    player->steps = 0;
 }
 
-static void move_clock(struct stage *stage, ho_time t)
+static void move_clock(struct player *player, ho_time t)
 {
-    stage->now = t < last_end(stage) ? t : HO_NEVER;
-    stage->moved_s = ho_wall_seconds();
-    stage->focus.from_ms = NAN;
-    if (stage->now == HO_NEVER)
-        halt(stage);
+    player->now = t < last_end(player) ? t : HO_NEVER;
+    player->moved_s = ho_wall_seconds();
+    player->focus.from_ms = NAN;
+    if (player->now == HO_NEVER)
+        halt(player);
 }
 
 /* Unless it has an error, the side then starts afresh. */
@@ -75,7 +75,7 @@ static void drop_runner(struct side *side)
         bufferevent_free(side->link);
     side->runner = 0;
     side->link = NULL;
-    side->busy = side->drawn = side->stage->scouting = false;
+    side->busy = side->drawn = side->player->looking_ahead = false;
     side->reached = 0;
 }
 
@@ -89,7 +89,7 @@ static void fail(struct side *side, json_t *error)
 {
     drop_runner(side);
     replace(&side->error, error);
-    halt(side->stage);
+    halt(side->player);
 }
 
 static json_t *fault(const char *message)
@@ -104,13 +104,13 @@ static void take_picture(struct side *side, json_t *note, struct evbuffer *input
     side->data = evbuffer_new();
     evbuffer_remove_buffer(input, side->data, bytes);
     replace(&side->note, json_incref(note));
-    side->data_version = side->stage->version + 1;
+    side->data_version = side->player->version + 1;
 }
 
 /* If the files have changed, the other side must not go on with the old ones. */
 static void take_inputs(struct side *side, uint64_t hash)
 {
-    EACH_SIDE (other, side->stage)
+    EACH_SIDE (other, side->player)
         if (hash != side->input_hash && other != side && hash != other->input_hash)
             retry(other);
     side->input_hash = hash;
@@ -118,33 +118,33 @@ static void take_inputs(struct side *side, uint64_t hash)
 
 static void take_events(struct side *side, ho_time t, json_t *events)
 {
-    struct stage *stage = side->stage;
+    struct player *player = side->player;
     json_t *event = NULL;
     size_t i = 0;
 
-    if (t < stage->next)
-        replace(&stage->events, json_array());
-    stage->next = t;
+    if (t < player->next)
+        replace(&player->events, json_array());
+    player->next = t;
     json_array_foreach (events, i, event) {
-        json_object_set_new(event, "side", json_integer(side - stage->sides));
-        json_array_append(stage->events, event);
+        json_object_set_new(event, "side", json_integer(side - player->sides));
+        json_array_append(player->events, event);
     }
 }
 
 static void take_reply(struct side *side, const struct runner_reply *reply, json_t *note,
                        struct evbuffer *input)
 {
-    struct stage *stage = side->stage;
+    struct player *player = side->player;
 
     side->busy = false;
     switch (reply->task) {
     case RUNNER_OPENED:
-        if (!stage->sides->params && reply->small)
-            stage->now = HO_NEVER; /* a lesson opens with all there is to see */
+        if (!player->sides->params && reply->small)
+            player->now = HO_NEVER; /* a lesson opens with all there is to see */
         side->end = reply->t;
         take_inputs(side, reply->input_hash);
-        replace(&stage->scenario, json_incref(json_object_get(note, "scenario")));
-        replace(&stage->lesson, json_incref(json_object_get(note, "lesson")));
+        replace(&player->scenario, json_incref(json_object_get(note, "scenario")));
+        replace(&player->lesson, json_incref(json_object_get(note, "lesson")));
         replace(&side->params, json_incref(json_object_get(note, "params")));
         break;
     case RUNNER_ADVANCE:
@@ -154,8 +154,8 @@ static void take_reply(struct side *side, const struct runner_reply *reply, json
         if (reply->task == RUNNER_DRAW)
             take_picture(side, note, input, reply->data_bytes);
         break;
-    case RUNNER_SCOUT:
-        if (stage->scouting && reply->t <= stage->next)
+    case RUNNER_LOOK_AHEAD:
+        if (player->looking_ahead && reply->t <= player->next)
             take_events(side, reply->t, note);
         break;
     case RUNNER_FAILED:
@@ -166,16 +166,16 @@ static void take_reply(struct side *side, const struct runner_reply *reply, json
 
 /* News waits for both sides, so that they are seen at the same time. A move without a picture is
  * none, or a slow page would always be behind, and never be the one waiting that gets one drawn. */
-static void carry_on(struct stage *stage)
+static void carry_on(struct player *player)
 {
-    drive(stage);
+    drive(player);
 
-    bool news = !is_busy(stage);
+    bool news = !is_busy(player);
 
-    EACH_SIDE (side, stage)
-        news &= side->drawn || !stage->playing;
-    if (news || stage->scouting)
-        announce(stage);
+    EACH_SIDE (side, player)
+        news &= side->drawn || !player->playing;
+    if (news || player->looking_ahead)
+        announce(player);
 }
 
 static void read_replies(struct bufferevent *link, void *context)
@@ -201,7 +201,7 @@ static void read_replies(struct bufferevent *link, void *context)
             take_reply(side, &reply, note, input);
             json_decref(note);
         }
-        carry_on(side->stage);
+        carry_on(side->player);
     }
 }
 
@@ -210,13 +210,13 @@ static void lose_runner(struct bufferevent *link, short what, void *context)
     struct side *side = context;
 
     fail(side, fault("the run ended abruptly; it may have run out of memory"));
-    carry_on(side->stage);
+    carry_on(side->player);
 }
 
 static void start_runner(struct side *side)
 {
     int socket = -1;
-    pid_t runner = runner_start(side->stage->options, side->values, &socket);
+    pid_t runner = runner_start(side->player->options, side->values, &socket);
 
     if (runner < 0) {
         fail(side, fault("cannot start a process for the run"));
@@ -225,16 +225,16 @@ static void start_runner(struct side *side)
     evutil_make_socket_nonblocking(socket);
     side->runner = runner;
     side->busy = true;
-    side->link = bufferevent_socket_new(side->stage->base, socket, BEV_OPT_CLOSE_ON_FREE);
+    side->link = bufferevent_socket_new(side->player->base, socket, BEV_OPT_CLOSE_ON_FREE);
     bufferevent_setcb(side->link, read_replies, NULL, lose_runner, side);
     bufferevent_enable(side->link, EV_READ);
 }
 
 static void order(struct side *side, enum runner_task task)
 {
-    struct runner_order order = { task, side->stage->now, side->stage->focus };
+    struct runner_order order = { task, side->player->now, side->player->focus };
 
-    if (task != RUNNER_SCOUT)
+    if (task != RUNNER_LOOK_AHEAD)
         side->drawn = task == RUNNER_DRAW;
     side->busy = true;
     bufferevent_write(side->link, &order, sizeof order);
@@ -242,69 +242,69 @@ static void order(struct side *side, enum runner_task task)
 
 static void catch_up(struct side *side)
 {
-    const struct stage *stage = side->stage;
-    bool wanted = stage->watched || !stage->playing;
+    const struct player *player = side->player;
+    bool wanted = player->watched || !player->playing;
 
     if (side->busy || side->error)
         return;
     if (!side->runner)
         start_runner(side);
-    else if (side->reached != ho_earlier(stage->now, side->end) || (wanted && !side->drawn))
+    else if (side->reached != ho_earlier(player->now, side->end) || (wanted && !side->drawn))
         order(side, wanted ? RUNNER_DRAW : RUNNER_ADVANCE);
 }
 
-static void drive(struct stage *stage)
+static void drive(struct player *player)
 {
-    if (stage->scouting && !is_busy(stage)) {
-        stage->scouting = false;
-        stage->steps--;
-        stage->focus.ue =
-            json_integer_value(json_object_get(json_array_get(stage->events, 0), "ue"));
-        move_clock(stage, stage->next);
+    if (player->looking_ahead && !is_busy(player)) {
+        player->looking_ahead = false;
+        player->steps--;
+        player->focus.ue =
+            json_integer_value(json_object_get(json_array_get(player->events, 0), "ue"));
+        move_clock(player, player->next);
     }
-    EACH_SIDE (side, stage)
+    EACH_SIDE (side, player)
         catch_up(side);
-    if (!stage->steps || is_busy(stage))
+    if (!player->steps || is_busy(player))
         return;
-    stage->scouting = true;
-    stage->next = HO_NEVER;
-    replace(&stage->events, NULL);
-    EACH_SIDE (side, stage)
+    player->looking_ahead = true;
+    player->next = HO_NEVER;
+    replace(&player->events, NULL);
+    EACH_SIDE (side, player)
         if (side->runner)
-            order(side, RUNNER_SCOUT);
+            order(side, RUNNER_LOOK_AHEAD);
 }
 
-void stage_tick(struct stage *stage)
+void player_tick(struct player *player)
 {
     while (waitpid(-1, NULL, WNOHANG) > 0)
         continue;
-    if (!stage->playing || is_busy(stage))
+    if (!player->playing || is_busy(player))
         return;
 
-    double stride_s = stage->speed * (ho_wall_seconds() - stage->moved_s);
+    double stride_s = player->speed * (ho_wall_seconds() - player->moved_s);
 
     /* A run that cannot keep up holds the clock back. */
-    EACH_SIDE (side, stage)
+    EACH_SIDE (side, player)
         if (side->reached < side->end)
             stride_s = fmin(stride_s, fmax(side->pace, 1) * LONGEST_STRIDE_S);
     if (stride_s < 0.001)
         return;
-    move_clock(stage, ho_ms(round(ho_to_ms(stage->now) + 1000 * stride_s)));
-    drive(stage);
+    move_clock(player, ho_ms(round(ho_to_ms(player->now) + 1000 * stride_s)));
+    drive(player);
 }
 
-static void add_side(struct stage *stage, json_t *values, json_t *params)
+static void add_side(struct player *player, json_t *values, json_t *params)
 {
-    stage->sides[stage->side_count++] = (struct side){ .stage = stage,
-                                                       .values = values,
-                                                       .params = json_incref(params),
-                                                       .end = stage->sides->end,
-                                                       .input_hash = stage->sides->input_hash };
+    player->sides[player->side_count++] = (struct side){ .player = player,
+                                                         .values = values,
+                                                         .params = json_incref(params),
+                                                         .end = player->sides->end,
+                                                         .input_hash = player->sides->input_hash };
 }
 
-static void remove_side(struct stage *stage)
+static void remove_side(struct player *player)
 {
-    struct side *side = &stage->sides[--stage->side_count];
+    struct side *side = &player->sides[--player->side_count];
 
     retry(side);
     json_decref(side->values);
@@ -314,38 +314,38 @@ static void remove_side(struct stage *stage)
         evbuffer_free(side->data);
 }
 
-static void seek(struct stage *stage, ho_time t)
+static void seek(struct player *player, ho_time t)
 {
-    stage->scouting = false;
-    stage->steps = 0;
-    replace(&stage->events, NULL);
-    move_clock(stage, t);
-    EACH_SIDE (side, stage)
+    player->looking_ahead = false;
+    player->steps = 0;
+    replace(&player->events, NULL);
+    move_clock(player, t);
+    EACH_SIDE (side, player)
         if (side->busy || side->error || side->reached > t || !t)
             retry(side);
 }
 
 /* Play and Step start over from the end, and try a side that has failed once more. */
-static void resume(struct stage *stage)
+static void resume(struct player *player)
 {
-    if (stage->now >= last_end(stage))
-        seek(stage, 0);
-    EACH_SIDE (side, stage)
+    if (player->now >= last_end(player))
+        seek(player, 0);
+    EACH_SIDE (side, player)
         if (side->error)
             retry(side);
-    stage->moved_s = ho_wall_seconds();
+    player->moved_s = ho_wall_seconds();
 }
 
-static const char *change_setting(struct stage *stage, json_t *order, bool reset)
+static const char *change_setting(struct player *player, json_t *order, bool reset)
 {
     json_t *value = json_object_get(order, "value");
     const char *name = json_string_value(json_object_get(order, "name"));
     double index = json_number_value(json_object_get(order, "side"));
 
-    if (!(index >= 0 && index < stage->side_count))
+    if (!(index >= 0 && index < player->side_count))
         return "there is no such side";
 
-    struct side *side = &stage->sides[(int)index];
+    struct side *side = &player->sides[(int)index];
 
     if (reset)
         json_object_clear(side->values);
@@ -356,67 +356,67 @@ static const char *change_setting(struct stage *stage, json_t *order, bool reset
         return "too many params have been set";
     else
         json_object_set(side->values, name, value);
-    replace(&stage->events, NULL);
+    replace(&player->events, NULL);
     retry(side);
     return NULL;
 }
 
-static const char *refocus(struct stage *stage, json_t *order, double from_s)
+static const char *refocus(struct player *player, json_t *order, double from_s)
 {
     double ue = json_number_value(json_object_get(order, "ue"));
 
     if (!(ue >= 0 && ue <= HO_MAX_UES && from_s >= 0 && ho_seconds(from_s) < HO_NEVER))
         return "there is no such UE or time";
-    stage->focus = (struct focus){ (int64_t)ue, 1000 * from_s };
-    replace(&stage->events, NULL);
-    EACH_SIDE (side, stage)
+    player->focus = (struct focus){ (int64_t)ue, 1000 * from_s };
+    replace(&player->events, NULL);
+    EACH_SIDE (side, player)
         side->drawn = false;
     return NULL;
 }
 
-static const char *carry_out(struct stage *stage, const char *action, json_t *order)
+static const char *carry_out(struct player *player, const char *action, json_t *order)
 {
     json_t *value = json_object_get(order, "value");
     double number = json_is_number(value) ? json_number_value(value) : NAN;
 
     if (!strcmp(action, "set") || !strcmp(action, "reset"))
-        return change_setting(stage, order, !strcmp(action, "reset"));
+        return change_setting(player, order, !strcmp(action, "reset"));
     if (!strcmp(action, "focus"))
-        return refocus(stage, order, number);
+        return refocus(player, order, number);
     if (!strcmp(action, "play")) {
-        halt(stage);
-        resume(stage);
-        replace(&stage->events, NULL);
-        stage->playing = last_end(stage) > 0;
+        halt(player);
+        resume(player);
+        replace(&player->events, NULL);
+        player->playing = last_end(player) > 0;
     } else if (!strcmp(action, "pause"))
-        halt(stage);
+        halt(player);
     else if (!strcmp(action, "step")) {
-        resume(stage);
-        stage->playing = false;
-        stage->steps += stage->steps < MOST_STEPS;
+        resume(player);
+        player->playing = false;
+        player->steps += player->steps < MOST_STEPS;
     } else if (!strcmp(action, "seek") && number >= 0)
-        seek(stage, ho_seconds(number));
+        seek(player, ho_seconds(number));
     else if (!strcmp(action, "speed") && number >= LEAST_SPEED && number <= MOST_SPEED)
-        stage->speed = number;
+        player->speed = number;
     else if (!strcmp(action, "compare") && json_is_boolean(value)) {
-        if (json_is_true(value) && stage->side_count < MOST_SIDES)
-            add_side(stage, json_copy(stage->sides->values), stage->sides->params);
-        else if (json_is_false(value) && stage->side_count > 1)
-            remove_side(stage);
-        replace(&stage->events, NULL);
+        if (json_is_true(value) && player->side_count < MOST_SIDES)
+            add_side(player, json_copy(player->sides->values), player->sides->params);
+        else if (json_is_false(value) && player->side_count > 1)
+            remove_side(player);
+        replace(&player->events, NULL);
     } else
         return "no such action, or its value is wrong";
     return NULL;
 }
 
-const char *stage_control(struct stage *stage, json_t *order)
+const char *player_control(struct player *player, json_t *order)
 {
     const char *action = json_string_value(json_object_get(order, "action"));
-    const char *refusal = carry_out(stage, action ? action : "", order);
+    const char *refusal = carry_out(player, action ? action : "", order);
 
     if (!refusal) {
-        drive(stage);
-        announce(stage);
+        drive(player);
+        announce(player);
     }
     return refusal;
 }
@@ -434,18 +434,18 @@ static void begin_object(struct evbuffer *out, json_t *object)
     json_decref(object);
 }
 
-void stage_describe(const struct stage *stage, int64_t seen, struct evbuffer *out)
+void player_describe(const struct player *player, int64_t seen, struct evbuffer *out)
 {
-    ho_time end = last_end(stage);
+    ho_time end = last_end(player);
 
-    begin_object(out,
-                 json_pack("{sf sI sO sb sb sf sf sf sO? sO?}", "opened_s", stage->opened_s,
-                           "version", (json_int_t)stage->version, "scenario", stage->scenario,
-                           "playing", stage->playing, "busy", is_busy(stage), "speed", stage->speed,
-                           "t_s", ho_to_seconds(ho_earlier(stage->now, end)), "end_s",
-                           ho_to_seconds(end), "events", stage->events, "lesson", stage->lesson));
-    EACH_SIDE (side, stage) {
-        evbuffer_add_printf(out, side == stage->sides ? ",\"sides\":[" : ",");
+    begin_object(
+        out, json_pack("{sf sI sO sb sb sf sf sf sO? sO?}", "opened_s", player->opened_s, "version",
+                       (json_int_t)player->version, "scenario", player->scenario, "playing",
+                       player->playing, "busy", is_busy(player), "speed", player->speed, "t_s",
+                       ho_to_seconds(ho_earlier(player->now, end)), "end_s", ho_to_seconds(end),
+                       "events", player->events, "lesson", player->lesson));
+    EACH_SIDE (side, player) {
+        evbuffer_add_printf(out, side == player->sides ? ",\"sides\":[" : ",");
         begin_object(out, json_pack("{sO sO sO? sO?}", "params", side->params, "values",
                                     side->values, "error", json_object_get(side->error, "message"),
                                     "shown", side->note));
@@ -458,19 +458,19 @@ void stage_describe(const struct stage *stage, int64_t seen, struct evbuffer *ou
     evbuffer_add_printf(out, "]}");
 }
 
-bool stage_open(struct stage *stage, struct ho_error *error)
+bool player_open(struct player *player, struct ho_error *error)
 {
-    const struct side *side = stage->sides;
+    const struct side *side = player->sides;
 
     prctl(PR_SET_CHILD_SUBREAPER, 1); /* for the fork of a runner that is dropped */
-    stage->opened_s = ho_wall_seconds();
-    stage->speed = 1;
-    stage->version = 1;
-    stage->focus.from_ms = NAN;
-    add_side(stage, json_object(), NULL);
-    drive(stage);
-    while (!side->params && !side->error && !*stage->options->stop)
-        event_base_loop(stage->base, EVLOOP_ONCE);
+    player->opened_s = ho_wall_seconds();
+    player->speed = 1;
+    player->version = 1;
+    player->focus.from_ms = NAN;
+    add_side(player, json_object(), NULL);
+    drive(player);
+    while (!side->params && !side->error && !*player->options->stop)
+        event_base_loop(player->base, EVLOOP_ONCE);
     if (side->params)
         return true;
     error->status =
@@ -481,13 +481,13 @@ bool stage_open(struct stage *stage, struct ho_error *error)
     return false;
 }
 
-void stage_close(struct stage *stage)
+void player_close(struct player *player)
 {
-    while (stage->side_count)
-        remove_side(stage);
-    replace(&stage->events, NULL);
-    replace(&stage->scenario, NULL);
-    replace(&stage->lesson, NULL);
+    while (player->side_count)
+        remove_side(player);
+    replace(&player->events, NULL);
+    replace(&player->scenario, NULL);
+    replace(&player->lesson, NULL);
     while (wait(NULL) > 0)
         continue;
 }
