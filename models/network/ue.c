@@ -31,6 +31,7 @@ void ho_ue_wire(struct ho_network *network, const struct ho_ue *ue)
         .network = network,
         .user_plane = { .ue = ue,
                         .core = &network->core,
+                        .queue = &network->scenario.sim->queue,
                         .claim = &pcell->claim,
                         .resumed = HO_NEVER },
         .phy = { .radio = &network->radio,

@@ -51,7 +51,7 @@ void ho_srb_send(struct ho_user_plane *plane, enum ho_group group, enum ho_direc
     message->pdcp = &srb->pdcp[direction];
     message->direction = direction;
     ho_pdcp_submit(message->pdcp,
-                   (struct ho_packet){ now, { .message = message }, bytes + MAC_I_BYTES }, now);
+                   &(struct ho_packet){ now, { .message = message }, bytes + MAC_I_BYTES }, now);
 }
 
 void ho_srb_forget(const struct ho_message *message)

@@ -34,7 +34,7 @@ int64_t ho_flow_send(struct ho_flow *flow, enum ho_direction direction, int byte
         flow->totals.sent += flow->model->fluid ? 8.0 * bytes : 1;
     if (forward && !ho_tells_progress(flow))
         ho_stall_sent(flow, bytes);
-    if (ho_pdcp_submit(&flow->bearer->pdcp[direction], (struct ho_packet){ now, { seq }, bytes },
+    if (ho_pdcp_submit(&flow->bearer->pdcp[direction], &(struct ho_packet){ now, { seq }, bytes },
                        now + (down ? plane->core->downlink->core : 0)) &&
         down && forward && plane->detoured && !flow->model->fluid)
         plane->transfer.forwarded++;

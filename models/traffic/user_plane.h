@@ -47,6 +47,7 @@ struct ho_user_plane {
 
     /* What every packet reads, and with the rest, every sample. */
     _Alignas(64) const struct ho_core_network *core;
+    struct ho_queue *queue;
     struct ho_claim *claim;        /* on the PCell */
     struct ho_cell_groups *groups; /* NULL unless it can have secondary cells */
     ho_time processing[HO_DIRECTIONS];
@@ -90,12 +91,12 @@ struct ho_downlink_rates ho_plane_rates(const struct ho_user_plane *plane);
 
 static inline ho_time ho_plane_now(const struct ho_user_plane *plane)
 {
-    return ho_now(plane->core->scenario);
+    return plane->queue->now;
 }
 
 static inline struct ho_queue *ho_plane_queue(const struct ho_user_plane *plane)
 {
-    return &plane->core->scenario->sim->queue;
+    return plane->queue;
 }
 
 /* When a packet that PDCP delivers now reaches its application. */

@@ -180,7 +180,7 @@ static float per_sample_us(const struct ho_mac *mac)
 void ho_reset_slot_activity(const struct ho_mac_cell *cell)
 {
     cell->mac->slot_activity[cell->config->object.id] =
-        ho_maxf(cell->airtime.fluid_load, (float)cell->config->carrier->min_load);
+        ho_maxf(cell->airtime.fluid_load, (float)cell->carrier->min_load);
 }
 
 static void smooth(float *load, float used, float weight)
@@ -193,7 +193,7 @@ static void sample_cell(void *context, int index, int thread)
 {
     const struct ho_mac *mac = context;
     struct ho_mac_cell *cell = mac->busy.at[index];
-    const struct ho_carrier *carrier = cell->config->carrier;
+    const struct ho_carrier *carrier = cell->carrier;
 
     if (mac->scenario->ues.count >= HO_ITEMS_BEYOND_CACHE && index + 1 < mac->busy.count &&
         cell->airtime.receivers)
@@ -257,8 +257,8 @@ static void reshare(struct ho_timer *timer)
 void ho_share_soon(struct ho_mac_cell *cell)
 {
     if (!ho_timer_running(&cell->airtime.reshare))
-        ho_timer_at(&cell->mac->scenario->sim->queue, &cell->airtime.reshare,
-                    ho_now(cell->mac->scenario), HO_PHASE_ARRIVAL);
+        ho_timer_at(&cell->mac->scenario->sim->queue, &cell->airtime.reshare, cell->mac->queue->now,
+                    HO_PHASE_ARRIVAL);
 }
 
 void ho_share_after(struct ho_mac_cell *cell, float airtime, bool many_flows)
@@ -312,7 +312,7 @@ void ho_airtime_prepare(struct ho_mac_cell *cell)
 {
     cell->airtime.load_weight =
         (float)(1 - exp(-ho_to_ms(cell->mac->share_samples * cell->mac->scenario->sample_interval) /
-                        cell->config->carrier->load_filter_ms));
+                        cell->carrier->load_filter_ms));
     cell->airtime.reshare.fire = reshare;
     ho_reset_slot_activity(cell);
 }

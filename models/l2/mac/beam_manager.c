@@ -29,7 +29,7 @@ static void start(struct ho_beam_manager *manager, struct ho_timer *timer, ho_ti
                   void (*fire)(struct ho_timer *))
 {
     timer->fire = fire;
-    ho_timer_at(ho_mac_queue(mac_of(manager)), timer, at, HO_PHASE_TIMER);
+    ho_timer_at(mac_of(manager)->queue, timer, at, HO_PHASE_TIMER);
 }
 
 /* Switching. */

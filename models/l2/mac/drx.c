@@ -26,7 +26,7 @@ static const char *ignores(const void *self, const char *name)
 ho_time ho_drx_next_awake(const struct ho_mac_link *link, ho_time t)
 {
     const params *p = link->cell->mac->drx;
-    const struct ho_carrier *carrier = ho_link_carrier(link);
+    const struct ho_carrier *carrier = link->carrier;
     ho_time began = t - (t + link->offset * carrier->slot) % p->cycle;
 
     return t < began + p->on ||

@@ -40,7 +40,7 @@ static void rotate(struct ho_logical_channel **place)
 /* Logical channel prioritisation, by strict priority. Returns the bytes that are left waiting. */
 static int64_t fill(struct ho_harq_process *process, ho_time start)
 {
-    struct ho_scope *scope = ho_mac_queue(process->link->cell->mac)->scope;
+    struct ho_scope *scope = process->link->cell->mac->queue->scope;
     struct ho_logical_channel **last = NULL;
     int64_t waiting = 0;
     int room = process->bytes;
@@ -68,10 +68,10 @@ static struct ho_harq_process *new_process(const struct ho_grant *grant,
     struct ho_mac_link *link = grant->link;
     struct ho_mac *mac = link->cell->mac;
     struct ho_harq_process *process = link->cell->space->spare_processes;
-    ho_time now = ho_now(mac->scenario);
+    ho_time now = mac->queue->now;
 
     if (!process)
-        process = ho_alloc_aligned(ho_mac_queue(mac)->scope, sizeof *process);
+        process = ho_alloc_aligned(mac->queue->scope, sizeof *process);
     link->cell->space->spare_processes = process->next;
     *process = (struct ho_harq_process){
         .link = link,
@@ -85,7 +85,7 @@ static struct ho_harq_process *new_process(const struct ho_grant *grant,
         .pdus = process->pdus,
     };
 
-    int64_t waiting = fill(process, now - ho_link_carrier(link)->slot);
+    int64_t waiting = fill(process, now - link->carrier->slot);
 
     if (direction == HO_UPLINK) {
         link->granted += process->bytes;
@@ -135,10 +135,10 @@ HO_VECTOR static void receive(struct ho_harq_process *process, float sinr_db)
 {
     struct ho_mac_link *link = process->link;
     struct ho_mac *mac = link->cell->mac;
-    const struct ho_carrier *carrier = ho_link_carrier(link);
+    const struct ho_carrier *carrier = link->carrier;
     enum ho_direction direction = process->direction;
     const struct ho_formats *formats = carrier->formats[direction];
-    ho_time now = ho_now(mac->scenario);
+    ho_time now = mac->queue->now;
     bool decoded = !formats || is_decoded(process, formats, sinr_db);
 
     if (!process->transmissions++ && formats)
@@ -183,7 +183,7 @@ HO_VECTOR static void receive(struct ho_harq_process *process, float sinr_db)
 static void interfere(struct ho_mac *mac, const struct ho_harq_process *process, bool sending)
 {
     const struct ho_phy *phy = process->link->phy;
-    const struct ho_carrier *carrier = ho_link_carrier(process->link);
+    const struct ho_carrier *carrier = process->link->carrier;
     const struct ho_freq_layer *layer = ho_layer_of(carrier);
     const float *dbm = ho_tracked_dbm(phy);
     int own = ho_link_index(process->link);
@@ -218,7 +218,7 @@ static void point_beam(const struct ho_harq_process *process, bool sending)
 {
     struct ho_mac_link *link = process->link;
     struct ho_radio *radio = link->phy->radio;
-    const struct ho_carrier *carrier = ho_link_carrier(link);
+    const struct ho_carrier *carrier = link->carrier;
     struct ho_beam_mix *mix =
         &radio->cell_beams[link->cell->config->object.id].slot[process->direction];
 
@@ -226,7 +226,7 @@ static void point_beam(const struct ho_harq_process *process, bool sending)
     if (!sending)
         ho_beam_mix_clear(mix);
     else if (ho_layer_of(carrier)->manages_beams)
-        ho_beam_mix_add(ho_mac_queue(link->cell->mac)->scope, mix,
+        ho_beam_mix_add(link->cell->mac->queue->scope, mix,
                         link->claim ? link->claim->link->beam
                                     : ho_best_beam(link->phy, ho_link_index(link)),
                         (float)process->blocks / (float)carrier->resource_blocks);
@@ -292,16 +292,16 @@ static void put_on_air(const void *held)
     struct ho_harq_process *process = *(void *const *)held;
     struct ho_mac *mac = process->link->cell->mac;
 
-    HO_PUSH(ho_mac_queue(mac)->scope, mac->on_air, process);
+    HO_PUSH(mac->queue->scope, mac->on_air, process);
     if (mac->on_air.count == 1)
-        ho_timer_at(ho_mac_queue(mac), &mac->reception, ho_now(mac->scenario), HO_PHASE_SLOT);
+        ho_timer_at(mac->queue, &mac->reception, mac->queue->now, HO_PHASE_SLOT);
 }
 
 void ho_transmit(const struct ho_grant *grant, enum ho_direction direction, int symbols)
 {
     struct ho_mac_link *link = grant->link;
     struct ho_mac *mac = link->cell->mac;
-    const struct ho_carrier *carrier = ho_link_carrier(link);
+    const struct ho_carrier *carrier = link->carrier;
     bool uplink = direction == HO_UPLINK, scripted = link->cell->config->levels.count;
 
     if (uplink && carrier->formats[direction] && ho_is_missed(link, ho_downlink_sinr_db(link))) {

@@ -35,7 +35,7 @@ float ho_mac_uplink_sinr_db(const struct ho_mac_cell *cell, struct ho_phy *phy,
 HO_INLINE void renew_cqi(struct ho_mac_link *link, const struct ho_formats *formats, ho_time start)
 {
     const struct ho_mcs *p = formats->settings;
-    const struct ho_carrier *carrier = ho_link_carrier(link);
+    const struct ho_carrier *carrier = link->carrier;
     ho_time arrived = start - (start + link->offset * carrier->slot) % p->cqi_period;
     float sinr_db = link->claim ? ho_link_past_sinr_db(link->claim->link, arrived - p->cqi_delay)
                                 : ho_downlink_sinr_db(link),
@@ -60,7 +60,7 @@ HO_INLINE void set_format(struct ho_grant *grant, enum ho_direction direction, f
                           int symbols)
 {
     const struct ho_mac_link *link = grant->link;
-    const struct ho_carrier *carrier = ho_link_carrier(link);
+    const struct ho_carrier *carrier = link->carrier;
     const struct ho_formats *formats = carrier->formats[direction];
 
     if (formats) {
@@ -115,7 +115,7 @@ HO_VECTOR bool ho_choose_format(struct ho_grant *grant, enum ho_direction direct
                                 int symbols)
 {
     struct ho_mac_link *link = grant->link;
-    const struct ho_carrier *carrier = ho_link_carrier(link);
+    const struct ho_carrier *carrier = link->carrier;
     const struct ho_formats *formats = carrier->formats[direction];
 
     grant->most_blocks = carrier->resource_blocks;
@@ -135,7 +135,7 @@ HO_VECTOR bool ho_choose_format(struct ho_grant *grant, enum ho_direction direct
 int ho_grant_bytes(const struct ho_grant *grant, enum ho_direction direction, int blocks,
                    int symbols)
 {
-    const struct ho_formats *formats = ho_link_carrier(grant->link)->formats[direction];
+    const struct ho_formats *formats = grant->link->carrier->formats[direction];
 
     return formats ? ho_block_bytes(formats, grant->mcs, grant->layers, blocks, symbols)
                    : (int)ho_minf(grant->block_bytes * (float)blocks + 1e-3F, 1e9F);

@@ -14,12 +14,12 @@ static void publish_loads(struct ho_timer *timer)
 
             cell->clocks[direction].used_ns = 0;
             if (load > 0)
-                ho_publish(outlet, &(struct ho_load_record){ ho_to_ms(ho_now(mac->scenario)),
+                ho_publish(outlet, &(struct ho_load_record){ ho_to_ms(mac->queue->now),
                                                              cell->config->object.id,
                                                              ho_direction_name(direction), load,
                                                              cell->airtime.served.count });
         }
-    ho_timer_at(ho_mac_queue(mac), timer, ho_now(mac->scenario) + ho_seconds(1), HO_PHASE_SCRIPT);
+    ho_timer_at(mac->queue, timer, mac->queue->now + ho_seconds(1), HO_PHASE_SCRIPT);
 }
 
 void ho_mac_prepare(struct ho_mac *mac, bool has_fluids, bool independent)
@@ -30,6 +30,7 @@ void ho_mac_prepare(struct ho_mac *mac, bool has_fluids, bool independent)
     struct ho_slot_space *spaces =
         ho_alloc_aligned(&sim->scope, scenario->threads.count * sizeof *spaces);
 
+    mac->queue = &sim->queue;
     mac->in_lockstep =
         independent && !scenario->has_formulas && scenario->ues.count >= LEAST_UES_FOR_LOCKSTEP;
     mac->lockstep = (struct ho_lockstep){ &scenario->threads, &sim->queue, .bus = &sim->bus };
@@ -51,6 +52,7 @@ void ho_mac_prepare(struct ho_mac *mac, bool has_fluids, bool independent)
 
         *cell = (struct ho_mac_cell){ .mac = mac,
                                       .config = *config,
+                                      .carrier = (*config)->carrier,
                                       .space = &spaces[ho_part_of(mac, cell)] };
         for (int direction = 0; direction < HO_DIRECTIONS; direction++)
             cell->clocks[direction] =
@@ -73,7 +75,7 @@ static void report_failure(struct ho_timer *timer)
 void ho_mac_link_fail(struct ho_mac_link *link, const char *cause)
 {
     link->cause = cause;
-    ho_timer_in(ho_mac_queue(link->cell->mac), &link->failure, 0);
+    ho_timer_in(link->cell->mac->queue, &link->failure, 0);
 }
 
 void ho_mac_link_open(struct ho_mac *mac, struct ho_mac_link *link, const struct ho_cell *cell)
@@ -84,12 +86,13 @@ void ho_mac_link_open(struct ho_mac *mac, struct ho_mac_link *link, const struct
         .ways = { idle, idle },
         .cell = ho_mac_cell(mac, cell),
         .primary = link,
+        .carrier = cell->carrier,
         .phy = link->phy,
         .group = link->group,
         .most_dbm = link->most_dbm,
         .rng = link->rng,
         .awake_until =
-            mac->drx->cycle < HO_NEVER ? ho_now(mac->scenario) + mac->drx->inactivity : HO_NEVER,
+            mac->drx->cycle < HO_NEVER ? mac->queue->now + mac->drx->inactivity : HO_NEVER,
         .reports = { .at = link->reports.at, .room = link->reports.room },
         .failure.fire = report_failure,
     };
@@ -117,14 +120,14 @@ void ho_mac_link_aggregate(struct ho_mac_link *link, struct ho_mac_link *primary
     link->next_scell = primary->next_scell;
     primary->next_scell = link;
     if (primary->ways[HO_DOWNLINK].channels)
-        ho_link_wake(link, HO_DOWNLINK, ho_now(link->cell->mac->scenario));
+        ho_link_wake(link, HO_DOWNLINK, link->cell->mac->queue->now);
 }
 
 void ho_mac_link_suspend(struct ho_mac_link *link)
 {
     ho_random_access_stop(link);
     ho_timer_stop(&link->failure);
-    link->paused_from = ho_now(link->cell->mac->scenario);
+    link->paused_from = link->cell->mac->queue->now;
     link->paused_until = HO_NEVER;
 }
 
@@ -136,13 +139,17 @@ void ho_channel_wake(struct ho_logical_channel *channel, ho_time t)
     if (!link)
         return;
     if (!channel->listed) {
-        struct ho_logical_channel **place = &link->ways[channel->direction].channels;
+        struct ho_mac_way *way = &link->ways[channel->direction];
+        struct ho_logical_channel **place = &way->channels, *newest = way->newest;
 
+        if (newest && newest->listed && newest->link == link &&
+            newest->priority <= channel->priority)
+            place = &newest->next;
         while (*place && (*place)->priority <= channel->priority)
             place = &(*place)->next;
         channel->next = *place;
         channel->listed = true;
-        *place = channel;
+        *place = way->newest = channel;
     }
     ho_link_wake(link, channel->direction, t);
     while (channel->direction == HO_DOWNLINK && (link = link->next_scell))

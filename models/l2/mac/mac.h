@@ -32,6 +32,7 @@ struct ho_harq_process {
 /* One direction of a link. */
 struct ho_mac_way {
     struct ho_logical_channel *channels; /* those that have data or await some, by priority */
+    struct ho_logical_channel *newest;   /* the last that was put among them */
     struct ho_harq_process *failed;      /* oldest first */
     ho_time wake_at;                     /* no slot that starts before this has anything to do */
     int position;                        /* in the cell's list, from 1; 0 if it is not there */
@@ -54,6 +55,7 @@ struct ho_mac_link {
     struct ho_mac_way ways[HO_DIRECTIONS];
     struct ho_mac_cell *cell;                 /* NULL while it is closed */
     struct ho_mac_link *primary, *next_scell; /* the former may be itself */
+    const struct ho_carrier *carrier;         /* the cell's */
     struct ho_phy *phy;
     struct ho_claim *claim; /* if the cell serves the UE */
     enum ho_group group;
@@ -105,6 +107,7 @@ struct ho_slot_clock {
 struct ho_mac_cell {
     struct ho_mac *mac;
     const struct ho_cell *config;
+    const struct ho_carrier *carrier;
     struct ho_slot_space *space;
     struct ho_slot_clock clocks[HO_DIRECTIONS];
     struct ho_airtime airtime;
@@ -126,6 +129,7 @@ struct ho_grant {
 struct ho_slot_space {
     _Alignas(64) HO_LIST(struct ho_request) requests;
     HO_LIST(struct ho_grant) grants;
+    HO_LIST(struct ho_request *) heap;
     struct ho_harq_process *spare_processes;
 };
 
@@ -141,6 +145,7 @@ struct ho_mac {
         void *user); /* a claim's rate is about to change, so its fluids must come up to now */
     float *activity; /* the radio's */
 
+    struct ho_queue *queue;
     struct ho_mac_cell *cells;
     HO_LIST(struct ho_mac_cell *) busy; /* those that have UEs, or still a load */
     int share_samples, until_share;     /* between two sharings of airtime, and until the next */

@@ -17,7 +17,7 @@ static const params *settings(const struct ho_mac_link *link)
 static void start_timer(struct ho_mac_link *link, ho_time at, void (*fire)(struct ho_timer *))
 {
     link->access.timer.fire = fire;
-    ho_timer_at(ho_mac_queue(link->cell->mac), &link->access.timer, at, HO_PHASE_TIMER);
+    ho_timer_at(link->cell->mac->queue, &link->access.timer, at, HO_PHASE_TIMER);
 }
 
 static struct ho_mac_link *link_of(struct ho_timer *timer)
@@ -42,13 +42,13 @@ void ho_random_access_stop(struct ho_mac_link *link)
 static void receive_response(struct ho_timer *timer)
 {
     struct ho_mac_link *link = link_of(timer);
-    const struct ho_carrier *carrier = ho_link_carrier(link);
+    const struct ho_carrier *carrier = link->carrier;
     struct ho_random_access access = link->access;
     ho_time wait = carrier->rat == HO_LTE ? (LTE_RESPONSE_TO_MSG3 - 1) * carrier->slot
                                           : 2 * carrier->frame->processing + ho_ms(0.5);
 
     ho_random_access_stop(link);
-    ho_mac_link_synchronise(link, ho_now(link->cell->mac->scenario) + wait);
+    ho_mac_link_synchronise(link, link->cell->mac->queue->now + wait);
     if (access.purpose == HO_ACCESS_FOR_HANDOVER)
         link->cell->mac->up->response(link, !access.dedicated);
 }
@@ -78,8 +78,8 @@ static void await_response(struct ho_timer *timer)
     struct ho_mac_link *link = link_of(timer);
     struct ho_random_access *access = &link->access;
     struct ho_mac *mac = link->cell->mac;
-    const struct ho_carrier *carrier = ho_link_carrier(link);
-    ho_time now = ho_now(mac->scenario),
+    const struct ho_carrier *carrier = link->carrier;
+    ho_time now = mac->queue->now,
             window = now + (carrier->frame->cell_reaction - 1) * carrier->slot;
     ho_time response = (ho_slot_from(carrier, HO_DOWNLINK,
                                      window + access->turn / RESPONSES_A_SLOT * carrier->slot) +
@@ -127,7 +127,7 @@ static void await_occasion(struct ho_mac_cell *cell);
 static void end_occasion(struct ho_slot_timer *timer)
 {
     struct ho_mac_cell *cell = timer->cell;
-    int64_t slot = ho_now(cell->mac->scenario) / cell->config->carrier->slot - 1;
+    int64_t slot = cell->mac->queue->now / cell->carrier->slot - 1;
     int chosen[64] = { 0 }, turns[64], responses = 0, later = 0;
 
     HO_EACH (link, cell->occasions.waiting) {
@@ -153,7 +153,7 @@ static void end_occasion(struct ho_slot_timer *timer)
         }
         access->occasion = 0;
         access->collided = !access->dedicated && chosen[access->preamble] > 1;
-        start_timer(*link, ho_now(cell->mac->scenario), await_response);
+        start_timer(*link, cell->mac->queue->now, await_response);
     }
     cell->occasions.waiting.count = later;
     if (later)
@@ -163,8 +163,8 @@ static void end_occasion(struct ho_slot_timer *timer)
 static void await_occasion(struct ho_mac_cell *cell)
 {
     cell->occasions.timer = ho_slot_timer(cell, end_occasion);
-    ho_timer_at(ho_mac_queue(cell->mac), &cell->occasions.timer.timer,
-                cell->occasions.waiting.at[0]->access.occasion * cell->config->carrier->slot,
+    ho_timer_at(cell->mac->queue, &cell->occasions.timer.timer,
+                cell->occasions.waiting.at[0]->access.occasion * cell->carrier->slot,
                 HO_PHASE_SLOT);
 }
 
@@ -172,8 +172,8 @@ static void await_occasion(struct ho_mac_cell *cell)
 static void choose_occasion(struct ho_mac_link *link)
 {
     struct ho_mac_cell *cell = link->cell;
-    const struct ho_carrier *carrier = ho_link_carrier(link);
-    ho_time now = ho_now(cell->mac->scenario), period = ho_ms(settings(link)->period_ms);
+    const struct ho_carrier *carrier = link->carrier;
+    ho_time now = cell->mac->queue->now, period = ho_ms(settings(link)->period_ms);
     ho_time began = now - (now + cell->occasions.offset) % period;
     int64_t slot = began < 0 ? -1 : ho_slot_from(carrier, HO_UPLINK, began);
 
@@ -183,7 +183,7 @@ static void choose_occasion(struct ho_mac_link *link)
     if (slot * carrier->slot < now)
         slot = ho_slot_from(carrier, HO_UPLINK, began + period);
     link->access.occasion = slot + 1;
-    HO_PUSH(ho_mac_queue(cell->mac)->scope, cell->occasions.waiting, link);
+    HO_PUSH(cell->mac->queue->scope, cell->occasions.waiting, link);
     if (!ho_timer_running(&cell->occasions.timer.timer))
         await_occasion(cell);
 }

@@ -15,8 +15,8 @@ static inline struct ho_mac_cell *cell_of(const struct ho_slot_clock *clock)
 
 static void await_slot(struct ho_slot_clock *clock, ho_time t)
 {
-    const struct ho_carrier *carrier = cell_of(clock)->config->carrier;
-    struct ho_queue *queue = ho_mac_queue(cell_of(clock)->mac);
+    const struct ho_carrier *carrier = cell_of(clock)->carrier;
+    struct ho_queue *queue = cell_of(clock)->mac->queue;
 
     if (t >= HO_NEVER ||
         (ho_timer_running(&clock->timer.timer) && clock->slot * carrier->slot <= t))
@@ -40,7 +40,7 @@ void ho_link_wake(struct ho_mac_link *link, enum ho_direction direction, ho_time
         return;
     way->wake_at = t;
     if (!way->position) {
-        HO_PUSH(ho_mac_queue(link->cell->mac)->scope, clock->links, link);
+        HO_PUSH(link->cell->mac->queue->scope, clock->links, link);
         way->position = clock->links.count;
     }
     await_slot(clock, t);
@@ -139,7 +139,7 @@ HO_INLINE bool make_request(struct ho_slot_clock *clock, struct ho_grant *grant,
     const struct ho_mac_link *primary = link->primary;
     enum ho_direction direction = clock->direction;
     struct ho_mac_way *way = &link->ways[direction];
-    const struct ho_carrier *carrier = cell_of(clock)->config->carrier;
+    const struct ho_carrier *carrier = cell_of(clock)->carrier;
     ho_time start = clock->slot * carrier->slot, end = start + carrier->slot, retry = end;
 
     if (start < primary->paused_until && end > primary->paused_from) {
@@ -187,8 +187,9 @@ HO_INLINE int gather_requests(struct ho_slot_clock *clock, ho_time start, int sy
     int count = 0;
 
     while (space->grants.count < clock->links.count) {
-        HO_PUSH(ho_mac_queue(mac)->scope, space->grants, (struct ho_grant){ 0 });
-        HO_PUSH(ho_mac_queue(mac)->scope, space->requests, (struct ho_request){ 0 });
+        HO_PUSH(mac->queue->scope, space->grants, (struct ho_grant){ 0 });
+        HO_PUSH(mac->queue->scope, space->requests, (struct ho_request){ 0 });
+        HO_PUSH(mac->queue->scope, space->heap, NULL);
     }
     HO_EACH (link, clock->links)
         if ((*link)->ways[clock->direction].wake_at <= start) {
@@ -203,7 +204,7 @@ HO_INLINE void rank(struct ho_slot_clock *clock, ho_time start, int count)
 {
     struct ho_mac *mac = cell_of(clock)->mac;
     struct ho_slot_space *space = cell_of(clock)->space;
-    const struct ho_carrier *carrier = cell_of(clock)->config->carrier;
+    const struct ho_carrier *carrier = cell_of(clock)->carrier;
     const struct ho_scheduler_model *model = ho_module_of(carrier->scheduler);
     float mbps_per_byte = 8e3F * (float)carrier->resource_blocks / (float)carrier->slot;
 
@@ -232,6 +233,20 @@ static bool goes_before(const struct ho_request *a, const struct ho_request *b)
     return a->metric != b->metric ? a->metric > b->metric : a->ue < b->ue;
 }
 
+/* The requests are a heap with the first to be served on top, but for the one at `at`. */
+HO_INLINE void sink(struct ho_request **heap, int count, int at)
+{
+    struct ho_request *request = heap[at];
+
+    for (int child; (child = 2 * at + 1) < count; at = child) {
+        child += child + 1 < count && goes_before(heap[child + 1], heap[child]);
+        if (!goes_before(heap[child], request))
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = request;
+}
+
 /* The fewest blocks that carry what the grant wants, up to `most`. */
 HO_INLINE int blocks_for(const struct ho_grant *grant, enum ho_direction direction, int symbols,
                          int most)
@@ -248,18 +263,15 @@ HO_INLINE int blocks_for(const struct ho_grant *grant, enum ho_direction directi
 HO_INLINE int allocate(struct ho_slot_clock *clock, int count, int symbols)
 {
     const struct ho_slot_space *space = cell_of(clock)->space;
-    int all = cell_of(clock)->config->carrier->resource_blocks, left = all;
+    int all = cell_of(clock)->carrier->resource_blocks, left = all;
+    struct ho_request **heap = space->heap.at;
 
-    while (left) {
-        struct ho_request *best = NULL;
-
-        for (struct ho_request *request = space->requests.at; request < space->requests.at + count;
-             request++)
-            if (request->bytes > 0 && (!best || goes_before(request, best)))
-                best = request;
-        if (!best)
-            break;
-
+    for (int i = 0; i < count; i++)
+        heap[i] = &space->requests.at[i];
+    for (int at = count / 2 - 1; at >= 0; at--)
+        sink(heap, count, at);
+    while (left && count) {
+        struct ho_request *best = heap[0];
         struct ho_grant *grant = &space->grants.at[best - space->requests.at];
 
         left += grant->blocks;
@@ -275,6 +287,10 @@ HO_INLINE int allocate(struct ho_slot_clock *clock, int count, int symbols)
             request_next(grant, best, clock->direction);
         }
         left -= grant->blocks;
+        if (best->bytes <= 0)
+            heap[0] = heap[--count];
+        if (left)
+            sink(heap, count, 0);
     }
     return all - left;
 }
@@ -282,7 +298,7 @@ HO_INLINE int allocate(struct ho_slot_clock *clock, int count, int symbols)
 HO_INLINE void charge(struct ho_slot_clock *clock, const struct ho_grant *grant, ho_time start,
                       int symbols)
 {
-    const struct ho_carrier *carrier = cell_of(clock)->config->carrier;
+    const struct ho_carrier *carrier = cell_of(clock)->carrier;
     struct ho_mac_way *way = &grant->link->ways[clock->direction];
     float kept = decay(way, start), bytes = grant->again
                                                 ? (float)grant->again->bytes
@@ -319,7 +335,7 @@ static void take_turns(struct ho_slot_clock *clock, int count)
         const struct ho_request *request = &space->requests.at[i];
         struct ho_mac_way *way = &space->grants.at[i].link->ways[clock->direction];
         ho_time turn = (next + (period - (next + request->ue) % period) % period) *
-                       cell_of(clock)->config->carrier->slot;
+                       cell_of(clock)->carrier->slot;
 
         if (space->grants.at[i].blocks || way->failed ||
             request->priority <= HO_SIGNALLING_PRIORITY ||
@@ -338,7 +354,7 @@ HO_VECTOR void ho_run_slot(struct ho_slot_timer *timer)
     struct ho_slot_clock *clock = HO_OWNER(timer, struct ho_slot_clock, timer);
     struct ho_mac *mac = cell_of(clock)->mac;
     struct ho_slot_space *space = cell_of(clock)->space;
-    const struct ho_carrier *carrier = cell_of(clock)->config->carrier;
+    const struct ho_carrier *carrier = cell_of(clock)->carrier;
     enum ho_direction direction = clock->direction;
     ho_time start = clock->slot * carrier->slot, next = HO_NEVER;
     int symbols = ho_slot_symbols(carrier->frame, direction, clock->slot);
@@ -403,7 +419,7 @@ void ho_prefetch_slot(const struct ho_slot_clock *clock, int round)
         return;
     }
 
-    ho_time start = round > 1 ? clock->slot * cell_of(clock)->config->carrier->slot : 0;
+    ho_time start = round > 1 ? clock->slot * cell_of(clock)->carrier->slot : 0;
 
     for (int i = 0; i < clock->links.count && i < CROWD; i++) {
         const struct ho_mac_link *link = clock->links.at[i];

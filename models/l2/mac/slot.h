@@ -3,16 +3,6 @@
 
 #include "models/l2/mac/mac.h"
 
-static inline struct ho_queue *ho_mac_queue(const struct ho_mac *mac)
-{
-    return &mac->scenario->sim->queue;
-}
-
-static inline const struct ho_carrier *ho_link_carrier(const struct ho_mac_link *link)
-{
-    return link->cell->config->carrier;
-}
-
 static inline struct ho_logical_channel **ho_link_channels(const struct ho_mac_link *link,
                                                            enum ho_direction direction)
 {

@@ -1,5 +1,7 @@
 #include "models/l2/mac/slot.h"
 
+enum { SLOT_NS = 600 };
+
 static void run(void *event)
 {
     struct ho_slot_timer *timer = event;
@@ -18,7 +20,6 @@ static void prefetch(const void *event, int round)
 
 static void end_slot(struct ho_timer *timer)
 {
-    static const struct ho_lockstep_work work = { run, prefetch, HO_SLOT_PREFETCH_ROUNDS, 500 };
     struct ho_slot_timer *first = HO_OWNER(timer, struct ho_slot_timer, timer);
     struct ho_mac *mac = first->cell->mac;
 
@@ -26,12 +27,15 @@ static void end_slot(struct ho_timer *timer)
         first->run(first);
         return;
     }
-    for (; timer; timer = ho_queue_take_alike(ho_mac_queue(mac), end_slot)) {
+    for (; timer; timer = ho_queue_take_alike(mac->queue, end_slot)) {
         struct ho_slot_timer *each = HO_OWNER(timer, struct ho_slot_timer, timer);
 
         ho_lockstep_add(&mac->lockstep, ho_part_of(mac, each->cell), each);
     }
-    ho_lockstep_run(&mac->lockstep, &work);
+    ho_lockstep_run(&mac->lockstep,
+                    &(struct ho_lockstep_work){ run, prefetch,
+                                                mac->queue->prefetch ? HO_SLOT_PREFETCH_ROUNDS : 0,
+                                                SLOT_NS });
 }
 
 struct ho_slot_timer ho_slot_timer(struct ho_mac_cell *cell,

@@ -4,7 +4,7 @@
 
 void ho_uplink_report(struct ho_mac_link *link, ho_time at, int64_t total)
 {
-    *HO_RING_ADD(ho_mac_queue(link->cell->mac)->scope, link->reports) =
+    *HO_RING_ADD(link->cell->mac->queue->scope, link->reports) =
         (struct ho_buffer_report){ at, total };
     link->awake_until = ho_later(link->awake_until, at);
     ho_link_wake(link, HO_UPLINK, at);
@@ -24,22 +24,22 @@ void ho_mac_link_synchronise(struct ho_mac_link *link, ho_time t)
     if (t < HO_NEVER)
         grant_first(link, t);
     if (link->ways[HO_UPLINK].channels)
-        ho_link_wake(link, HO_UPLINK, ho_now(link->cell->mac->scenario));
+        ho_link_wake(link, HO_UPLINK, link->cell->mac->queue->now);
 }
 
 void ho_mac_link_report(struct ho_mac_link *link, ho_time end, int64_t bytes)
 {
-    const struct ho_carrier *carrier = ho_link_carrier(link);
+    const struct ho_carrier *carrier = link->carrier;
     int64_t slot = ho_slot_after_round_trip(carrier->frame, HO_UPLINK, end / carrier->slot - 1);
 
-    ho_uplink_report(link, ho_later(slot * carrier->slot, ho_now(link->cell->mac->scenario)),
+    ho_uplink_report(link, ho_later(slot * carrier->slot, link->cell->mac->queue->now),
                      link->granted + bytes);
 }
 
 /* The UE's first chance from that slot on. */
 static int64_t next_occasion(const struct ho_mac_link *link, int64_t slot, double period_ms)
 {
-    const struct ho_carrier *carrier = ho_link_carrier(link);
+    const struct ho_carrier *carrier = link->carrier;
     int64_t period = ho_later(ho_ms(period_ms) / carrier->slot, 1);
     int64_t last = slot - (slot + link->offset) % period;
     int64_t occasion = last < 0 ? -1 : ho_next_slot(carrier->frame, HO_UPLINK, last);
@@ -50,7 +50,7 @@ static int64_t next_occasion(const struct ho_mac_link *link, int64_t slot, doubl
 static void request(struct ho_mac_link *link, int64_t slot)
 {
     const struct ho_uplink *p = link->cell->mac->uplink;
-    const struct ho_carrier *carrier = ho_link_carrier(link);
+    const struct ho_carrier *carrier = link->carrier;
     int64_t occasion = next_occasion(link, slot, p->sr_period_ms),
             granted = ho_slot_after_round_trip(carrier->frame, HO_UPLINK, occasion);
     int64_t configured = isnan(p->configured_grant_ms)
@@ -97,7 +97,7 @@ static bool must_request(const struct ho_mac_link *link)
 
 int64_t ho_uplink_known_bytes(struct ho_mac_link *link, int64_t slot, int64_t waiting_bytes)
 {
-    ho_time start = slot * ho_link_carrier(link)->slot;
+    ho_time start = slot * link->carrier->slot;
 
     take_reports(link, start);
     if (waiting_bytes && must_request(link) && start >= link->next_request) {

@@ -191,12 +191,12 @@ static struct ho_rlc *choose_path(const struct ho_pdcp *pdcp, int bytes)
     return delivery_us(pdcp, other, bytes) < delivery_us(pdcp, usual, bytes) ? other : usual;
 }
 
-bool ho_pdcp_submit(struct ho_pdcp *pdcp, struct ho_packet packet, ho_time arrival)
+bool ho_pdcp_submit(struct ho_pdcp *pdcp, const struct ho_packet *packet, ho_time arrival)
 {
-    if (!pdcp->paths[0] && is_full(pdcp, packet.bytes))
+    if (!pdcp->paths[0] && is_full(pdcp, packet->bytes))
         discard_expired(pdcp, pdcp->next_delivery);
-    if (pdcp->refusal || is_full(pdcp, packet.bytes)) {
-        pdcp->up->drop(pdcp->user, &packet, pdcp->refusal ? pdcp->refusal : "overflow");
+    if (pdcp->refusal || is_full(pdcp, packet->bytes)) {
+        pdcp->up->drop(pdcp->user, packet, pdcp->refusal ? pdcp->refusal : "overflow");
         return false;
     }
 
@@ -205,10 +205,10 @@ bool ho_pdcp_submit(struct ho_pdcp *pdcp, struct ho_packet packet, ho_time arriv
     ho_time held = pdcp->paths[0] ? ready - arrival - pdcp->rlc_config->processing : 0;
 
     *HO_RING_ADD(pdcp->queue->scope, pdcp->sdus) =
-        (struct ho_pdcp_sdu){ packet, arrival, .interruption_ns = (float)held };
-    pdcp->undelivered_bytes += packet.bytes;
+        (struct ho_pdcp_sdu){ *packet, arrival, .interruption_ns = (float)held };
+    pdcp->undelivered_bytes += packet->bytes;
     if (is_split(pdcp))
-        pass_down(pdcp, choose_path(pdcp, packet.bytes), count, ready);
+        pass_down(pdcp, choose_path(pdcp, packet->bytes), count, ready);
     else
         for (int i = 0; i < HO_PDCP_PATHS && pdcp->paths[i]; i++)
             pass_down(pdcp, pdcp->paths[i], count, ready);

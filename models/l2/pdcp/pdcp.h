@@ -93,7 +93,7 @@ extern const struct ho_rlc_indications ho_pdcp_from_rlc;
 
 /* Takes a packet that reaches the sender at `arrival`, now or later. That time must not go back.
  * Returns false if it drops it at once. */
-bool ho_pdcp_submit(struct ho_pdcp *pdcp, struct ho_packet packet, ho_time arrival);
+bool ho_pdcp_submit(struct ho_pdcp *pdcp, const struct ho_packet *packet, ho_time arrival);
 
 /* Gives an RLC entity that has just been established what comes, and unless the bearer is now
  * split, all that is outstanding. A status report spares it the packets that the receiver has. */

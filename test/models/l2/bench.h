@@ -71,7 +71,7 @@ static inline struct bench *new_bench(bool acknowledged)
 static inline void submit(struct bench *b, int count, int bytes)
 {
     while (count--)
-        ho_pdcp_submit(b->pdcp, (struct ho_packet){ b->queue.now, { b->sent++ }, bytes },
+        ho_pdcp_submit(b->pdcp, &(struct ho_packet){ b->queue.now, { b->sent++ }, bytes },
                        b->queue.now);
 }
 
