@@ -40,3 +40,9 @@ static inline ho_time ho_later(ho_time a, ho_time b)
 {
     return a > b ? a : b;
 }
+
+/* The first multiple of `period` from `t` on, which is not negative. */
+static inline ho_time ho_round_up(ho_time t, ho_time period)
+{
+    return (t + period - 1) / period * period;
+}

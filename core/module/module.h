@@ -189,6 +189,11 @@ const struct ho_module *ho_module_base(const struct ho_registry *registry,
 /* "policy.a3", or "cell". */
 struct ho_phrase ho_module_path(const struct ho_module *module);
 
+static inline struct ho_phrase ho_object_path(const void *object)
+{
+    return ho_module_path(ho_module_of(object));
+}
+
 /* What a parameter takes: "a number from 0 to 15". */
 struct ho_phrase ho_param_expects(const struct ho_param *param);
 

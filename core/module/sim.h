@@ -56,6 +56,7 @@ void *ho_object_add(struct ho_sim *sim, void *object);
 /* A copy of a pattern, to change and then add. */
 void *ho_object_copy(struct ho_sim *sim, const void *pattern);
 
+/* The first refuses NaN. The second takes it to mean that there is no value, and stores NULL. */
 void ho_metric(struct ho_sim *sim, int ue, const char *name, double value);
 void ho_metric_or_null(struct ho_sim *sim, int ue, const char *name, double value);
 
@@ -99,7 +100,7 @@ HO_RECORD(output, HO_OUTPUT_FIELDS);
 /* Readies a zeroed simulation. ho_scope_close(&sim->scope) ends it. */
 void ho_sim_init(struct ho_sim *sim, const struct ho_registry *registry);
 
-/* The same, for a name that is none of the kind's modules. */
+/* As ho_refuse, for a name that is none of the kind's modules. */
 _Noreturn void ho_refuse_module(struct ho_sim *sim, enum ho_status status, const char *where,
                                 const char *kind, const char *name);
 
@@ -114,7 +115,6 @@ bool ho_is_override(const char *text);
 /* The last override of that name, or NULL. */
 struct ho_override *ho_override_find(struct ho_sim *sim, const char *name);
 
-/* The first refuses NaN. The second takes it to mean that there is no value, and stores NULL. */
 /* Adds a file with that hash to the run's inputs, so that a changed file makes a new run. */
 void ho_file_note(struct ho_sim *sim, const char *path, uint64_t hash, bool of_policy);
 

@@ -53,3 +53,9 @@ struct ho_carrier {
     bool scg_only;                                   /* it is one of dual_connectivity's */
     bool scell_only;                                 /* and has no PSCell */
 };
+
+/* By how much its RSRP is above the power of one resource element. */
+static inline float ho_wideband_gain_db(const struct ho_carrier *carrier)
+{
+    return carrier->rsrp == HO_RSRP_WIDEBAND ? ho_to_db(12 * (float)carrier->resource_blocks) : 0;
+}

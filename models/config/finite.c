@@ -6,7 +6,7 @@ void ho_refuse_value(const struct ho_scenario *scenario, const void *model, cons
                      int ue, ho_time t)
 {
     ho_refuse(scenario->sim, model, "%s gave %s that is not a number, for UE %d at %g s",
-              ho_module_path(ho_module_of(model)).text, what, ue, ho_to_seconds(t));
+              ho_object_path(model).text, what, ue, ho_to_seconds(t));
 }
 
 void ho_check_numbers(struct ho_sim *sim, const void *object)

@@ -18,8 +18,8 @@ void ho_require_own_network(const struct ho_scenario *scenario, const char *need
 {
     if (scenario->other_simulator)
         ho_refuse(scenario->sim, scenario->simulation->policy, "%s cannot run in %s: it %s",
-                  ho_module_path(ho_module_of(scenario->simulation->policy)).text,
-                  scenario->other_simulator, need);
+                  ho_object_path(scenario->simulation->policy).text, scenario->other_simulator,
+                  need);
 }
 
 void ho_check_times(struct ho_sim *sim, const void *object, const char *name,

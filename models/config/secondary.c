@@ -2,7 +2,7 @@
 
 void ho_check_secondary_rules(struct ho_sim *sim, const struct ho_secondary_rules *rules)
 {
-    struct ho_phrase name = ho_module_path(ho_module_of(rules));
+    struct ho_phrase name = ho_object_path(rules);
 
     if (rules->release_dbm > rules->add_dbm)
         ho_refuse(sim, rules,

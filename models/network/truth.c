@@ -220,32 +220,32 @@ struct ho_latency ho_truth_latency(const struct ho_truth *truth, int source, int
 {
     struct ho_ran *ran = &HO_OWNER(truth, struct look_ahead, truth)->network->ran;
     enum ho_kind kind = ran->handover->kind;
-    struct ho_attempt rehearsal = { .rrc = &(struct ho_rrc){ .ran = ran },
-                                    .source = ho_cell_by_id(ran->scenario, source),
-                                    .target = ho_cell_by_id(ran->scenario, target),
-                                    .kind = ho_kind_has_candidates(kind) ? HO_BASIC : kind };
-    const ho_time *delays = rehearsal.delays;
+    struct ho_attempt attempt = { .rrc = &(struct ho_rrc){ .ran = ran },
+                                  .source = ho_cell_by_id(ran->scenario, source),
+                                  .target = ho_cell_by_id(ran->scenario, target),
+                                  .kind = ho_kind_has_candidates(kind) ? HO_BASIC : kind };
+    const ho_time *delays = attempt.delays;
 
-    ho_plan_preparation(&rehearsal);
+    ho_plan_preparation(&attempt);
 
     ho_time preparation = delays[0] + delays[1] + delays[2];
 
-    ho_plan_execution(&rehearsal);
+    ho_plan_execution(&attempt);
 
     struct ho_latency latency = { .command = preparation,
                                   .access = preparation + delays[0],
-                                  .by_air = rehearsal.air_command || rehearsal.air_execution };
+                                  .by_air = attempt.air_command || attempt.air_execution };
 
-    if (rehearsal.air_execution) { /* typically half a period until the occasion, and then two round
-                                      trips */
-        const struct ho_carrier *carrier = rehearsal.target->carrier;
+    /* Typically half a period until the occasion, and then two round trips. */
+    if (attempt.air_execution) {
+        const struct ho_carrier *carrier = attempt.target->carrier;
         ho_time round_trip =
             (carrier->frame->cell_reaction + carrier->frame->grant_to_data - 1) * carrier->slot;
         ho_time random_access =
             kind == HO_RACHLESS ? 0 : ho_ms(ran->mac->random_access->period_ms / 2) + round_trip;
 
-        rehearsal.delays[0] += random_access + round_trip;
-        rehearsal.delays[1] = rehearsal.delays[2] = 0;
+        attempt.delays[0] += random_access + round_trip;
+        attempt.delays[1] = attempt.delays[2] = 0;
     }
 
     ho_time access = delays[0] + delays[1];
@@ -278,8 +278,6 @@ bool ho_truth_is_whole(const struct ho_truth *truth)
 
     return !network->radio.switches && !network->radio.scans && !ho_truth_may_err(truth) &&
            !ho_kind_has_candidates(network->ran.handover->kind) &&
-           !network->ran.handover->has_own_kinds &&
-           !network->ran.dual_connectivity->carriers.count &&
-           !network->ran.carrier_aggregation->carriers.count &&
+           !network->ran.handover->has_own_kinds && !network->ran.has_secondaries &&
            network->ran.handover->timing == HO_TIMING_BUDGET;
 }

@@ -29,7 +29,7 @@ struct ho_prediction_task {
 };
 
 /* A history from a training run, and the L3 RSRP that followed it. */
-struct ho_lesson {
+struct ho_prediction_example {
     struct ho_rsrp_history history;
     struct ho_forecast actual;
 };
@@ -60,7 +60,8 @@ struct ho_predictor_model {
 
     /* A learned predictor has both. `load` checks all that it takes. */
     void (*train)(void *self, const struct ho_prediction_task *task,
-                  const struct ho_lesson *lessons, int count, struct ho_knowledge *knowledge);
+                  const struct ho_prediction_example *examples, int count,
+                  struct ho_knowledge *knowledge);
     void (*load)(void *self, const struct ho_prediction_task *task,
                  const struct ho_knowledge *knowledge);
 };

@@ -37,7 +37,7 @@ struct ho_knowledge {
     HO_LIST(struct ho_fact { const char *name, *value; }) provenance;
 
     /* The files that its training read, as the table `inputs` names them. They are not stored. */
-    HO_LIST(struct ho_lesson_file { const char *path, *hash; }) files;
+    HO_LIST(struct ho_training_file { const char *path, *hash; }) files;
 };
 
 /* Frees one that was allocated with calloc, or NULL. */

@@ -107,7 +107,7 @@ ho_time ho_gaps_first_result(const struct ho_rrc *rrc, const struct ho_trigger *
     HO_EACH (each, scenario->layers)
         if (rrc->ran->measurement->gaps && needs_gaps(rrc, trigger, &(*each)->carrier))
             wait = ho_later(wait, result_interval(rrc, &(*each)->carrier, sharing));
-    return (ho_now(scenario) + wait + scenario->period - 1) / scenario->period * scenario->period;
+    return ho_round_up(ho_now(scenario) + wait, scenario->period);
 }
 
 /* Each quantity has its own A2 and A1. */
@@ -126,12 +126,10 @@ int ho_gaps_serving_poor(const struct ho_rrc *rrc)
     if (!ho_pcell(rrc) || rrc->ran->scenario->layers.count == 1)
         return rrc->gaps.serving_poor;
 
-    const struct ho_carrier *carrier = ho_pcell(rrc)->carrier;
-    float dbm = rrc->l3.filtered[HO_RSRP][ho_pcell_link(rrc)->index];
+    float dbm = rrc->l3.filtered[HO_RSRP][ho_pcell_link(rrc)->index] -
+                ho_wideband_gain_db(ho_pcell(rrc)->carrier);
     float sinr_db = rrc->l3.filtered[HO_SINR][ho_pcell_link(rrc)->index];
 
-    if (carrier->rsrp == HO_RSRP_WIDEBAND)
-        dbm -= ho_to_db(12 * (float)carrier->resource_blocks);
     return poor_by(rrc, HO_RSRP, dbm, p->gaps_open_dbm, p->gaps_close_dbm) |
            poor_by(rrc, HO_SINR, sinr_db, p->gaps_open_sinr_db, p->gaps_close_sinr_db);
 }

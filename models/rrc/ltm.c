@@ -11,7 +11,7 @@ static void synchronise(struct ho_attempt *a)
     ho_time period = a->rrc->ran->radio->beam_management->ssb_period;
     ho_time activated = ho_rrc_now(a->rrc) + ho_ms(ACTIVATION_MS);
 
-    a->synchronised = (activated + period - 1) / period * period + ho_ms(HO_FINE_TIMING_MS);
+    a->synchronised = ho_round_up(activated, period) + ho_ms(HO_FINE_TIMING_MS);
     ho_attempt_note(a, "early_sync", NULL);
 }
 

@@ -170,7 +170,7 @@ void ho_policy_start(struct ho_ran *ran)
         c->trigger_count = c->model->triggers(c->policy, c->triggers);
     if (c->trigger_count < 0 || c->trigger_count > HO_MAX_TRIGGERS)
         ho_refuse(ran->sim, c->policy, "%s: `triggers` must return their number, up to %d, not %d",
-                  ho_policy_name(c).text, HO_MAX_TRIGGERS, c->trigger_count);
+                  ho_object_path(c->policy).text, HO_MAX_TRIGGERS, c->trigger_count);
     for (int i = 0; i < c->trigger_count; i++)
         ho_policy_check_trigger(c, &c->triggers[i]);
 }

@@ -30,7 +30,7 @@ static void check_id(struct ho_host *host, const char *what, int id, int count)
 
     if (id < 1 || id > count)
         ho_refuse(host->sim, c->policy, "%s named %s %d, but they count from 1 to %d",
-                  ho_policy_name(c).text, what, id, count);
+                  ho_object_path(c->policy).text, what, id, count);
 }
 
 static struct ho_rrc *ue_of(struct ho_host *host, int id)
@@ -62,11 +62,11 @@ void ho_policy_check_trigger(const struct ho_policy_host *c, const struct ho_tri
         ho_refuse(
             c->ran->sim, c->policy,
             "%s set a trigger with a time, threshold, offset or hysteresis that is not a number",
-            ho_policy_name(c).text);
+            ho_object_path(c->policy).text);
     if (trigger && (trigger->ttt_ms < 0 || trigger->report_interval_ms < 0))
         ho_refuse(c->ran->sim, c->policy,
                   "%s set a trigger whose ttt_ms or report_interval_ms is negative",
-                  ho_policy_name(c).text);
+                  ho_object_path(c->policy).text);
 }
 
 static void configure(struct ho_host *host, int ue, int number, const struct ho_trigger *trigger)
@@ -125,7 +125,7 @@ static void rate_alike(struct ho_host *host, const struct ho_cell *cells[HO_LANE
             continue;
         if (!isfinite(block.mbps[i]) && !isnan(sinr_db[i]))
             ho_refuse(host->sim, carrier->rate, "%s gave a rate that is not a number, for %g dB",
-                      ho_module_path(ho_module_of(carrier->rate)).text, sinr_db[i]);
+                      ho_object_path(carrier->rate).text, sinr_db[i]);
         mbps[i] = block.mbps[i];
         cells[i] = NULL;
     }
@@ -187,7 +187,7 @@ static void *memory(struct ho_host *host, int id)
 
     if (!c->model->ue_size)
         ho_refuse(host->sim, c->policy, "%s asks for a UE's memory, but has no `ue_size`",
-                  ho_policy_name(c).text);
+                  ho_object_path(c->policy).text);
     if (!rrc->policy_memory)
         rrc->policy_memory = ho_alloc(&host->sim->scope, c->model->ue_size);
     return rrc->policy_memory;
@@ -260,7 +260,7 @@ static void set_timer(struct ho_host *host, ho_time delay, int tag)
     struct ho_policy_timer *own = c->spare_timers;
 
     if (!c->model->timer || delay < 0)
-        ho_refuse(host->sim, c->policy, "%s set a timer, but %s", ho_policy_name(c).text,
+        ho_refuse(host->sim, c->policy, "%s set a timer, but %s", ho_object_path(c->policy).text,
                   delay < 0 ? "with a negative delay" : "has no `timer` to call");
     if (delay > ho_seconds(HO_MAX_S)) /* no run lasts so long */
         return;

@@ -7,8 +7,3 @@ void ho_policy_offer_services(struct ho_policy_host *c);
 
 /* Refuses a trigger that has a value missing or negative. NULL is allowed. */
 void ho_policy_check_trigger(const struct ho_policy_host *c, const struct ho_trigger *trigger);
-
-static inline struct ho_phrase ho_policy_name(const struct ho_policy_host *c)
-{
-    return ho_module_path(ho_module_of(c->policy));
-}

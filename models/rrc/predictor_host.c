@@ -83,21 +83,21 @@ static const char *describe_task(const struct ho_ran *ran)
         ran->measurement->period_ms, settings->ahead_ms, settings->skipped_periods);
 }
 
-void ho_predictor_train(struct ho_ran *ran, const struct ho_lessons *lessons,
+void ho_predictor_train(struct ho_ran *ran, const struct ho_prediction_examples *examples,
                         struct ho_knowledge *knowledge)
 {
     const struct ho_predictor_host *host = ran->predictor_host;
     const char *task = describe_task(ran);
 
-    if (!lessons->list.count)
+    if (!examples->list.count)
         ho_refuse(ran->sim, host->settings->predictor,
                   "%s has nothing to learn from: no UE measured a cell for %g ms",
                   ho_module_path(&host->model->module).text,
                   host->task.lead_ms[host->task.lead_count - 1]);
     ho_know_part(knowledge, TASK_PART, TASK_FORM, task, strlen(task));
-    ho_know_figure(knowledge, "training_examples", NAN, lessons->list.count);
-    host->model->train(host->settings->predictor, &host->task, lessons->list.at,
-                       lessons->list.count, knowledge);
+    ho_know_figure(knowledge, "training_examples", NAN, examples->list.count);
+    host->model->train(host->settings->predictor, &host->task, examples->list.at,
+                       examples->list.count, knowledge);
 }
 
 void ho_predictor_load(struct ho_ran *ran, const struct ho_knowledge *knowledge)
@@ -146,7 +146,7 @@ static void predict(const struct ho_predictor_host *host, struct ho_predicted_ce
                 forecasts[asked].dbm[lead] = NAN;
             histories[asked++] = cells[i].history;
         }
-    if (asked && host->task.lead_count && !host->lessons)
+    if (asked && host->task.lead_count && !host->examples)
         host->model->predict(host->settings->predictor, &host->task, histories, forecasts, asked,
                              thread);
     for (int i = count - 1; i >= 0; i--)
@@ -200,26 +200,26 @@ void ho_predictor_tick(struct ho_rrc *rrc, const struct ho_freq_layer *layer, in
     }
 }
 
-/* A cell has one lesson open at a time, since those that overlap say much the same. */
-static void gather_lesson(const struct ho_predictor_host *host, struct ho_predicted_cell *cell,
-                          int64_t tick)
+/* A cell has one example open at a time, since those that overlap say much the same. */
+static void gather_example(const struct ho_predictor_host *host, struct ho_predicted_cell *cell,
+                           int64_t tick)
 {
     float actual_dbm = ho_stream_dbm(cell, HO_ACTUAL, tick);
-    int64_t lead = host->task.lead_count - 1 - (cell->lesson_end - tick);
+    int64_t lead = host->task.lead_count - 1 - (cell->example_end - tick);
 
     if (!isfinite(actual_dbm)) {
-        cell->lesson_end = 0;
+        cell->example_end = 0;
         return;
     }
-    if (cell->lesson_end && lead >= 0)
-        cell->lesson.actual.dbm[lead] = actual_dbm;
-    if (cell->lesson_end && cell->lesson_end == tick) {
-        HO_PUSH(host->lessons->scope, host->lessons->list, cell->lesson);
-        cell->lesson_end = 0;
+    if (cell->example_end && lead >= 0)
+        cell->example.actual.dbm[lead] = actual_dbm;
+    if (cell->example_end && cell->example_end == tick) {
+        HO_PUSH(host->examples->scope, host->examples->list, cell->example);
+        cell->example_end = 0;
     }
-    if (!cell->lesson_end && cell->history.count && tick % host->stride_ticks == 0) {
-        cell->lesson.history = cell->history;
-        cell->lesson_end = tick + host->ahead_ticks + host->stride_ticks - 1;
+    if (!cell->example_end && cell->history.count && tick % host->stride_ticks == 0) {
+        cell->example.history = cell->history;
+        cell->example_end = tick + host->ahead_ticks + host->stride_ticks - 1;
     }
 }
 
@@ -228,7 +228,7 @@ void ho_predictor_publish(struct ho_rrc *rrc)
     const struct ho_ran *ran = rrc->ran;
     const struct ho_predictor_host *host = ran->predictor_host;
 
-    if (!host->lessons && !(ho_heard(host->outlet) && ho_present_lead(ran)))
+    if (!host->examples && !(ho_heard(host->outlet) && ho_present_lead(ran)))
         return;
 
     int64_t tick = ho_present_tick(ran);
@@ -236,8 +236,8 @@ void ho_predictor_publish(struct ho_rrc *rrc)
     for (int s = 0; s < ran->radio->tracked_count; s++) {
         struct ho_predicted_cell *cell = &rrc->l3.prediction->cells[s];
 
-        if (host->lessons)
-            gather_lesson(host, cell, tick);
+        if (host->examples)
+            gather_example(host, cell, tick);
         else if (isfinite(ho_stream_dbm(cell, HO_PREDICTED, tick)))
             ho_publish(host->outlet,
                        &(struct ho_predicted_record){

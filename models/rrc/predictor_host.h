@@ -19,9 +19,9 @@
 HO_RECORD(predicted, HO_PREDICTED_FIELDS);
 /* clang-format on */
 
-struct ho_lessons {
+struct ho_prediction_examples {
     struct ho_scope *scope;
-    HO_LIST(struct ho_lesson) list;
+    HO_LIST(struct ho_prediction_example) list;
 };
 
 /* Ticks are counted in measurement periods from the start of the run. */
@@ -32,8 +32,8 @@ struct ho_predictor_host {
     int ahead_ticks, stride_ticks; /* the second is from one measurement to the next */
     float weight[2];               /* of the UE's own filter, in FR1 and FR2 */
     const struct ho_outlet *outlet;
-    struct ho_prediction_totals *totals; /* in order of UE id */
-    struct ho_lessons *lessons;          /* in a training run, whose UEs hold their values */
+    struct ho_prediction_totals *totals;     /* in order of UE id */
+    struct ho_prediction_examples *examples; /* in a training run, whose UEs hold their values */
 };
 
 enum { HO_MOST_AHEAD_TICKS = 63 };
@@ -51,8 +51,8 @@ struct ho_predicted_cell {
     float dbm[HO_STREAMS]; /* for the present tick */
     struct ho_scored_event events[HO_STREAMS];
 
-    int64_t lesson_end; /* the tick of its last lead; 0 if none is open */
-    struct ho_lesson lesson;
+    int64_t example_end; /* the tick of its last lead; 0 if none is open */
+    struct ho_prediction_example example;
 };
 
 struct ho_ue_prediction {
@@ -68,14 +68,14 @@ void ho_predictor_lay_out(struct ho_rrc *rrc, struct ho_slab *slab);
 void *ho_learned_predictor(const struct ho_ran *ran);
 
 /* The model keeps the task that it was trained for, and is refused for any other. */
-void ho_predictor_train(struct ho_ran *ran, const struct ho_lessons *lessons,
+void ho_predictor_train(struct ho_ran *ran, const struct ho_prediction_examples *examples,
                         struct ho_knowledge *knowledge);
 void ho_predictor_load(struct ho_ran *ran, const struct ho_knowledge *knowledge);
 
 /* In place of the L3 filter, for a carrier that needs no gaps. Safe in ho_in_parallel. */
 void ho_predictor_tick(struct ho_rrc *rrc, const struct ho_freq_layer *layer, int thread);
 
-/* Of the present tick: to the trace, or in a training run as lessons. */
+/* Of the present tick: to the trace, or in a training run as examples. */
 void ho_predictor_publish(struct ho_rrc *rrc);
 
 static inline int64_t ho_present_tick(const struct ho_ran *ran)

@@ -18,12 +18,6 @@ static const struct ho_secondary_rules *rules_of(const struct ho_secondary_cell 
                               : (const void *)ran->dual_connectivity;
 }
 
-static double as_rsrp_dbm(const struct ho_carrier *carrier, double element_dbm)
-{
-    return element_dbm +
-           (carrier->rsrp == HO_RSRP_WIDEBAND ? ho_to_db(12 * (float)carrier->resource_blocks) : 0);
-}
-
 static struct ho_trigger usual_trigger(const struct ho_secondary_cell *secondary,
                                        enum ho_event event)
 {
@@ -35,7 +29,8 @@ static struct ho_trigger usual_trigger(const struct ho_secondary_cell *secondary
 }
 
 /* The trigger that adds or changes it, met that much early. */
-static struct ho_trigger finder(const struct ho_secondary_cell *secondary, double margin_db)
+static struct ho_trigger add_or_change_trigger(const struct ho_secondary_cell *secondary,
+                                               double margin_db)
 {
     const struct ho_secondary_rules *rules = rules_of(secondary);
     struct ho_trigger trigger = usual_trigger(secondary, secondary->carrier ? HO_A6 : HO_A3);
@@ -52,7 +47,7 @@ static struct ho_trigger finder(const struct ho_secondary_cell *secondary, doubl
                         ? HO_B1
                         : HO_A4;
     trigger.serving = HO_OF_PCELL;
-    trigger.threshold_dbm = as_rsrp_dbm(carrier, rules->add_dbm - margin_db);
+    trigger.threshold_dbm = rules->add_dbm - margin_db + ho_wideband_gain_db(carrier);
     trigger.scg_carriers = secondary->carrier ? HO_SCG_CARRIERS_NO : HO_SCG_CARRIERS_ONLY;
     return trigger;
 }
@@ -69,7 +64,7 @@ static void configure(struct ho_rrc *rrc, int id, const struct ho_trigger *trigg
         ho_meas_configure(rrc, id, trigger);
 }
 
-static bool is_ruled(const struct ho_secondary_cell *secondary)
+static bool follows_rules(const struct ho_secondary_cell *secondary)
 {
     const struct ho_rrc *rrc = secondary->rrc;
     const struct ho_secondary_rules *rules = rules_of(secondary);
@@ -94,7 +89,7 @@ static void review_condition(struct ho_rrc *rrc)
 {
     for (const struct ho_change *c = rrc->secondaries->changes; c; c = c->next)
         if (c->state == HO_CHANGE_PREPARED) {
-            struct ho_trigger condition = finder(c->secondary, 0);
+            struct ho_trigger condition = add_or_change_trigger(c->secondary, 0);
 
             condition.carriers = HO_CARRIERS_ALL;
             condition.scg_carriers = c->source ? HO_SCG_CARRIERS_ALSO : HO_SCG_CARRIERS_ONLY;
@@ -115,15 +110,15 @@ void ho_rules_review(struct ho_rrc *rrc)
         const struct ho_cell *cell = each->serving.link.cell;
         struct ho_trigger release = usual_trigger(each, HO_A2);
 
-        if (!is_ruled(each)) {
+        if (!follows_rules(each)) {
             configure(rrc, first_id(each), NULL);
             configure(rrc, first_id(each) + 1, NULL);
         } else if (!is_changing(each)) {
-            struct ho_trigger find =
-                finder(each, !each->carrier && dual->conditional ? dual->prepare_margin_db : 0);
+            struct ho_trigger find = add_or_change_trigger(
+                each, !each->carrier && dual->conditional ? dual->prepare_margin_db : 0);
 
             release.threshold_dbm =
-                cell ? as_rsrp_dbm(cell->carrier, rules_of(each)->release_dbm) : 0;
+                cell ? rules_of(each)->release_dbm + ho_wideband_gain_db(cell->carrier) : 0;
             configure(rrc, first_id(each), &find);
             configure(rrc, first_id(each) + 1, cell ? &release : NULL);
         }
@@ -138,7 +133,7 @@ void ho_rules_decide(struct ho_rrc *rrc, const struct ho_report *report)
     struct ho_motive motive = { .report = report };
     bool prepares = !secondary->carrier && rrc->ran->dual_connectivity->conditional;
 
-    if (!is_ruled(secondary) || is_changing(secondary) || !rrc->secondaries->in_service ||
+    if (!follows_rules(secondary) || is_changing(secondary) || !rrc->secondaries->in_service ||
         report->serving.cell != ho_cell_id(cell ? cell : ho_pcell(rrc)))
         return;
     if (report->event == HO_A2) {

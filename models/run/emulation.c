@@ -2,8 +2,6 @@
 
 #include "core/lua/script.h"
 
-#include <unistd.h>
-
 static bool is_emulated(const void *traffic)
 {
     return ho_module_of(traffic) == &ho_traffic_emulated;
@@ -68,9 +66,7 @@ static void open_flows(void *argument)
         ho_raise(&sim->scope, HO_BAD_INPUT, "%s: UE %d has no time in the run after the warm-up",
                  sim->path, ue->object.id);
 
-    /* Real programs never do the same twice, so this run stands in for no other. */
-    if (getentropy(&run->key, sizeof run->key))
-        ho_raise(&sim->scope, HO_FAILED, "the system has no random bytes for the run's key");
+    ho_run_make_unique(run); /* real programs never do the same twice */
     run->setting = ho_hash_text(run->setting, "emulated");
     run->world_key = ho_hash_text(run->world_key, "emulated");
 }

@@ -182,6 +182,12 @@ static void check_for_neighbours(struct ho_run *run, bool policy_chosen)
              policy_chosen ? "--policy: " : "", replay->path, policy);
 }
 
+void ho_run_make_unique(struct ho_run *run)
+{
+    if (getentropy(&run->key, sizeof run->key))
+        ho_raise(&run->sim.scope, HO_FAILED, "the system has no random bytes for the run's key");
+}
+
 static void prepare(void *argument)
 {
     const struct job *job = argument;
@@ -199,9 +205,8 @@ static void prepare(void *argument)
                     ho_learned_predictor(&run->network.ran);
     check_for_oversights(run, job->options->policy != NULL);
     run->key = ho_run_key(sim);
-    if ((policy_of(run)->is_outside || run->backend != &native) &&
-        getentropy(&run->key, sizeof run->key))
-        ho_raise(&sim->scope, HO_FAILED, "the system has no random bytes for the run's key");
+    if (policy_of(run)->is_outside || run->backend != &native)
+        ho_run_make_unique(run);
     run->setting = ho_hash(ho_overrides_key(sim, HO_SEED_NAME), policy_of(run)->module.name,
                            strlen(policy_of(run)->module.name));
     run->world_key = ho_world_key(sim, HO_SEED_NAME);
@@ -270,7 +275,7 @@ static void teach(void *argument)
     if (strcmp(knowledge->policy, ho_run_learner_name(job->run).text) != 0)
         ho_raise(&sim->scope, HO_BAD_INPUT, "%s: a model for %s%s, not %s", knowledge->source,
                  strchr(knowledge->policy, '.') ? "" : "policy.", knowledge->policy,
-                 ho_module_path(ho_module_of(learner)).text);
+                 ho_object_path(learner).text);
     if (sim->seed >= HO_FIRST_TRAINING_SEED)
         ho_refuse(sim, sim->scenario->simulation, "seeds from %d up are kept for training",
                   HO_FIRST_TRAINING_SEED);
@@ -308,7 +313,7 @@ static void advance(void *argument)
 
     if (job->run->untaught)
         ho_raise(&sim->scope, HO_FAILED, "%s has not been given a model",
-                 ho_module_path(ho_module_of(ho_run_learner(job->run))).text);
+                 ho_object_path(ho_run_learner(job->run)).text);
     if (!sim->started) {
         sim->started = true;
         job->run->backend->start(&job->run->network);

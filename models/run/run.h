@@ -72,7 +72,6 @@ struct ho_learned *ho_run_learner(const struct ho_run *run);
 struct ho_phrase ho_run_learner_name(const struct ho_run *run);
 
 /* Gives the learner its model, which must outlast the run. traces/store/model.h gets one. */
-struct ho_knowledge;
 bool ho_run_teach(struct ho_run *run, const struct ho_knowledge *knowledge);
 
 /* Runs all events up to and including time `until`, or the run's end if that is sooner. */
@@ -82,6 +81,9 @@ bool ho_run_until(struct ho_run *run, ho_time until);
 bool ho_run_finish(struct ho_run *run);
 
 void ho_run_close(struct ho_run *run);
+
+/* Gives it a random key, so that a trace never takes it for a run that it has. It can raise. */
+void ho_run_make_unique(struct ho_run *run);
 
 /* Has the scope close it. */
 void ho_run_entrust(struct ho_scope *scope, struct ho_run *run);

@@ -59,8 +59,8 @@ static void note_file(void *context, const void *record)
         if (!strcmp(file->path, input->path))
             return;
     HO_PUSH(scope, knowledge->files,
-            (struct ho_lesson_file){ ho_format(scope, "%s", input->path),
-                                     ho_format(scope, "%s", input->hash) });
+            (struct ho_training_file){ ho_format(scope, "%s", input->path),
+                                       ho_format(scope, "%s", input->hash) });
 }
 
 static struct ho_run *open_run(const struct training *training, struct ho_scope *scope, int seed,
@@ -132,13 +132,14 @@ static void choose_seeds(struct training *training, struct ho_learned *learner)
     if (learner->model)
         ho_refuse(&training->teacher->sim, learner,
                   "training starts from nothing, so %s.model must be unset",
-                  ho_module_path(ho_module_of(learner)).text);
+                  ho_object_path(learner).text);
     learner->training_seed = 1 + (learner->training_seed - 1 + training->shift) % HO_TRAINING_SETS;
     training->first_seed = HO_FIRST_TRAINING_SEED + (learner->training_seed - 1) * SEEDS_A_SET;
 }
 
-/* Plays a run until it ends, or there are that many lessons. */
-static void gather_lessons(struct training *training, struct ho_lessons *lessons, int wanted)
+/* Plays a run until it ends, or there are that many examples. */
+static void gather_examples(struct training *training, struct ho_prediction_examples *examples,
+                            int wanted)
 {
     struct ho_sim *sim = &training->teacher->sim;
     struct ho_run *run = training->episode =
@@ -151,14 +152,14 @@ static void gather_lessons(struct training *training, struct ho_lessons *lessons
         ho_refuse(sim, ho_run_learner(training->teacher),
                   "every training seed must have this predictor");
     run->untaught = false;
-    run->network.ran.predictor_host->lessons = lessons;
+    run->network.ran.predictor_host->examples = examples;
     for (ho_time until = 0;
-         until <= scenario->end && lessons->list.count < wanted && !(sim->stop && *sim->stop);
+         until <= scenario->end && examples->list.count < wanted && !(sim->stop && *sim->stop);
          until += scenario->period)
         if (!ho_run_until(run, until))
             ho_pass_on(&sim->scope, ho_run_error(run));
-    if (lessons->list.count > wanted)
-        lessons->list.count = wanted;
+    if (examples->list.count > wanted)
+        examples->list.count = wanted;
     end_episode(training);
 }
 
@@ -167,13 +168,13 @@ static void call_predictor(void *argument)
     struct training *training = argument;
     struct ho_ran *ran = &training->teacher->network.ran;
     const struct ho_learned_predictor *predictor = ho_learned_predictor(ran);
-    struct ho_lessons *lessons = ho_alloc(&ran->sim->scope, sizeof *lessons);
+    struct ho_prediction_examples *examples = ho_alloc(&ran->sim->scope, sizeof *examples);
 
-    lessons->scope = &ran->sim->scope;
+    examples->scope = &ran->sim->scope;
     choose_seeds(training, ho_run_learner(training->teacher));
     for (int64_t i = 1; i <= predictor->episodes; i++)
-        gather_lessons(training, lessons, (int)(predictor->examples * i / predictor->episodes));
-    ho_predictor_train(ran, lessons, training->trainer.knowledge);
+        gather_examples(training, examples, (int)(predictor->examples * i / predictor->episodes));
+    ho_predictor_train(ran, examples, training->trainer.knowledge);
 }
 
 static void call_policy(void *argument)

@@ -21,8 +21,6 @@ bool ho_run_has_read(const struct ho_run *run, const char *path);
 /* Makes them inputs of the run, and part of its key. */
 void ho_inherit_files(struct ho_run *run, const struct ho_knowledge *knowledge);
 
-struct ho_trainer;
-
 /* Takes the place of a policy's `train`, as to look at what it would learn from. */
 struct ho_training_job {
     void (*run)(void *policy, struct ho_trainer *trainer, void *context);

@@ -34,7 +34,8 @@ static struct ho_neural make_network(const params *p, const struct ho_prediction
 }
 
 static void train(void *self, const struct ho_prediction_task *task,
-                  const struct ho_lesson *lessons, int count, struct ho_knowledge *knowledge)
+                  const struct ho_prediction_example *examples, int count,
+                  struct ho_knowledge *knowledge)
 {
     const params *p = self;
     struct ho_neural network = make_network(p, task, BATCH);
@@ -49,12 +50,13 @@ static void train(void *self, const struct ho_prediction_task *task,
 
         for (int batch = 0; batch < batches; batch++) {
             for (int row = 0; row < BATCH; row++) {
-                const struct ho_lesson *lesson = &lessons[ho_random_bits(&rng) % (uint64_t)count];
+                const struct ho_prediction_example *example =
+                    &examples[ho_random_bits(&rng) % (uint64_t)count];
 
-                ho_history_inputs(&lesson->history, inputs[row]);
+                ho_history_inputs(&example->history, inputs[row]);
                 for (int lead = 0; lead < task->lead_count; lead++)
                     targets[row * task->lead_count + lead] =
-                        lesson->actual.dbm[lead] - ho_latest_dbm(&lesson->history);
+                        example->actual.dbm[lead] - ho_latest_dbm(&example->history);
             }
             loss += ho_neural_gradient(&network, *inputs, BATCH, ho_squared_error, targets, &rng);
             adam.rate =

@@ -34,7 +34,8 @@ static const char *name_part(const struct ho_prediction_task *task, int lead)
 }
 
 static void train(void *self, const struct ho_prediction_task *task,
-                  const struct ho_lesson *lessons, int count, struct ho_knowledge *knowledge)
+                  const struct ho_prediction_example *examples, int count,
+                  struct ho_knowledge *knowledge)
 {
     const params *p = self;
     struct ho_scope *scope = &task->sim->scope;
@@ -50,13 +51,13 @@ static void train(void *self, const struct ho_prediction_task *task,
     for (int i = 0; i < count; i++) {
         float inputs[HO_HISTORY_INPUTS];
 
-        ho_history_inputs(&lessons[i].history, inputs);
+        ho_history_inputs(&examples[i].history, inputs);
         ho_dataset_add(&rows, inputs, 0, 0);
     }
     for (int lead = 0; lead < task->lead_count; lead++) {
         for (int i = 0; i < count; i++)
             rows.rows.at[i].label =
-                lessons[i].actual.dbm[lead] - ho_latest_dbm(&lessons[i].history);
+                examples[i].actual.dbm[lead] - ho_latest_dbm(&examples[i].history);
 
         struct ho_forest forest = ho_boost(&settings, &rows);
 

@@ -1,4 +1,4 @@
-/* From points with levels to a coverage. */
+/* From points with levels to a grid of levels. */
 #pragma once
 
 #include "models/channel/radio_map/reading.h"
@@ -8,7 +8,7 @@ struct ho_map_point {
     float db;    /* NaN for no signal */
 };
 
-/* Adds a coverage: the points' own grid if they lie on one, else one that is made from them.
+/* Adds a grid of levels: the points' own grid if they lie on one, else one that is made from them.
  * Returns the distance up to which scattered points count, or 0 for a grid. It changes the points.
  */
 double ho_radio_map_add_points(struct ho_sim *sim, struct ho_radio_map *map,

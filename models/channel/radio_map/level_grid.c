@@ -70,10 +70,10 @@ bool ho_level_grid_place(struct ho_level_grid *c,
 }
 
 /* Most points lie amid four known values, which is the short way. */
-HO_VECTOR void ho_level_grid_look_up(const struct ho_level_grid *coverage,
+HO_VECTOR void ho_level_grid_look_up(const struct ho_level_grid *levels,
                                      const struct ho_track *track, float *restrict db)
 {
-    const struct ho_level_grid c = *coverage;
+    const struct ho_level_grid c = *levels;
     double east_m = track->sampling->origin_x_m - c.centre_m.x,
            north_m = track->sampling->origin_y_m - c.centre_m.y;
     _Alignas(64) double columns[HO_LANES], rows[HO_LANES];

@@ -22,11 +22,11 @@ struct ho_level_grid {
 };
 
 /* Sets the quadratics, given where a column and row lie. False if they cannot follow the grid. */
-bool ho_level_grid_place(struct ho_level_grid *coverage,
+bool ho_level_grid_place(struct ho_level_grid *levels,
                          struct ho_vector (*position_m)(const void *context, double column,
                                                         double row),
                          const void *context);
 
 /* NaN where nothing is known. */
-void ho_level_grid_look_up(const struct ho_level_grid *coverage, const struct ho_track *track,
+void ho_level_grid_look_up(const struct ho_level_grid *levels, const struct ho_track *track,
                            float *restrict db);

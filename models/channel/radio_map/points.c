@@ -95,7 +95,7 @@ static void read_row(struct reader *s)
     HO_PUSH(scope, s->cells.at[cell].list, point);
 }
 
-static void add_coverages(struct reader *s)
+static void add_grids(struct reader *s)
 {
     struct ho_radio_map *map = s->map;
     double reach_m = 0;
@@ -107,7 +107,7 @@ static void add_coverages(struct reader *s)
             reach_m = fmax(
                 reach_m, ho_radio_map_add_points(s->sim, map, points->list.at, points->list.count));
             if (s->cells.count > 1)
-                map->coverages.at[map->coverages.count - 1].name = s->names.labels.at[i].name;
+                map->grids.at[map->grids.count - 1].name = s->names.labels.at[i].name;
         }
         ho_free(&s->sim->scope, points->list.at);
     }
@@ -115,7 +115,7 @@ static void add_coverages(struct reader *s)
         ho_note(s->sim, ho_format(&s->sim->scope,
                                   "%s: its points are on no grid, so a level is the mean of those "
                                   "within %s%.0f m; reach_m can set that",
-                                  map->path, map->coverages.count > 1 ? "at most " : "", reach_m));
+                                  map->path, map->grids.count > 1 ? "at most " : "", reach_m));
 }
 
 void ho_radio_map_read_points(struct ho_sim *sim, struct ho_radio_map *map)
@@ -143,5 +143,5 @@ void ho_radio_map_read_points(struct ho_sim *sim, struct ho_radio_map *map)
         ho_note(sim,
                 ho_format(&sim->scope, "%s: skipped %d of %d rows, which lack a position or cell",
                           map->path, s.skipped, s.rows));
-    add_coverages(&s);
+    add_grids(&s);
 }

@@ -16,7 +16,7 @@ enum format { TABLE, ARRAY, IMAGE };
 /* A cell's path loss. */
 struct mapped_loss {
     struct ho_object object;
-    const struct ho_level_grid *coverage;
+    const struct ho_level_grid *levels;
     float lossless_db; /* what the map would hold if there were no loss */
 };
 
@@ -57,7 +57,7 @@ HO_VECTOR static void loss(const void *object, struct ho_path *path)
     atomic_bool *missed = &path->track->sampling->scenario->radio_maps->missed;
     _Alignas(64) ho_lanes db;
 
-    ho_level_grid_look_up(self->coverage, path->track, db);
+    ho_level_grid_look_up(self->levels, path->track, db);
     HO_EACH_LANE (i)
         path->loss_db[i] = isnan(db[i]) ? INFINITY : self->lossless_db - db[i];
     if (!*missed && isinf(ho_lanes_fold(path->loss_db, ho_maxf)))
@@ -75,11 +75,11 @@ static void check_unit(struct ho_sim *sim, const params *map)
 {
     bool any = false;
 
-    HO_EACH (coverage, map->coverages)
-        for (int i = 0; i < coverage->grid.columns * coverage->grid.rows; i++) {
-            if (coverage->grid.values[i] < -1)
+    HO_EACH (levels, map->grids)
+        for (int i = 0; i < levels->grid.columns * levels->grid.rows; i++) {
+            if (levels->grid.values[i] < -1)
                 return;
-            any |= !isnan(coverage->grid.values[i]);
+            any |= !isnan(levels->grid.values[i]);
         }
     if (!any)
         ho_refuse(sim, map, "%s has no level anywhere", map->path);
@@ -106,30 +106,30 @@ static void read_map(struct ho_sim *sim, params *map)
     ho_geo_declare(sim, map->path, map->in_degrees || map->system || !isnan(map->lat_deg));
 }
 
-static const struct ho_level_grid *coverage_of(struct ho_sim *sim, const params *map, int index)
+static const struct ho_level_grid *grid_of(struct ho_sim *sim, const params *map, int index)
 {
     const struct ho_cell *cell = map->cells.at[index], *first = map->cells.at[0];
-    const struct ho_level_grid *all = map->coverages.at;
+    const struct ho_level_grid *all = map->grids.at;
 
     if (all->name && cell->name && map->transmitter < 0) {
         const char *name = ho_text_outline(&sim->scope, cell->name);
 
-        HO_EACH (coverage, map->coverages)
-            if (!strcmp(coverage->name, name))
-                return coverage;
+        HO_EACH (levels, map->grids)
+            if (!strcmp(levels->name, name))
+                return levels;
         ho_refuse(sim, map, "%s has no row for the cell \"%s\"; its first is for \"%s\"", map->path,
                   cell->name, all->name);
     }
     /* One transmitter may send on several carriers. */
-    if (map->coverages.count == 1 && cell->x_m == first->x_m && cell->y_m == first->y_m &&
+    if (map->grids.count == 1 && cell->x_m == first->x_m && cell->y_m == first->y_m &&
         (!index || cell->carrier != first->carrier || cell->channel != first->channel))
         return all;
-    if (map->coverages.count != map->cells.count)
+    if (map->grids.count != map->cells.count)
         ho_refuse(sim, map,
                   "%s has %d transmitter%s for %d cell%s; give each cell a radio_map with its own "
                   "file, `transmitter` or `where`",
-                  map->path, map->coverages.count, map->coverages.count > 1 ? "s" : "",
-                  map->cells.count, map->cells.count > 1 ? "s" : "");
+                  map->path, map->grids.count, map->grids.count > 1 ? "s" : "", map->cells.count,
+                  map->cells.count > 1 ? "s" : "");
     if (all->name && !index)
         ho_note(sim, ho_format(&sim->scope,
                                "%s: the cells have no names, so they take its transmitters in "
@@ -147,20 +147,20 @@ static double lossless_db(const params *map, const struct ho_cell *cell)
     return map->unit >= HO_GAIN_DB ? 0 : power_dbm;
 }
 
-static void share_out(struct ho_sim *sim, const params *map)
+static void give_cells_their_grids(struct ho_sim *sim, const params *map)
 {
     for (int i = 0; i < map->cells.count; i++) {
         struct ho_cell *cell = map->cells.at[i];
         struct mapped_loss *own = ho_alloc(&sim->scope, sizeof *own);
 
         *own = (struct mapped_loss){ { &mapped_model.module, .id = cell->object.id },
-                                     coverage_of(sim, map, i),
+                                     grid_of(sim, map, i),
                                      (float)lossless_db(map, cell) };
         cell->pathloss = (struct ho_pathloss *)own;
     }
-    if (map->coverages.count > map->cells.count)
+    if (map->grids.count > map->cells.count)
         ho_note(sim, ho_format(&sim->scope, "%s names %d transmitters, and its cells use only %d",
-                               map->path, map->coverages.count, map->cells.count));
+                               map->path, map->grids.count, map->cells.count));
 }
 
 void ho_radio_maps_prepare(struct ho_scenario *scenario)
@@ -171,12 +171,12 @@ void ho_radio_maps_prepare(struct ho_scenario *scenario)
         if ((*cell)->map)
             HO_PUSH(&sim->scope, (*cell)->map->cells, *cell);
     HO_EACH (cell, scenario->cells) {
-        if (!(*cell)->map || (*cell)->map->coverages.count)
+        if (!(*cell)->map || (*cell)->map->grids.count)
             continue;
         if (!scenario->radio_maps)
             scenario->radio_maps = ho_alloc(&sim->scope, sizeof *scenario->radio_maps);
         read_map(sim, (*cell)->map);
-        share_out(sim, (*cell)->map);
+        give_cells_their_grids(sim, (*cell)->map);
     }
 }
 
@@ -196,7 +196,7 @@ void ho_radio_maps_check(const struct ho_track *track, ho_time until)
 
         if (!(*cell)->map)
             continue;
-        ho_level_grid_look_up(((const struct mapped_loss *)(*cell)->pathloss)->coverage, track, db);
+        ho_level_grid_look_up(((const struct mapped_loss *)(*cell)->pathloss)->levels, track, db);
         for (int i = 0; i < HO_LANES && ho_lane_time(track, i) <= until; i++) {
             if (!isnan(db[i]))
                 continue;

@@ -49,7 +49,7 @@ static struct ho_vector position_m(const void *context, double column, double ro
 struct ho_level_grid *ho_radio_map_add(struct ho_sim *sim, struct ho_radio_map *map,
                                        const struct ho_lattice *lattice)
 {
-    struct ho_level_grid coverage = {
+    struct ho_level_grid levels = {
         .grid = { .step_m = 1, .columns = lattice->columns, .rows = lattice->rows },
     };
     size_t count = (size_t)lattice->columns * (size_t)lattice->rows;
@@ -58,13 +58,13 @@ struct ho_level_grid *ho_radio_map_add(struct ho_sim *sim, struct ho_radio_map *
     if (map->value_count > HO_MOST_MAP_VALUES)
         ho_refuse(sim, map, "%s: more than the limit of %d values; crop it, or make it coarser",
                   map->path, HO_MOST_MAP_VALUES);
-    if (!ho_level_grid_place(&coverage, position_m, &(struct placing){ sim, map, lattice }))
+    if (!ho_level_grid_place(&levels, position_m, &(struct placing){ sim, map, lattice }))
         ho_refuse(sim, map, "%s: its grid has no area, or is too wide to be laid flat", map->path);
-    coverage.grid.values = ho_alloc(&sim->scope, count * sizeof(float));
+    levels.grid.values = ho_alloc(&sim->scope, count * sizeof(float));
     for (size_t i = 0; i < count; i++)
-        coverage.grid.values[i] = NAN;
-    HO_PUSH(&sim->scope, map->coverages, coverage);
-    return &map->coverages.at[map->coverages.count - 1];
+        levels.grid.values[i] = NAN;
+    HO_PUSH(&sim->scope, map->grids, levels);
+    return &map->grids.at[map->grids.count - 1];
 }
 
 /* Tools write 0, an infinity or a number such as -9999 where there is no signal. */

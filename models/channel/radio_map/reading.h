@@ -37,7 +37,7 @@ struct ho_radio_map {
     struct ho_gdal *system;       /* of `crs` */
     struct ho_raster_file *image; /* if it is one, and then its coordinates are pixels */
     HO_LIST(struct ho_level_grid)
-    coverages; /* one for each transmitter, or for the one asked for */
+    grids; /* one for each transmitter, or for the one asked for */
     size_t value_count;
     HO_LIST(struct ho_cell *) cells;
 };
@@ -49,7 +49,7 @@ struct ho_lattice {
     bool in_scenario_m; /* and not in the file's coordinates */
 };
 
-/* Each sets the unit and adds the coverages. */
+/* Each sets the unit and adds the grids. */
 void ho_radio_map_read_points(struct ho_sim *sim, struct ho_radio_map *map);
 void ho_radio_map_read_array(struct ho_sim *sim, struct ho_radio_map *map);
 void ho_radio_map_read_image(struct ho_sim *sim, struct ho_radio_map *map);
@@ -61,7 +61,7 @@ bool ho_radio_map_wants(struct ho_sim *sim, const struct ho_radio_map *map, int 
 struct ho_vector ho_radio_map_project(struct ho_sim *sim, const struct ho_radio_map *map,
                                       struct ho_vector at);
 
-/* Adds a coverage that knows nothing yet. The result lasts until the next is added. */
+/* Adds a grid of levels that knows nothing yet. The result lasts until the next is added. */
 struct ho_level_grid *ho_radio_map_add(struct ho_sim *sim, struct ho_radio_map *map,
                                        const struct ho_lattice *lattice);
 

@@ -14,10 +14,10 @@ static double share_of(int ways, int way, double shared)
     return ways & way ? shared : 1 - shared;
 }
 
-static struct ho_random_field *make_terrain(struct ho_sim *sim, const struct ho_mast *mast,
-                                            const char *stream,
-                                            struct ho_random_field_settings settings,
-                                            double site_correlation, double carrier_correlation)
+static struct ho_random_field *make_field(struct ho_sim *sim, const struct ho_mast *mast,
+                                          const char *stream,
+                                          struct ho_random_field_settings settings,
+                                          double site_correlation, double carrier_correlation)
 {
     struct ho_field_term layers[WAYS];
     int count = 0;
@@ -63,11 +63,11 @@ void ho_shadowing_prepare(struct ho_sim *sim, struct ho_mast *mast)
     if (model && model->settings) {
         settings = model->settings(shadowing);
         mast->fields[HO_SHADOW_FIELD] =
-            make_terrain(sim, mast, "shadowing", settings, shadowing->site_correlation,
-                         shadowing->carrier_correlation);
+            make_field(sim, mast, "shadowing", settings, shadowing->site_correlation,
+                       shadowing->carrier_correlation);
     }
     /* What blocks the sight of a site blocks it on every carrier. */
-    mast->fields[HO_LOS_FIELD] = make_terrain(sim, mast, "sight", settings, 0, 1);
+    mast->fields[HO_LOS_FIELD] = make_field(sim, mast, "sight", settings, 0, 1);
 }
 
 HO_INLINE float corner(int32_t square, int byte)

@@ -7,10 +7,9 @@ int ho_area_poisson(struct ho_sim *sim, const void *user, const struct ho_area *
     double mean = per_km2 * model->size_m2(area) / 1e6;
 
     if (isnan(mean))
-        ho_refuse(sim, area, "%s gave a size that is not a number",
-                  ho_module_path(ho_module_of(area)).text);
+        ho_refuse(sim, area, "%s gave a size that is not a number", ho_object_path(area).text);
     if (mean > limit)
         ho_refuse(sim, user, "%s would make about %.0f, which is more than the limit of %d",
-                  ho_module_path(ho_module_of(user)).text, mean, limit);
+                  ho_object_path(user).text, mean, limit);
     return ho_poisson(rng, mean);
 }

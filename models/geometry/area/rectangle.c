@@ -103,7 +103,7 @@ struct ho_area *ho_area_of_cells(struct ho_sim *sim, const void *user)
         }
     if (isinf(box.x_min_m))
         ho_refuse(sim, user, "%s needs an area, or cells before it to take one from",
-                  ho_module_path(ho_module_of(user)).text);
+                  ho_object_path(user).text);
     widen(&box.x_min_m, &box.x_max_m);
     widen(&box.y_min_m, &box.y_max_m);
     return ho_object_add(sim, ho_object_copy(sim, &box));

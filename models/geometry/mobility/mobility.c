@@ -29,7 +29,7 @@ void ho_check_leg_rate(struct ho_sim *sim, const void *model, double speed_mps, 
 {
     if (speed_mps > MOST_LEGS_A_SECOND * leg_m)
         ho_refuse(sim, model, "%s would turn about %.3g times a second, more than the limit of %d",
-                  ho_module_path(ho_module_of(model)).text, speed_mps / leg_m, MOST_LEGS_A_SECOND);
+                  ho_object_path(model).text, speed_mps / leg_m, MOST_LEGS_A_SECOND);
 }
 
 static void move_on(struct ho_leg *leg)
@@ -42,9 +42,9 @@ static void move_on(struct ho_leg *leg)
 }
 
 /* Later, legs are made on threads that cannot raise errors, and a faulty chain would never end. */
-static void rehearse(const struct ho_scenario *scenario, struct ho_leg leg)
+static void check_legs(const struct ho_scenario *scenario, struct ho_leg leg)
 {
-    struct ho_phrase name = ho_module_path(ho_module_of(leg.mobility));
+    struct ho_phrase name = ho_object_path(leg.mobility);
 
     for (; leg.start_s <= ho_to_seconds(scenario->end); move_on(&leg)) {
         if (isnan(leg.end_s) || !isfinite(ho_length(leg.from_m) + ho_length(leg.velocity_mps)))
@@ -81,7 +81,7 @@ struct ho_leg ho_leg_first(struct ho_sim *sim, const struct ho_ue *ue)
     plan(&leg);
     if (model && (ho_is_plugged_in(registry, &model->module) ||
                   (leg.area && ho_is_plugged_in(registry, ho_module_of(leg.area)))))
-        rehearse(sim->scenario, leg);
+        check_legs(sim->scenario, leg);
     return leg;
 }
 

@@ -5,7 +5,7 @@
 static void settle_range(struct ho_sim *sim, const void *self, const char *name, double constant,
                          double *min, double *max, double usual_min, double usual_max)
 {
-    const struct ho_phrase module = ho_module_path(ho_module_of(self));
+    const struct ho_phrase module = ho_object_path(self);
 
     if (!isnan(constant) && !(isnan(*min) && isnan(*max)))
         ho_refuse(sim, self, "%s takes %s, or min_%s and max_%s, but not both", module.text, name,

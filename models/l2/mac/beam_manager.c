@@ -22,7 +22,7 @@ static ho_time now_of(const struct ho_beam_manager *manager)
 
 static ho_time next_multiple(const struct ho_beam_manager *manager, ho_time period)
 {
-    return (now_of(manager) + period - 1) / period * period;
+    return ho_round_up(now_of(manager), period);
 }
 
 static void start(struct ho_beam_manager *manager, struct ho_timer *timer, ho_time at,

@@ -231,8 +231,6 @@ void ho_movers_meet_terrain(struct ho_scenario *scenario)
     for (int id = 1; id <= ho_object_count(scenario->sim, &ho_placement_file); id++) {
         const params *p = ho_object_by_id(scenario->sim, &ho_placement_file, id);
 
-        if (ho_module_of(p) != &ho_placement_file)
-            continue;
         HO_EACH (g, p->grounded)
             if (g->z_is_ground)
                 HO_EACH (fix, g->mover->fixes)

@@ -22,7 +22,7 @@ struct ho_ue *ho_placement_next_ue(struct ho_sim *sim, const void *placement, st
 
     if (p->min_floors > p->max_floors)
         ho_refuse(sim, p, "%s.min_floors (%d) is more than its max_floors (%d)",
-                  ho_module_path(ho_module_of(p)).text, p->min_floors, p->max_floors);
+                  ho_object_path(p).text, p->min_floors, p->max_floors);
     if (isnan(p->indoor_share))
         return ue;
 
@@ -76,7 +76,7 @@ void ho_place_uniformly(struct ho_sim *sim, const void *placement, struct ho_ue 
         for (int draws = 1; near_m > 0 && is_near_a_cell(sim->scenario, at, near_m); draws++) {
             if (draws == MOST_DRAWS)
                 ho_refuse(sim, placement, "%s.min_distance_m (%g) leaves no room in its area",
-                          ho_module_path(ho_module_of(placement)).text, min_distance_m);
+                          ho_object_path(placement).text, min_distance_m);
             at = model->draw(area, &rng);
         }
         ue->x_m = at.x;

@@ -63,19 +63,19 @@ static void remove_range(struct ho_tcp_receiver *r, int i)
 }
 
 /* Returns false for a duplicate. A segment is always sent again whole, so none overlaps another. */
-static bool hold(struct ho_tcp_receiver *r, struct ho_tcp_range new)
+static bool hold(struct ho_tcp_receiver *r, struct ho_tcp_range arrived)
 {
-    int i = find(r, new.from), older = 0;
+    int i = find(r, arrived.from), older = 0;
 
-    if (new.to <= r->next ||
-        (i < r->held.count && r->held.at[i].from <= new.from &&new.to <= r->held.at[i].to))
+    if (arrived.to <= r->next ||
+        (i < r->held.count && r->held.at[i].from <= arrived.from && arrived.to <= r->held.at[i].to))
         return false;
-    if (i < r->held.count && r->held.at[i].to == new.from)
-        r->held.at[i].to = new.to;
+    if (i < r->held.count && r->held.at[i].to == arrived.from)
+        r->held.at[i].to = arrived.to;
     else {
-        HO_PUSH(r->port.queue->scope, r->held, new);
-        memmove(&r->held.at[i + 1], &r->held.at[i], (r->held.count - 1 - i) * sizeof new);
-        r->held.at[i] = new;
+        HO_PUSH(r->port.queue->scope, r->held, arrived);
+        memmove(&r->held.at[i + 1], &r->held.at[i], (r->held.count - 1 - i) * sizeof arrived);
+        r->held.at[i] = arrived;
     }
 
     struct ho_tcp_range *range = &r->held.at[i];
@@ -93,7 +93,7 @@ static bool hold(struct ho_tcp_receiver *r, struct ho_tcp_range new)
            !(range->from <= r->recent[older] && r->recent[older] < range->to))
         older++;
     memmove(&r->recent[1], r->recent, older * sizeof *r->recent);
-    r->recent[0] = new.from;
+    r->recent[0] = arrived.from;
     return true;
 }
 

@@ -27,6 +27,11 @@ static double larger(double a, double b)
     return a > b ? a : b;
 }
 
+static double smaller(double a, double b)
+{
+    return a < b ? a : b;
+}
+
 static bool pipe_is_full(const struct bbr *b)
 {
     return b->flat_rounds >= 3;
@@ -77,7 +82,7 @@ static void measure_bursts(struct bbr *b, const struct ho_tcp_control *tcp, int 
         b->burst_at = tcp->now;
     }
     b->burst_acked += acked;
-    *most = larger(*most, -larger(expected - b->burst_acked, -tcp->cwnd));
+    *most = larger(*most, smaller(b->burst_acked - expected, tcp->cwnd));
 }
 
 static void start_cycle(struct bbr *b, struct ho_tcp_control *tcp)
@@ -139,7 +144,7 @@ static void measure_rtt(struct bbr *b, struct ho_tcp_control *tcp, ho_time rtt)
 
 static void set_window(struct bbr *b, struct ho_tcp_control *tcp, const struct ho_tcp_sample *s)
 {
-    double burst = -larger(-larger(b->bursts[0], b->bursts[1]), -0.1 * b->rate);
+    double burst = smaller(larger(b->bursts[0], b->bursts[1]), 0.1 * b->rate);
     double target = pipe_is_full(b) ? window(b, 2) + burst : window(b, HIGH_GAIN);
 
     tcp->cwnd = larger(tcp->cwnd - s->lost, 1);
