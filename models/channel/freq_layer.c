@@ -93,11 +93,15 @@ void ho_number_sites(struct ho_scenario *scenario)
                             : scenario->cells.at[(*cell)->site - 1]->site;
 }
 
+static bool needs_elevation(const struct ho_pathloss_model *model)
+{
+    return model->needs_elevation;
+}
+
 static struct ho_mast *add_mast(const struct ho_sampling *sampling, const struct ho_cell *cell)
 {
     struct ho_sim *sim = sampling->scenario->sim;
     struct ho_mast *mast = ho_alloc(&sim->scope, sizeof *mast);
-    const struct ho_pathloss_model *pathloss = ho_module_of(cell->pathloss);
 
     *mast = (struct ho_mast){
         .x_m = (float)(cell->x_m - sampling->origin_x_m),
@@ -110,7 +114,7 @@ static struct ho_mast *add_mast(const struct ho_sampling *sampling, const struct
         .shadowing = cell->shadowing,
         .wrap = cell->wrap,
         .needs_bearing = sampling->has_panels && cell->carrier->fr2,
-        .needs_elevation = pathloss->needs_elevation,
+        .needs_elevation = ho_pathloss_has(cell->pathloss, needs_elevation),
     };
     ho_shadowing_prepare(sim, mast);
     HO_PUSH(&sim->scope, ho_layer_of(cell->carrier)->masts, mast);

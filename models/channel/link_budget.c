@@ -70,7 +70,7 @@ HO_VECTOR void ho_path_trace(struct ho_path *restrict path, const struct ho_mast
     HO_EACH_LANE (i) {
         dx[i] = track->x_m[i] - mast->x_m;
         dy[i] = track->y_m[i] - mast->y_m;
-        dz[i] = track->z_m[i] - mast->z_m + (track->terrain_m[i] - mast->terrain_m);
+        dz[i] = ho_above_mast_m(track, i, mast);
     }
     if (mast->wrap)
         ho_wrap_around(mast->wrap, dx, dy);

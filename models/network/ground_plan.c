@@ -1,5 +1,6 @@
 #include "models/network/ground_plan.h"
 
+#include "models/channel/pathloss/pathloss.h"
 #include "models/config/finite.h"
 #include "models/geometry/buildings.h"
 #include "models/phy/coverage.h"
@@ -119,6 +120,11 @@ static bool is_named(const void *model, const char *name)
     return model && !strcmp(((const struct ho_module *)ho_module_of(model))->name, name);
 }
 
+static bool is_in_lua(const struct ho_pathloss_model *model)
+{
+    return !strcmp(model->module.name, "lua");
+}
+
 /* A user's code is asked only about where UEs are, so that the trace's level changes no result. */
 static bool can_be_mapped(const struct ho_freq_layer *layer)
 {
@@ -126,7 +132,7 @@ static bool can_be_mapped(const struct ho_freq_layer *layer)
         if ((*cell)->levels.count)
             return false;
     HO_EACH (mast, layer->masts)
-        if (is_named((*mast)->pathloss, "lua") || is_named((*mast)->shadowing, "lua") ||
+        if (ho_pathloss_has((*mast)->pathloss, is_in_lua) || is_named((*mast)->shadowing, "lua") ||
             is_named((*mast)->shadowing, "independent"))
             return false;
     return layer->cells.count;

@@ -68,14 +68,19 @@ static void fill_class(struct ho_scope *scope, struct ho_mast_class *class, stru
     }
 }
 
+static bool needs_every_site(const struct ho_pathloss_model *model)
+{
+    return !model->samplable;
+}
+
 static bool is_samplable(const struct ho_freq_layer *layer)
 {
     HO_EACH (mast, layer->masts) {
-        const struct ho_pathloss_model *pathloss = ho_module_of((*mast)->pathloss);
         const struct ho_shadowing_model *shadowing =
             (*mast)->shadowing ? ho_module_of((*mast)->shadowing) : NULL;
 
-        if (!pathloss->samplable || (shadowing && !shadowing->samplable))
+        if (ho_pathloss_has((*mast)->pathloss, needs_every_site) ||
+            (shadowing && !shadowing->samplable))
             return false;
     }
     return true;

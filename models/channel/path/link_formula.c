@@ -103,7 +103,9 @@ static void describe(double *fields, const struct ho_path *path, int lane, int64
     const struct ho_track *track = path->track;
     const struct ho_mast *mast = path->mast;
     const struct ho_sampling *sampling = track->sampling;
-    double ground_m = path->ground_m[lane], above_m = (double)track->z_m[lane] - mast->z_m;
+    double ground_m = path->ground_m[lane];
+    double above_m =
+        (double)track->z_m[lane] - mast->z_m + track->terrain_m[lane] - mast->terrain_m;
 
     fields[FIELD_distance_m] = fmax(1, sqrt(ground_m * ground_m + above_m * above_m));
     fields[FIELD_ground_m] = ground_m;

@@ -81,6 +81,12 @@ struct ho_mast {
     HO_LIST(struct ho_emitter) emitters;
 };
 
+/* How far the UE is above the mast's antenna in that lane, with the terrain under both. */
+HO_INLINE float ho_above_mast_m(const struct ho_track *track, int lane, const struct ho_mast *mast)
+{
+    return track->z_m[lane] - mast->z_m + (track->terrain_m[lane] - mast->terrain_m);
+}
+
 /* Whether they can be computed together. */
 static inline bool ho_masts_alike(const struct ho_mast *a, const struct ho_mast *b)
 {

@@ -108,5 +108,9 @@ static inline bool ho_pathloss_is_soft(const struct ho_pathloss *pathloss)
            isnan(self->transition_m);
 }
 
+/* Whether `test` holds for its model, or for that of a path loss which it is made of. */
+bool ho_pathloss_has(const struct ho_pathloss *pathloss,
+                     bool (*test)(const struct ho_pathloss_model *model));
+
 /* Sets loss_db, sigma_db and los of paths whose masts share a model. */
 void ho_pathloss_apply(struct ho_path *paths, int count);

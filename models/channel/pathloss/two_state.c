@@ -16,7 +16,7 @@ static void check(struct ho_sim *sim, const params *p, const struct ho_pathloss 
 {
     const struct ho_pathloss_model *model = ho_module_of(part);
 
-    if (!model->loss)
+    if (!model->loss || model->mount)
         ho_refuse(sim, p, "%s has a line of sight of its own, so it cannot be one of two states",
                   ho_module_path(&model->module).text);
 }
@@ -60,7 +60,7 @@ HO_VECTOR static void states(const void *self, const struct ho_path *path,
 
     HO_EACH_LANE (i) {
         float elevation_deg =
-            ho_atan2_deg(path->track->z_m[i] - path->mast->z_m, path->ground_m[i]);
+            ho_atan2_deg(ho_above_mast_m(path->track, i, path->mast), path->ground_m[i]);
 
         out->los_probability[i] =
             1 / (1 + a * expf(ho_minf(ho_maxf(-b * (elevation_deg - a), -60), 60)));

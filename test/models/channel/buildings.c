@@ -154,14 +154,20 @@ TEST(a_ridge_casts_a_shadow)
         0.2);
 }
 
-/* From the top of the ridge, the UE is 300 m east and 400 m below. */
-TEST(every_model_counts_heights_from_the_ground)
+/* From the top of the ridge, the UE is 300 m east and 400 m below. From the foot, it is 53 degrees
+ * up, where that law gives a line of sight; at 0 degrees it gives none. */
+TEST_EACH(every_model_counts_heights_from_the_ground, 3)
 {
-    play("%s carrier { rsrp = 'wideband', pathloss = pathloss.log_distance { loss_at_1m_db = 0, "
-         "exponent = 10 } } "
-         "cell { x_m = 2000, z_m = 10, power_dbm = 100 } ue { x_m = 2300, z_m = 10 } simulation { "
-         "duration_s = 0 }",
-         hills(900));
+    static const char *const models[] = {
+        "law",
+        "pathloss.lua { loss_db = function(link) return 100 * math.log(link.distance_m, 10) end }",
+        "pathloss.two_state { in_sight = law, elevation_a = 30, elevation_b = 10 }"
+    };
+
+    play("%s local law = pathloss.log_distance { loss_at_1m_db = 0, exponent = 10 } "
+         "carrier { rsrp = 'wideband', pathloss = %s } simulation { duration_s = 0 } "
+         "cell { x_m = %d, z_m = 10, power_dbm = 100 } ue { x_m = %d, z_m = 10 }",
+         hills(900), models[_i], _i < 2 ? 2000 : 2300, _i < 2 ? 2300 : 2000);
     ck_assert_double_eq_tol(number("SELECT rsrp_dbm FROM samples"), 100 - 100 * log10(500), 0.01);
 }
 

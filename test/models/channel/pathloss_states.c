@@ -211,4 +211,16 @@ TEST(a_model_with_states_cannot_be_a_state)
 {
     assert_contains(refusal("pathloss.two_state { in_sight = pathloss.uma {} }"),
                     "pathloss.uma has a line of sight of its own");
+    assert_contains(refusal("pathloss.two_state { out_of_sight = pathloss.buildings {} }"),
+                    "pathloss.buildings has a line of sight of its own");
+}
+
+TEST(a_state_in_lua_is_asked_only_about_ues_and_about_every_site)
+{
+    play("carrier { pathloss = pathloss.two_state { out_of_sight = pathloss.lua {"
+         "  loss_db = function(link) return 100 + link.ue.id end } } }"
+         "layout.hex { sites = 127, sectors = 1 } ue {} simulation { duration_s = 0 }");
+    ck_assert_double_eq(number("SELECT count(*) FROM coverage"), 0);
+    ck_assert_double_ge(number("SELECT value FROM parameters WHERE name = 'carrier.exact_sites'"),
+                        127);
 }
