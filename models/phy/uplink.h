@@ -14,6 +14,7 @@
     X(NUMBER, sr_period_ms, 10, 0.1, 1e4, "Between a UE's chances to send a scheduling request (SR)") \
     X(INTEGER, sr_max_transmissions, 64, 1, 1e6, "After this many unheard requests the UE turns to random access (sr-TransMax)") \
     X(INTEGER, first_grant_bytes, 100, 1, 1e8, "The packet that a grant after a request, or a configured one, has room for; more needs a buffer status report") \
+    X(NUMBER, prioritised_kbps, 64, 0, 1e6, "Each bearer's prioritised bit rate: so much of its data goes ahead of more urgent bearers' excess") \
     X(NUMBER, configured_grant_ms, unset, 0.1, 1e4, "The period of grants that need no request; unset, there are none") \
     X(NUMBER, processing_ms, unset, 0, HO_MAX_DELAY_MS, "In the cell, after reception; unset, as in the downlink") \
     X(INTEGER, queue_packets, 10000, 1, 1e7, "Most packets of one flow on their way; more are dropped") \

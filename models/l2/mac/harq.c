@@ -37,7 +37,32 @@ static void rotate(struct ho_logical_channel **place)
     last->next = channel;
 }
 
-/* Logical channel prioritisation, by strict priority. Returns the bytes that are left waiting. */
+/* The first step of TS 38.321, 5.4.3.1: by priority, each channel gets what its prioritised bit
+ * rate has saved up. Signalling has no such limit. Returns their sum. */
+static int reserve_prioritised(const struct ho_harq_process *process, ho_time start)
+{
+    const float bucket_ms = 50;
+    float bytes_per_ms = (float)process->link->cell->mac->uplink->prioritised_kbps / 8;
+    int left = process->bytes;
+
+    for (struct ho_logical_channel *channel = *ho_link_channels(process->link, HO_UPLINK); channel;
+         channel = channel->next) {
+        float saved =
+            channel->bucket_bytes + bytes_per_ms * (float)ho_to_ms(start - channel->bucket_as_of);
+        int most = (int)ho_earlier(channel->bytes, left);
+
+        saved = channel->priority == HO_SIGNALLING_PRIORITY
+                    ? (float)most
+                    : ho_minf(saved, bytes_per_ms * bucket_ms);
+        left -= channel->reserved_bytes = (int)ho_minf(saved, (float)most);
+        channel->bucket_bytes = saved - (float)channel->reserved_bytes;
+        channel->bucket_as_of = start;
+    }
+    return process->bytes - left;
+}
+
+/* What that leaves, and all of a downlink block, goes by strict priority. Returns the bytes that
+ * are left waiting. */
 static int64_t fill(struct ho_harq_process *process, ho_time start)
 {
     struct ho_scope *scope = process->link->cell->mac->queue->scope;
@@ -45,16 +70,21 @@ static int64_t fill(struct ho_harq_process *process, ho_time start)
     int64_t waiting = 0;
     int room = process->bytes;
 
+    if (process->direction == HO_UPLINK)
+        room -= reserve_prioritised(process, start);
     process->pdus.count = 0;
     for (struct ho_logical_channel **place = ho_link_channels(process->link, process->direction),
                                    *channel;
          (channel = *place); place = &channel->next) {
+        int before = room;
+
+        room += channel->reserved_bytes;
         for (struct ho_pdu pdu;
-             room && channel->bytes && channel->up->pull(channel, start, room, &pdu);
-             last = place) {
+             room && channel->bytes && channel->up->pull(channel, start, room, &pdu);) {
             HO_PUSH(scope, process->pdus, pdu);
             room -= pdu.bytes;
         }
+        last = room < before ? place : last;
         waiting += channel->bytes;
     }
     if (last && (*last)->bytes)

@@ -49,6 +49,9 @@ struct ho_logical_channel {
     struct ho_mac_link *link; /* NULL while it has no cell */
     struct ho_logical_channel *next;
     bool listed;
+    int reserved_bytes;   /* uplink: of the block that is being filled */
+    float bucket_bytes;   /* Bj, */
+    ho_time bucket_as_of; /* at this time */
 };
 
 /* The channel will have more to send at `t`, which is now or later. */

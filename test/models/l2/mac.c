@@ -118,3 +118,29 @@ TEST_EACH(a_gap_pauses_a_ue, 2)
                           directions[_i]),
                      "1|825; 7|25");
 }
+
+/* 1,492 bytes and their headers make 1,500, and the bucket starts empty. */
+TEST_EACH(an_uplink_bearer_behind_a_saturated_one_gets_its_prioritised_bit_rate, 3)
+{
+    play(CELL_AT
+         "ue { traffic = {"
+         "  traffic.cbr { bytes = 15000, interval_ms = 1, direction = 'uplink', priority = 10 },"
+         "  traffic.cbr { bytes = 1492, interval_ms = 10, direction = 'uplink' } } }"
+         "uplink { prioritised_kbps = %d } %s",
+         NOISE_DBM + 20, 120 * _i, OBSERVE(40, 10));
+    ck_assert_double_eq_tol(number("SELECT delivered FROM flows WHERE flow = 2"),
+                            120e3 * _i * 10 / (8 * 1500), 2);
+}
+
+/* Each grant is for what the last buffer status report held, and by then more urgent data has come.
+ */
+TEST(a_steady_urgent_flow_does_not_hold_up_a_packet_in_an_idle_uplink)
+{
+    play(CELL_AT "ue { traffic = {"
+                 "  traffic.cbr { interval_ms = 4, direction = 'uplink', priority = 10 },"
+                 "  traffic.cbr { bytes = 60, interval_ms = 1000, direction = 'uplink' } } } %s",
+         NOISE_DBM + 20, OBSERVE(40, 9.5));
+    ck_assert_double_eq(number("SELECT count(*) FROM packets WHERE flow = 2"
+                               " AND delivered_ms - sent_ms < 50"),
+                        10);
+}
