@@ -52,7 +52,7 @@ $(BUILD)/bench/%: tools/bench/%.cc | needs-bench
 	@echo "  CXX $<"
 	@$(CXX) -std=c++17 -O2 -I. -Wall -Wextra -Werror $< $(NS3_LIBS) -o $@
 
-# PART=NAME runs one part, as doc/performance.md names them; features and slider run only when asked for.
+# PART=NAME runs one table of doc/performance.md; features and slider run only when asked for.
 bench: $(BUILD)/hosim $(if $(filter-out python features,$(or $(PART),all)),$(YARDSTICKS)) \
     $(if $(filter features,$(PART)),$(BUILD)/bench/embedded) \
     $(if $(filter python features,$(or $(PART),python)),$(filter $(BUILD)/%,$(PYTHON)))
