@@ -1,8 +1,8 @@
 # make            the hosim program and libhosim, in build/
 # make setup      install the Debian and npm packages for FOR: any of build, test, lint, bench, fuzz, deb, ns3, threads, coverage
-# make demo       run a scenario and print its handovers
+# make demo       run a scenario and print what each handover costs
 # make test       the Check suites and the browser's tests; SUITE=NAME runs one suite
-# make test-sanitized   the suites under ASan and UBSan; `make test-threads` looks for races
+# make test-sanitized   the suites under ASan and UBSan
 # make test-threads  the threaded parts under ThreadSanitizer; `make coverage` counts the lines that tests run
 # make validate   compare with outside values, from the folder REFERENCE
 # make fuzz       fuzz each file reader for SECONDS; PARSER=NAME fuzzes one
@@ -94,8 +94,7 @@ $(BUILD)/hosim: $(PROGRAM) $(LIBRARY)
 
 demo: $(BUILD)/hosim
 	@rm -f $(BUILD)/demo.db
-	$(BUILD)/hosim run scenarios/highway.lua -o $(BUILD)/demo.db
-	$(BUILD)/hosim query $(BUILD)/demo.db timeline
+	$(BUILD)/hosim run commute --query impacts -o $(BUILD)/demo.db
 
 clean:
 	rm -rf $(BUILD)
