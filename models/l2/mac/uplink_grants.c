@@ -10,11 +10,17 @@ void ho_uplink_report(struct ho_mac_link *link, ho_time at, int64_t total)
     ho_link_wake(link, HO_UPLINK, at);
 }
 
-static void grant_first(struct ho_mac_link *link, ho_time at)
+/* What will have been granted, after a grant for which the cell has no report. */
+static int64_t total_with_first_grant(const struct ho_mac_link *link)
 {
     const struct ho_mac *mac = link->cell->mac;
 
-    ho_uplink_report(link, at, link->granted + mac->uplink->first_grant_bytes + mac->header_bytes);
+    return link->granted + mac->uplink->first_grant_bytes + mac->header_bytes;
+}
+
+static void grant_first(struct ho_mac_link *link, ho_time at)
+{
+    ho_uplink_report(link, at, total_with_first_grant(link));
 }
 
 void ho_mac_link_synchronise(struct ho_mac_link *link, ho_time t)
@@ -47,15 +53,24 @@ static int64_t next_occasion(const struct ho_mac_link *link, int64_t slot, doubl
     return occasion >= slot ? occasion : ho_next_slot(carrier->frame, HO_UPLINK, last + period);
 }
 
+static bool has_configured_grants(const struct ho_mac_link *link)
+{
+    return link->synchronised && !isnan(link->cell->mac->uplink->configured_grant_ms);
+}
+
+static int64_t next_configured_grant(const struct ho_mac_link *link, int64_t slot)
+{
+    return next_occasion(link, slot, link->cell->mac->uplink->configured_grant_ms);
+}
+
 static void request(struct ho_mac_link *link, int64_t slot)
 {
     const struct ho_uplink *p = link->cell->mac->uplink;
     const struct ho_carrier *carrier = link->carrier;
     int64_t occasion = next_occasion(link, slot, p->sr_period_ms),
             granted = ho_slot_after_round_trip(carrier->frame, HO_UPLINK, occasion);
-    int64_t configured = isnan(p->configured_grant_ms)
-                             ? granted + 1
-                             : next_occasion(link, slot, p->configured_grant_ms);
+    int64_t configured =
+        has_configured_grants(link) ? next_configured_grant(link, slot) : granted + 1;
 
     if (link->requests++ == p->sr_max_transmissions) {
         link->synchronised = false;
@@ -104,6 +119,9 @@ int64_t ho_uplink_known_bytes(struct ho_mac_link *link, int64_t slot, int64_t wa
         request(link, slot);
         take_reports(link, start);
     }
+    if (waiting_bytes && link->known.total <= link->granted && has_configured_grants(link) &&
+        next_configured_grant(link, slot) == slot) /* whatever else is under way */
+        link->known = (struct ho_buffer_report){ start, total_with_first_grant(link) };
     if (!waiting_bytes) /* the UE skips a grant that it has nothing for */
         link->granted = ho_later(link->granted, link->known.total);
     return ho_later(link->known.total - link->granted, 0);
@@ -113,7 +131,12 @@ ho_time ho_uplink_next_change(const struct ho_mac_link *link, bool waiting)
 {
     if (waiting && link->known.total > link->granted)
         return 0;
+
+    ho_time slot = link->carrier->slot, next = HO_NEVER;
+
+    if (waiting && has_configured_grants(link))
+        next = next_configured_grant(link, link->cell->mac->queue->now / slot) * slot;
     if (link->reports.first < link->reports.end)
-        return HO_RING_AT(link->reports, link->reports.first)->at;
-    return waiting && must_request(link) ? link->next_request : HO_NEVER;
+        return ho_earlier(next, HO_RING_AT(link->reports, link->reports.first)->at);
+    return ho_earlier(next, waiting && must_request(link) ? link->next_request : HO_NEVER);
 }

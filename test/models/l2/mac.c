@@ -144,3 +144,16 @@ TEST(a_steady_urgent_flow_does_not_hold_up_a_packet_in_an_idle_uplink)
                                " AND delivered_ms - sent_ms < 50"),
                         10);
 }
+
+/* A packet waits under 2 ms for its grant, even while HARQ repeats an earlier one. Only the slot of
+ * a retransmission, after one block in ten, can take its turn. */
+TEST(a_configured_grant_is_used_whatever_else_is_under_way)
+{
+    play(CELL_AT
+         "ue { traffic = traffic.cbr { interval_ms = 4, direction = 'uplink', rlc = 'um' } }"
+         "uplink { configured_grant_ms = 2 } %s",
+         NOISE_DBM + 8, OBSERVE(40, 20));
+    ck_assert_double_gt(number("SELECT avg(harq_ms > 0) FROM packets"), 0.03);
+    ck_assert_double_gt(number("SELECT avg(grant_ms + queue_ms <= 2 + 1) FROM packets"), 0.85);
+    ck_assert_double_le(number("SELECT max(grant_ms + queue_ms) FROM packets"), 4 * 2 + 1);
+}
