@@ -84,6 +84,16 @@ TEST_EACH(the_loss_is_continuous_round_a_corner_and_upwards, 2)
                         5);
 }
 
+TEST(two_antennas_on_one_mast_each_have_their_own_shadow)
+{
+    play(ONLY_DIFFRACTION "buildings { boxes = { { 100, -50, 130, 50, 28 } } } "
+                          "cell { z_m = 30, power_dbm = 0 } cell { z_m = 60, power_dbm = 0 } "
+                          "ue { x_m = 200 } simulation { duration_s = 0.2 }");
+    for (int cell = 1; cell <= 2; cell++)
+        ck_assert_double_eq_tol(-number("SELECT raw_dbm FROM measurements WHERE cell = %d", cell),
+                                bullington_db(30 * cell, 1.5, 200, walls, 2), 0.3);
+}
+
 TEST(an_antenna_under_a_roof_is_not_blocked_by_it)
 {
     play(ONLY_DIFFRACTION
@@ -152,6 +162,32 @@ TEST(a_ridge_casts_a_shadow)
         -number("SELECT rsrp_dbm FROM samples"),
         bullington_db(530, 540, 6000, &(struct edge){ 2000, 600 + 2000 * 4000 / (2 * 8495e3) }, 1),
         0.2);
+}
+
+/* Over level ground the horizon of a mast of 30 m is 23 km away. */
+TEST(the_earth_itself_casts_one)
+{
+    struct edge bulge[399];
+
+    for (int i = 1; i <= HO_COUNT(bulge); i++)
+        bulge[i - 1] = (struct edge){ 100 * i, 100.0 * i * (40000 - 100 * i) / (2 * 8495e3) };
+    write_file("plain.asc", "ncols 3\nnrows 2\nxllcenter 0\nyllcenter -12500\ncellsize 25000\n"
+                            "0 0 0\n0 0 0\n");
+    play(ONLY_DIFFRACTION
+         "terrain { path = 'plain.asc', crs = 'local', step_m = 250, radius_m = 5e4 } "
+         "cell { z_m = 30, power_dbm = 0 } ue { x_m = 40000 } simulation { duration_s = 0 }");
+    ck_assert_double_eq_tol(-number("SELECT rsrp_dbm FROM samples"),
+                            bullington_db(30, 1.5, 40000, bulge, HO_COUNT(bulge)), 0.3);
+}
+
+TEST(a_building_stands_on_the_terrain)
+{
+    play(ONLY_DIFFRACTION
+         "%s buildings { boxes = { { 100, -50, 130, 50, 28 } } } "
+         "cell { z_m = 30, power_dbm = 0 } ue { x_m = 200 } simulation { duration_s = 0 }",
+         hills(500));
+    ck_assert_double_eq_tol(-number("SELECT rsrp_dbm FROM samples"),
+                            bullington_db(30, 1.5, 200, walls, 2), 0.3);
 }
 
 /* From the top of the ridge, the UE is 300 m east and 400 m below. From the foot, it is 53 degrees

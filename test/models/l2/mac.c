@@ -64,6 +64,48 @@ TEST_EACH(a_wide_grant_thins_the_ues_power, 2)
                             (_i ? 6.01 : 14) - 130 - noise_dbm, 0.01);
 }
 
+/* TS 38.213, 7.1.1: P0 is for 180 kHz, so a block twice as wide has twice the power, and the same
+ * SINR. */
+TEST(power_control_grows_with_the_subcarrier_spacing)
+{
+    play_slots("carrier { rat = 'nr', subcarrier_khz = 30,"
+               "  pathloss = pathloss.log_distance { loss_at_1m_db = 110, exponent = 0 } }"
+               "uplink { receive_antennas = 1 } cell {}"
+               "ue { x_m = 100, traffic = traffic.cbr { direction = 'uplink', bytes = 20 } } %s",
+               OBSERVE(40, 1));
+    ck_assert_double_eq_tol(
+        number("SELECT avg(sinr_db) FROM transmissions WHERE direction = 'uplink'"),
+        -90 + 0.8 * 110 - 110 - (-174 + 10 * log10(180e3) + 5), 0.01);
+}
+
+/* TS 38.321, 5.1.3: the first is sent at the target plus the path loss, and each other 2 dB up. */
+TEST(preambles_ramp_up_from_the_target_power)
+{
+    play("carrier { pathloss = pathloss.log_distance { loss_at_1m_db = 100, exponent = 0 } }"
+         "local a, b = cell {}, cell { channel = 1 } local u = ue { x_m = 100, cell = a }"
+         "random_access { detection_db = 100 } at(0.1, function() u:handover(b) end)"
+         "simulation { duration_s = 0.5 }");
+    ck_assert_str_eq(rows("SELECT round(power_dbm, 2) FROM preambles ORDER BY t_ms LIMIT 3"),
+                     "-4; -2; 0");
+}
+
+/* TS 36.213, tables 7.1.7.1-1 and 8.6.1-1, and the column of 25 blocks in 7.1.7.2.1-1. */
+static const struct {
+    int mcs, bits[2];
+} lte_sizes[] = { { 10, { 4008, 4392 } },
+                  { 17, { 7736, 7992 } },
+                  { 20, { 9912, 10680 } },
+                  { 21, { 10680, 10680 } } };
+
+TEST_EACH(each_direction_of_lte_has_its_own_mcs_table, 2 * HO_COUNT(lte_sizes))
+{
+    play_slots("carrier { resource_blocks = 25, layers = 1, rate = rate.mcs { mcs = %d } }" CELL_AT
+               "ue { traffic = " SATURATED " } %s",
+               lte_sizes[_i / 2].mcs, -70.0, directions[_i % 2], OBSERVE(40, 0.1));
+    ck_assert_double_eq(number("SELECT 8 * bytes FROM transmissions WHERE blocks = 25"),
+                        lte_sizes[_i / 2].bits[_i % 2]);
+}
+
 #define SPARSE(direction)                                                                \
     "cell { levels = { { 0, -70 } } } ue { traffic = traffic.cbr { interval_ms = 401.1," \
     " rlc = 'um', direction = '" direction "' } } "
@@ -89,6 +131,37 @@ TEST(the_inactivity_timer_keeps_a_busy_ue_awake)
     play("cell { levels = { { 0, -70 } } } ue { traffic = traffic.cbr { interval_ms = 50 } }"
          "drx { cycle_ms = 320 }" OBSERVE(40, 3));
     ck_assert_double_eq(number("SELECT max(" RADIO_MS ") FROM packets WHERE sent_ms > 400"), 4);
+}
+
+/* TS 38.321, 5.7: a new transmission in either direction restarts it. */
+TEST(so_does_its_uplink)
+{
+    play("cell { levels = { { 0, -70 } } } drx { cycle_ms = 320 } ue { traffic = {"
+         "  traffic.cbr { interval_ms = 401, rlc = 'um' },"
+         "  traffic.cbr { interval_ms = 50, rlc = 'um', direction = 'uplink' } } }" OBSERVE(40, 3));
+    ck_assert_double_eq(
+        number("SELECT max(" RADIO_MS ") FROM packets WHERE flow = 1 AND sent_ms > 400"), 4);
+}
+
+/* The quickest packet takes its slot and half of N1 + N2 symbols (TR 37.910, 5.7.1), which are
+ * those of TS 38.214, tables 5.3-1 and 6.4-1. */
+TEST_EACH(nr_processes_a_packet_in_the_time_of_its_numerology, 4)
+{
+    static const int n1[] = { 8, 10, 17, 20 }, n2[] = { 10, 12, 23, 36 };
+
+    play("carrier { rat = 'nr', freq_mhz = %d, bandwidth_mhz = 50, subcarrier_khz = %d,"
+         "          rate = rate.shannon {} } cell { levels = { { 0, -70 } } }"
+         "ue { traffic = traffic.cbr { bytes = 20, interval_ms = 2.002, rlc = 'um' } } %s",
+         _i < 3 ? 2000 : 28000, 15 << _i, OBSERVE(40, 1));
+    ck_assert_double_eq_tol(number("SELECT min(" RADIO_MS ") FROM packets"),
+                            (1 + (n1[_i] + n2[_i]) / 2.0 / 14) / (1 << _i), 0.003);
+}
+
+/* TS 38.321, 5.4.4: random access begins only once sr-TransMax requests have been sent. */
+TEST(the_last_scheduling_request_is_sent_too)
+{
+    play(SPARSE("uplink") "uplink { sr_max_transmissions = 1 }" OBSERVE(40, 1));
+    ck_assert_str_eq(rows("SELECT delivered, (SELECT count(*) FROM preambles) FROM flows"), "3|0");
 }
 
 /* Half the period, the slot, and the cell's 3 ms. */

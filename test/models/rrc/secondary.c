@@ -111,3 +111,15 @@ TEST(a_slow_group_does_not_hold_up_a_download)
         number("SELECT sum((run = 2) * goodput_mbps) / sum((run = 1) * goodput_mbps) FROM flows"),
         0.97);
 }
+
+/* The bearer ends in the master node (TS 37.340, 4.2.2). */
+TEST_EACH(data_on_the_scg_crosses_xn_once, 2)
+{
+    for (int xn_ms = 2; xn_ms <= 12; xn_ms += 10)
+        play(TWO_CARRIERS "dual_connectivity { carriers = b, bearer = 'scg', xn_ms = %d } "
+                          "ue { x_m = 100, secondary_cells = second, traffic = traffic.cbr { "
+                          "bytes = 20, interval_ms = 100, rlc = 'um', direction = '%s' } }",
+             NR ", rate = rate.shannon {}", xn_ms, _i ? "uplink" : "downlink");
+    ck_assert_double_eq_tol(number("SELECT sum(iif(run = 2, 1, -1) * mean_delay_ms) FROM flows"),
+                            10, 1e-6);
+}

@@ -111,6 +111,14 @@ TEST(a_finished_transfer_has_no_stall)
     ck_assert_str_eq(rows("SELECT stall_ms FROM stalls"), "0");
 }
 
+/* Of a frame's five packets or more, the queue has room for two. */
+TEST(a_frame_whose_other_packets_come_in_time_is_still_lost)
+{
+    play(ON_A_GOOD_LINK("traffic.xr { rate_mbps = 6 }", 1) "downlink { queue_packets = 2 }");
+    ck_assert_str_eq(rows("SELECT delivered > 100, frames > 55, frames - late_frames FROM flows"),
+                     "1|1|0");
+}
+
 TEST(frames_that_never_arrive_are_late)
 {
     play("cell { levels = { { 0, -170 } } } ue { traffic = traffic.xr { rate_mbps = 1 } }" OBSERVE(

@@ -61,6 +61,19 @@ TEST_EACH(a_link_failure_keeps_the_queue_only_with_forwarding, 2)
     ck_assert_str_eq(rows(DROPPED), _i ? "" : "link_failure|996|1350|355");
 }
 
+/* T310 expires at 1.1 s and T311 at 1.2 s. A cell is found at 1.4 s, and set-up takes 350 ms. */
+TEST_EACH(an_idle_ue_drops_its_packets_only_until_it_is_connected_again, 2)
+{
+    story("setting { A = steps(-80, 1, -140, 1.4, -80), B = steps(-140), C = steps(-140), "
+          "error_free = true,"
+          "  ue = { traffic = traffic.cbr { interval_ms = 100, direction = '%s' } }, duration_s = "
+          "2.95,"
+          "  link_failure = { out_window_ms = 0, t310_ms = 100, t311_ms = 100 } }",
+          _i ? "uplink" : "downlink");
+    ck_assert_str_eq(rows("SELECT fate, count(*) FROM packets WHERE sent_ms >= 1300 GROUP BY 1"),
+                     "delivered|12; idle|5");
+}
+
 TEST(seamless_forwarding_loses_a_half_sent_packet)
 {
     story("setting { error_free = true, B = steps(-100, 1, -75), handover = { forwarding = "

@@ -21,6 +21,16 @@ story("Two frames of ten slots each end after twenty", orders, function(order)
   expect("SELECT delivered_ms - sent_ms - 4 FROM packets ORDER BY ue", order[3])
 end)
 
+story("The frame with the tighter budget goes first", function()
+  fixed_mcs(scheduler.deadline {})
+  cell(steps(-70))
+  for _, budget_ms in ipairs { 100, 30 } do
+    ue { traffic = traffic.cbr { bytes = 10 * 2292 - 8, interval_ms = 1000, start_s = 0.1, rlc = "um",
+      budget_ms = budget_ms } }
+  end
+  expect("SELECT delivered_ms - sent_ms - 4 FROM packets ORDER BY ue", "20; 10")
+end)
+
 story("A block that fails once is 8 ms late, and the next waits for it", { "am", "um" }, function(mode)
   fixed_mcs()
   cell(steps(-70, 0.1035, -115, 0.1045, -70))
