@@ -28,6 +28,21 @@ TEST(in_um_it_holds_them_until_t_reordering_and_the_latecomer_is_dropped)
     ck_assert_str_eq(b->log, "0 1:radio 2 ");
 }
 
+/* 5.2.2.1: it stops once the gap is filled, so the next gap has its own 40 ms. */
+TEST(each_gap_starts_t_reordering_afresh)
+{
+    struct bench *b = new_bench(false);
+
+    b->bearer.rlc_config[HO_DOWNLINK].reassembly = ho_ms(100);
+    arrive(lose_second_of_three(b));
+    run_until(b, 20);
+    lose_second_of_three(b);
+    run_until(b, 59.9);
+    ck_assert_str_eq(b->log, "0 1 2 3 ");
+    run_until(b, 60);
+    ck_assert_str_eq(b->log, "0 1 2 3 4:radio 5 ");
+}
+
 TEST_EACH(copies_over_two_paths_are_delivered_once, 2)
 {
     struct bench *b = new_bench(_i);
