@@ -102,8 +102,8 @@ TEST_EACH(each_direction_of_lte_has_its_own_mcs_table, 2 * HO_COUNT(lte_sizes))
     play_slots("carrier { resource_blocks = 25, layers = 1, rate = rate.mcs { mcs = %d } }" CELL_AT
                "ue { traffic = " SATURATED " } %s",
                lte_sizes[_i / 2].mcs, -70.0, directions[_i % 2], OBSERVE(40, 0.1));
-    ck_assert_double_eq(number("SELECT 8 * bytes FROM transmissions WHERE blocks = 25"),
-                        lte_sizes[_i / 2].bits[_i % 2]);
+    ck_assert_int_eq((int)number("SELECT 8 * bytes FROM transmissions WHERE blocks = 25"),
+                     lte_sizes[_i / 2].bits[_i % 2]);
 }
 
 #define SPARSE(direction)                                                                \
