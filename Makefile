@@ -32,7 +32,7 @@ INCLUDES = -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES
 LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lm
 # xgboost and OpenBLAS are loaded when a run needs them. It must be OpenBLAS's OpenMP build: the pthread
 # build starts threads as it loads, and the serial one has no locks.
-BLAS_PATH := /usr/lib/$(shell $(CC) -print-multiarch)/openblas-openmp/libopenblas.so.0
+BLAS_PATH = /usr/lib/$(shell $(CC) -print-multiarch)/openblas-openmp/libopenblas.so.0
 
 WARNINGS = -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wno-unused-parameter
 # Clang also warns of members that are left to be zero, and of a loop that it cannot vectorise.
