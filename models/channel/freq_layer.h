@@ -31,6 +31,9 @@ struct ho_freq_layer {
     int first_tracked, tracked_count; /* its part of each UE's tracked cells */
     int first_channel;                /* among those of all carriers */
 
+    /* Of a resource block in the uplink. */
+    float uplink_target_dbm, uplink_noise_mw, uplink_antennas_db;
+
     /* With many sites, the far ones are only scanned now and then. */
     int near_count; /* of masts in a UE's usual link budget; 0 for all */
     float mean_activity, activity_variance;

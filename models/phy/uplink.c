@@ -11,22 +11,29 @@ float ho_uplink_noise_dbm(const struct ho_uplink *uplink, const struct ho_carrie
            (float)uplink->noise_figure_db;
 }
 
+void ho_uplink_prepare(const struct ho_uplink *uplink, struct ho_freq_layer *layer)
+{
+    layer->uplink_target_dbm =
+        (float)uplink->p0_dbm + ho_to_db((float)layer->carrier.subcarrier_khz / 15);
+    layer->uplink_noise_mw = ho_from_db(ho_uplink_noise_dbm(uplink, &layer->carrier));
+    layer->uplink_antennas_db = ho_to_db((float)uplink->receive_antennas);
+}
+
 struct ho_uplink_budget ho_uplink_budget(const struct ho_uplink *uplink, const struct ho_phy *phy,
                                          int index, float most_dbm)
 {
     const struct ho_cell *cell = phy->tracked.cells[index];
     float loss_db = ho_minf(ho_coupling_loss_db(cell, ho_tracked_dbm(phy)[index]), 1000);
-    float width_db = ho_to_db((float)cell->carrier->subcarrier_khz / 15);
+    const struct ho_freq_layer *layer = ho_layer_of(cell->carrier);
 
     for (const struct ho_link *link = phy->links; link; link = link->next)
         loss_db += link->cell == cell ? link->beam_loss_db : 0;
 
     return (struct ho_uplink_budget){
         .loss_db = loss_db,
-        .power_dbm =
-            ho_minf((float)uplink->p0_dbm + width_db + (float)uplink->alpha * loss_db, most_dbm),
-        .noise_mw = ho_from_db(ho_uplink_noise_dbm(uplink, cell->carrier)),
-        .antennas_db = ho_to_db((float)uplink->receive_antennas),
+        .power_dbm = ho_minf(layer->uplink_target_dbm + (float)uplink->alpha * loss_db, most_dbm),
+        .noise_mw = layer->uplink_noise_mw,
+        .antennas_db = layer->uplink_antennas_db,
     };
 }
 

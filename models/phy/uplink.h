@@ -43,6 +43,8 @@ static inline float ho_coupling_loss_db(const struct ho_cell *cell, float rsrp_d
 /* At the cell, in one resource block. */
 float ho_uplink_noise_dbm(const struct ho_uplink *uplink, const struct ho_carrier *carrier);
 
+void ho_uplink_prepare(const struct ho_uplink *uplink, struct ho_freq_layer *layer);
+
 /* `index` is the cell's among the tracked. */
 struct ho_uplink_budget ho_uplink_budget(const struct ho_uplink *uplink, const struct ho_phy *phy,
                                          int index, float most_dbm);

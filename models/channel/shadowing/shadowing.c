@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-/* The three ways in which a layer may be shared: between runs, sites and carriers. */
+/* The three ways in which a term may be shared: between runs, sites and carriers. */
 enum { BY_RUNS = 1, BY_SITES = 2, BY_CARRIERS = 4, WAYS = 8 };
 
 static double share_of(int ways, int way, double shared)
@@ -19,7 +19,7 @@ static struct ho_random_field *make_field(struct ho_sim *sim, const struct ho_ma
                                           struct ho_random_field_settings settings,
                                           double site_correlation, double carrier_correlation)
 {
-    struct ho_field_term layers[WAYS];
+    struct ho_field_term terms[WAYS];
     int count = 0;
 
     for (int ways = 0; ways < WAYS; ways++) {
@@ -33,24 +33,24 @@ static struct ho_random_field *make_field(struct ho_sim *sim, const struct ho_ma
         struct ho_rng rng = (ways & BY_RUNS ? ho_map_rng : ho_run_rng)(
             sim, stream, ways & BY_SITES ? 0 : mast->site,
             ways & BY_CARRIERS ? 0 : mast->carrier->object.id);
-        struct ho_field_term *layer = &layers[count++];
+        struct ho_field_term *term = &terms[count++];
         double turn = ho_between(&rng, 0, 2 * HO_PI);
 
-        layer->weight = (float)sqrt(variance);
-        layer->of_all_sites = ways & BY_SITES;
-        layer->cos = HO_TILE_STEPS * (float)cos(turn);
-        layer->sin = HO_TILE_STEPS * (float)sin(turn);
-        layer->u0 = (float)ho_between(&rng, 0, HO_TILE_SIDE);
-        layer->v0 = (float)ho_between(&rng, 0, HO_TILE_SIDE);
-        layer->rng = rng;
+        term->weight = (float)sqrt(variance);
+        term->of_all_sites = ways & BY_SITES;
+        term->cos = HO_TILE_STEPS * (float)cos(turn);
+        term->sin = HO_TILE_STEPS * (float)sin(turn);
+        term->u0 = (float)ho_between(&rng, 0, HO_TILE_SIDE);
+        term->v0 = (float)ho_between(&rng, 0, HO_TILE_SIDE);
+        term->rng = rng;
     }
 
     struct ho_random_field *field =
-        ho_alloc_aligned(&sim->scope, sizeof *field + count * sizeof *layers);
+        ho_alloc_aligned(&sim->scope, sizeof *field + count * sizeof *terms);
 
     field->settings = settings;
     for (; field->count < count; field->count++)
-        field->layers[field->count] = layers[field->count];
+        field->terms[field->count] = terms[field->count];
     return field;
 }
 
@@ -148,18 +148,18 @@ HO_INLINE void read_tile(const struct grid_points *points, float *restrict value
 }
 
 /* In two passes over all the paths, so that the tile has time to reach the cache. */
-HO_INLINE void add_map_layer(enum ho_random_field_use use, int layer, const struct ho_path *paths,
-                             int count, struct ho_decorrelation over, ho_lanes *restrict normal)
+HO_INLINE void add_map_term(enum ho_random_field_use use, int term, const struct ho_path *paths,
+                            int count, struct ho_decorrelation over, ho_lanes *restrict normal)
 {
     struct grid_points points[HO_PATHS_AT_ONCE];
     float per_los_m = 1 / over.los_m, per_nlos_m = 1 / over.nlos_m;
-    float weight = paths->mast->fields[use]->layers[layer].weight;
+    float weight = paths->mast->fields[use]->terms[term].weight;
     _Alignas(64) ho_lanes per_m, value;
 
     for (int m = 0; m < count; m++) {
         HO_EACH_LANE (i)
             per_m[i] = paths[m].los[i] > 0 ? per_los_m : per_nlos_m;
-        locate(&paths[m].mast->fields[use]->layers[layer], paths->track, per_m, &points[m]);
+        locate(&paths[m].mast->fields[use]->terms[term], paths->track, per_m, &points[m]);
     }
     for (int m = 0; m < count; m++) {
         read_tile(&points[m], value);
@@ -168,9 +168,9 @@ HO_INLINE void add_map_layer(enum ho_random_field_use use, int layer, const stru
     }
 }
 
-/* A layer that all sites share has only two values, with a line of sight and without. */
-HO_INLINE void add_shared_layer(const struct ho_field_term *layer, const struct ho_path *paths,
-                                int count, struct ho_decorrelation over, ho_lanes *restrict normal)
+/* A term that all sites share has only two values, with a line of sight and without. */
+HO_INLINE void add_shared_term(const struct ho_field_term *term, const struct ho_path *paths,
+                               int count, struct ho_decorrelation over, ho_lanes *restrict normal)
 {
     int los = over.los_m != over.nlos_m;
     _Alignas(64) ho_lanes per_m, values[2];
@@ -179,23 +179,23 @@ HO_INLINE void add_shared_layer(const struct ho_field_term *layer, const struct 
     for (int state = 0; state <= los; state++) {
         HO_EACH_LANE (i)
             per_m[i] = 1 / (state ? over.los_m : over.nlos_m);
-        locate(layer, paths->track, per_m, &points);
+        locate(term, paths->track, per_m, &points);
         read_tile(&points, values[state]);
     }
     for (int m = 0; m < count; m++) {
         HO_EACH_LANE (i) {
             float seen = values[los][i], hidden = values[0][i];
 
-            normal[m][i] += layer->weight * (paths[m].los[i] > 0 ? seen : hidden);
+            normal[m][i] += term->weight * (paths[m].los[i] > 0 ? seen : hidden);
         }
     }
 }
 
-HO_INLINE void add_redrawn_layer(const struct ho_field_term *layer, const struct ho_track *track,
-                                 float *restrict normal)
+HO_INLINE void add_redrawn_term(const struct ho_field_term *term, const struct ho_track *track,
+                                float *restrict normal)
 {
     _Alignas(64) ho_lanes drawn;
-    struct ho_rng rng = layer->rng;
+    struct ho_rng rng = term->rng;
     int ue[HO_LANES];
 
     HO_EACH_LANE (i)
@@ -203,7 +203,7 @@ HO_INLINE void add_redrawn_layer(const struct ho_field_term *layer, const struct
     rng.index = (uint64_t)track->first_sample;
     ho_normal_lanes(&rng, track->stride, ue, drawn);
     HO_EACH_LANE (i)
-        normal[i] += layer->weight * drawn[i];
+        normal[i] += term->weight * drawn[i];
 }
 
 HO_VECTOR void ho_random_field_read(enum ho_random_field_use use, const struct ho_path *paths,
@@ -214,15 +214,14 @@ HO_VECTOR void ho_random_field_read(enum ho_random_field_use use, const struct h
     struct ho_decorrelation over = isnan(set_m) ? usual : (struct ho_decorrelation){ set_m, set_m };
 
     memset(normal, 0, count * sizeof *normal);
-    for (int layer = 0; layer < first->count; layer++) {
+    for (int term = 0; term < first->count; term++) {
         if (first->settings.redrawn)
             for (int m = 0; m < count; m++)
-                add_redrawn_layer(&paths[m].mast->fields[use]->layers[layer], paths->track,
-                                  normal[m]);
-        else if (first->layers[layer].of_all_sites)
-            add_shared_layer(&first->layers[layer], paths, count, over, normal);
+                add_redrawn_term(&paths[m].mast->fields[use]->terms[term], paths->track, normal[m]);
+        else if (first->terms[term].of_all_sites)
+            add_shared_term(&first->terms[term], paths, count, over, normal);
         else
-            add_map_layer(use, layer, paths, count, over, normal);
+            add_map_term(use, term, paths, count, over, normal);
     }
 }
 

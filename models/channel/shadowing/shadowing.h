@@ -30,7 +30,7 @@ struct ho_random_field {
         bool of_all_sites;
         float u0, v0, cos, sin; /* how the tile is laid */
         struct ho_rng rng;
-    } layers[];
+    } terms[];
 };
 
 /* It has either `settings` or `shade`. */

@@ -208,9 +208,8 @@ HO_VECTOR static void receive(struct ho_harq_process *process, float sinr_db)
     release(process);
 }
 
-/* Adds the UE's power, spread over the band, to what each other cell of its channel receives; or
- * afterwards clears that. */
-static void interfere(struct ho_mac *mac, const struct ho_harq_process *process, bool sending)
+/* Adds the UE's power, spread over the band, to what each other cell of its channel receives. */
+static void interfere(struct ho_mac *mac, const struct ho_harq_process *process)
 {
     const struct ho_phy *phy = process->link->phy;
     const struct ho_carrier *carrier = process->link->carrier;
@@ -222,25 +221,32 @@ static void interfere(struct ho_mac *mac, const struct ho_harq_process *process,
     int end = layer->first_tracked + layer->tracked_count;
 
     for (int first = layer->first_tracked; first < end; first += HO_LANES) {
-        _Alignas(64) ho_lanes weight;
+        int count = end - first < HO_LANES ? end - first : HO_LANES;
+        _Alignas(64) ho_lanes weight, loss_db = { 0 }, mw;
 
+        for (int i = 0; i < count; i++)
+            loss_db[i] = ho_coupling_loss_db(phy->tracked.cells[first + i], dbm[first + i]);
         HO_EACH_LANE (i)
             weight[i] =
-                share * (float)((first + i != own) & (first + i < end) &
-                                (phy->tracked.channels[first + i] == phy->tracked.channels[own]));
-        if (sending && layer->manages_beams)
+                share * (float)((first + i != own) &
+                                (phy->tracked.channels[first + i] == phy->tracked.channels[own]) &
+                                (i < count));
+        if (layer->manages_beams)
             ho_weigh_uplink_by_beams(phy, own, first, weight);
-        for (int s = first; s < end && s < first + HO_LANES; s++) {
-            float *total_mw = &mac->uplink_interference_mw[phy->tracked.ids[s]];
-
-            if (!sending)
-                *total_mw = 0;
-            else if (weight[s - first] > 0)
-                *total_mw += weight[s - first] *
-                             ho_from_db(process->power_dbm -
-                                        ho_coupling_loss_db(phy->tracked.cells[s], dbm[s]));
-        }
+        HO_EACH_LANE (i)
+            mw[i] = weight[i] * ho_from_db(process->power_dbm - loss_db[i]);
+        for (int i = 0; i < count; i++)
+            mac->uplink_interference_mw[phy->tracked.ids[first + i]] += mw[i];
     }
+}
+
+static void clear_interference(struct ho_mac *mac, const struct ho_harq_process *process)
+{
+    const struct ho_freq_layer *layer = ho_layer_of(process->link->carrier);
+    const int *ids = process->link->phy->tracked.ids + layer->first_tracked;
+
+    for (int i = 0; i < layer->tracked_count; i++)
+        mac->uplink_interference_mw[ids[i]] = 0;
 }
 
 /* Points its cell's beam at the UE for this slot; or afterwards clears that. */
@@ -299,7 +305,7 @@ void ho_receive_all(struct ho_timer *timer)
         point_beam(mac->on_air.at[i], true);
     HO_EACH (process, mac->on_air)
         if ((*process)->direction == HO_UPLINK && !one_cell)
-            interfere(mac, *process, true);
+            interfere(mac, *process);
     HO_EACH (process, mac->on_air)
         if (mac->in_lockstep)
             ho_lockstep_add(&mac->lockstep, ho_part_of(mac, (*process)->link->cell), *process);
@@ -311,7 +317,7 @@ void ho_receive_all(struct ho_timer *timer)
         if ((*process)->direction == HO_DOWNLINK)
             ho_reset_slot_activity((*process)->link->cell);
         else if (!one_cell)
-            interfere(mac, *process, false);
+            clear_interference(mac, *process);
     for (int i = 0; beams && i < mac->on_air.count; i++)
         point_beam(mac->on_air.at[i], false);
     mac->on_air.count = 0;

@@ -47,6 +47,8 @@ void ho_mac_prepare(struct ho_mac *mac, bool has_fluids, bool independent)
     mac->reception.fire = ho_receive_all;
     mac->load_report.fire = publish_loads;
     ho_timer_at(&sim->queue, &mac->load_report, ho_seconds(1), HO_PHASE_SCRIPT);
+    HO_EACH (layer, scenario->layers)
+        ho_uplink_prepare(mac->uplink, *layer);
     HO_EACH (config, scenario->cells) {
         struct ho_mac_cell *cell = ho_mac_cell(mac, *config);
 
