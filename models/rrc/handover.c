@@ -49,8 +49,9 @@ struct shortlist {
     int count;
 };
 
-/* The reserves are the cells that have entered and are listed after the target: those before it
- * the policy has passed over. Only A3 compares carriers; under other events the policy chose one.
+/* Further candidates are the cells that have entered and are listed after the target: those before
+ * it the policy has passed over. Only A3 compares carriers; under other events the policy chose
+ * one.
  */
 static struct shortlist shortlist(const struct ho_rrc *rrc, struct ho_cell *target,
                                   const struct ho_report *report)
