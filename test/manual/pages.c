@@ -8,13 +8,15 @@
 /* Scripts that read the user's own files are tried by the readers' tests. */
 #define NEEDS_FILES "'\\.file *{\\|path *=\\|\\.\\.\\.'"
 
-/* Under the sanitizers they are cut short. One has a length of its own, and one is a whole city. */
+/* Under the sanitizers they are cut short. One has a length of its own, and two are whole cities.
+ */
 TEST(every_scenario_runs)
 {
     struct outcome runs = shell(
         "for script in $(grep -rl --include='*.lua' --exclude-dir=lib simulation "
         "\"$SOURCE/scenarios\"); do "
         "case $script in */blind_paper.lua) cut= ;; */metropolis.lua) cut='sites=7 ues=10' ;; "
+        "*/town.lua) cut='buildings=1000 sites=7' ;; "
         "*) cut='%s' ;; esac; grep -q %s $script || "
         "hosim run $script $cut --trace summary -o trace.db || exit; done",
         has_time() ? "" : "simulation.warmup_s=0 simulation.duration_s=3", NEEDS_FILES);

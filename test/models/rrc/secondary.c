@@ -103,10 +103,14 @@ TEST(an_aggregated_nr_carrier_beside_lte_is_the_scgs)
 TEST(a_slow_group_does_not_hold_up_a_download)
 {
     for (int split = 0; split < 2; split++)
-        play(TWO_CARRIERS
-             "ue { x_m = 100, traffic = traffic.tcp {} } dual_connectivity { carriers = "
-             "b, uplink_path = 'scg', bearer = '%s' }",
-             "rat = 'mmwave', bandwidth_mhz = 400", split ? "split" : "scg");
+        play_with(
+            (struct ho_run_options){
+                .text = format(
+                    TWO_CARRIERS
+                    "ue { x_m = 100, traffic = traffic.tcp {} } dual_connectivity { carriers = "
+                    "b, uplink_path = 'scg', bearer = '%s' }",
+                    "rat = 'mmwave', bandwidth_mhz = 400", split ? "split" : "scg") },
+            HO_LEVEL_SUMMARY);
     ck_assert_double_gt(
         number("SELECT sum((run = 2) * goodput_mbps) / sum((run = 1) * goodput_mbps) FROM flows"),
         0.97);
