@@ -17,7 +17,7 @@
     X(NUMBER, prioritised_kbps, 64, 0, 1e6, "Each bearer's prioritised bit rate: so much of its data goes ahead of more urgent bearers' excess") \
     X(NUMBER, configured_grant_ms, unset, 0.1, 1e4, "The period of grants that need no request; unset, there are none") \
     X(NUMBER, processing_ms, unset, 0, HO_MAX_DELAY_MS, "In the cell, after reception; unset, as in the downlink") \
-    X(INTEGER, queue_packets, 10000, 1, 1e7, "Most packets of one flow on their way; more are dropped") \
+    X(INTEGER, queue_packets, 10000, 1, 1e7, "Most packets of one flow that the UE has yet to get to the cell; more are dropped") \
     X(INTEGER, queue_bytes, unset, 1, 2e9, "The same in bytes")
 /* clang-format on */
 

@@ -53,9 +53,11 @@ static int64_t next_occasion(const struct ho_mac_link *link, int64_t slot, doubl
     return occasion >= slot ? occasion : ho_next_slot(carrier->frame, HO_UPLINK, last + period);
 }
 
+/* A handover's target gives none until it serves the UE. */
 static bool has_configured_grants(const struct ho_mac_link *link)
 {
-    return link->synchronised && !isnan(link->cell->mac->uplink->configured_grant_ms);
+    return link->claim && link->synchronised &&
+           !isnan(link->cell->mac->uplink->configured_grant_ms);
 }
 
 static int64_t next_configured_grant(const struct ho_mac_link *link, int64_t slot)

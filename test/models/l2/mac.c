@@ -230,3 +230,16 @@ TEST(a_configured_grant_is_used_whatever_else_is_under_way)
     ck_assert_double_gt(number("SELECT avg(grant_ms + queue_ms <= 2 + 1) FROM packets"), 0.85);
     ck_assert_double_le(number("SELECT max(grant_ms + queue_ms) FROM packets"), 4 * 2 + 1);
 }
+
+TEST(a_configured_grant_does_not_stand_in_for_msg3)
+{
+    for (int configured = 0; configured < 2; configured++)
+        play("carrier { rate = 'shannon' } cell { x_m = 0 } local target = cell { x_m = 100 }"
+             "local car = ue { x_m = 40 } at(1, function() car:handover(target) end)"
+             "simulation { duration_s = 2, policy = 'none' } %s",
+             configured ? "uplink { configured_grant_ms = 1 }" : "");
+    /* Msg3 is in the sixth subframe after the response, and the cell takes 3 ms for it. */
+    ck_assert_str_eq(rows("SELECT complete_ms - t_ms FROM handovers JOIN events USING (run)"
+                          " WHERE events.kind = 'random_access_response'"),
+                     "9; 9");
+}
