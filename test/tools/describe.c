@@ -1,4 +1,5 @@
 #include "test/harness.h"
+#include "traces/store/trace.h"
 
 #include <lauxlib.h>
 
@@ -27,6 +28,23 @@ TEST(the_examples_of_every_command_can_be_pasted)
     assert_contains(examples, "  hosim run highway\n");
     write_file("examples", examples);
     ck_assert_str_eq(shell("grep -E '^[^ ]|\\.lua' examples").out, "");
+}
+
+TEST(every_command_tells_the_version)
+{
+    ck_assert_str_eq(succeed("for command in '' $(hosim --help | awk '/^  [a-z]/ { print $1 }'); "
+                             "do hosim $command --version 2>&1; done | uniq"),
+                     "hosim " HO_VERSION "\n");
+}
+
+static const char *const tracing[] = { "run", "sweep", "replay" };
+
+TEST_EACH(the_help_of_trace_names_every_level, HO_COUNT(tracing))
+{
+    const char *help = succeed(format("hosim %s --help | grep -A2 -e --trace=", tracing[_i]));
+
+    for (int level = 0; level < HO_LEVEL_NEVER; level++)
+        assert_contains(help, ho_choice_name(HO_LEVELS, level).text);
 }
 
 static const char *const descriptions[][2] = {

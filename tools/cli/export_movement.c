@@ -105,6 +105,6 @@ void export_movement(const struct ho_trace_reading *reading, int64_t run)
     }
     if (s.node < 0)
         ho_raise(reading->scope, HO_BAD_INPUT,
-                 "run %lld has no positions; run it with --trace events or full", (long long)run);
+                 "run %lld has no positions; run it with --trace events", (long long)run);
     leave(&s);
 }

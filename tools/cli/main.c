@@ -6,8 +6,6 @@
 #include <signal.h>
 #include <string.h>
 
-const char *argp_program_version = "hosim " HO_VERSION;
-
 static const struct command *const commands[] = {
     &run_command,    &sweep_command,    &merge_command,  &compare_command,  &tune_command,
     &query_command,  &explain_command,  &report_command, &serve_command,    &train_command,
@@ -55,6 +53,8 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    /* Assigned, because libc would not see a definition that the program does not export. */
+    argp_program_version = "hosim " HO_VERSION;
     argp_err_exit_status = HO_BAD_INPUT;
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error, as a full disk is */
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* its counters take a lock for each allocation */

@@ -43,7 +43,8 @@ static const struct argp parser = {
         (const struct argp_option[]){
             { "policy", OPTION_POLICY, "P,Q",
               .doc = "Run these beside what was logged (default: a3,rate,hindsight)" },
-            { "trace", OPTION_TRACE, "LEVEL", .doc = "summary, events (the default) or full" },
+            { "trace", OPTION_TRACE, "LEVEL",
+              .doc = "summary, events (the default), full or slots" },
             { "output", 'o', "TRACE",
               .doc = "Add the runs to this trace (default: the log's name with .db)" },
             { 0 },

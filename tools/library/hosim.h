@@ -21,7 +21,7 @@ struct ho_options {
     const char *policy;
     const char *const *plugins;
     const char *trace; /* the file to add the run to; without one, nothing is written */
-    const char *level; /* of that trace: "summary", "events" (the default) or "full" */
+    const char *level; /* of that trace: "summary", "events" (the default), "full" or "slots" */
     int threads;       /* default 1 */
 };
 
