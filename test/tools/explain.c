@@ -357,7 +357,7 @@ static const struct {
       0.541,
       { "The command for cell 2 has been on the signalling bearer since 0.54 s; it arrives at",
         "+21 ms UE has processed the command, and waits for a random access occasion",
-        "Uplink flow 1: nothing was delivered for" } },
+        "Flow 1 (uplink): nothing was delivered for" } },
     { BY_AIR(-100, "random_access { detection_db = 100 }"),
       1,
       { "preamble 1 is not heard", "likewise", "T304 expires" } },
@@ -391,6 +391,9 @@ TEST(it_tells_where_the_time_of_a_late_packet_went)
 
     /* Of 20 packets, the others take 5 ms. They arrive at 1.111 s and 1.251 s around the handover.
      */
+    assert_contains(
+        squeezed(1.22),
+        "Flow 1 (downlink): nothing was delivered for 140 ms, until 1.251 s; 0 dropped.");
     ck_assert_str_eq(shell("hosim query trace.db delay_parts --csv | tail -n +2").out,
                      "1,cbr,downlink,all,20,7.0,1.0,3.0,2.0,0.0,1.0,0.0,0.0,0.0\n"
                      "1,cbr,downlink,slowest,1,45.0,1.0,3.0,40.0,0.0,1.0,0.0,0.0,0.0\n");

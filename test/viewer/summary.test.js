@@ -75,6 +75,14 @@ test('secondary cells have indicators, and the list has a change\'s execution ti
   await close();
 });
 
+test('the list has a handover\'s stall without secondary cells too', async () => {
+  const { page, close, look, ask } = await report('summary-listed', 'lessons/tcp', '--trace', 'summary'), { row } = await look();
+  const [{ stall_ms }] = ask('SELECT stall_ms FROM stalls');
+  assert.deepEqual((await page.locator('.incidents th').allTextContents()).slice(6), ['No data (ms)', 'Stall (ms)']);
+  assert.ok(Math.abs(value(row[7]) - stall_ms) < 0.0051, row.join());
+  await close();
+});
+
 test('the TCP figure marks its flow\'s stall', async () => {
   const { close, look, ask } = await report('summary-stalled', 'lessons/tcp', 'forwarding=false', '--trace', 'full');
   const [{ from_ms, to_ms, stall_ms }] = ask(`SELECT from_ms - execute_ms AS from_ms, to_ms - execute_ms AS to_ms, round(stall_ms, 3) AS stall_ms

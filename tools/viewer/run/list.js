@@ -4,7 +4,8 @@ const LIST_ROWS = 15;
 
 view({ kind: 'run', name: 'List', order: 40, span: 3, follows: [...CHOICE, 'only'], draw(panel) {
   const { node, selection } = panel, withSecondary = rows(panel, 'secondary_changes').length > 0;
-  const sets = ['handovers', 'failures', 'secondary_changes', ...(withSecondary ? ['stalls'] : [])];
+  const withStalls = rows(panel, 'stalls').length > 0;
+  const sets = ['handovers', 'failures', 'secondary_changes', ...(withStalls ? ['stalls'] : [])];
   const title = withSecondary ? 'Handovers, failures and secondary cells' : 'Handovers and link failures';
   if (!incidents(panel).length) {
     nothing(panel, title, `There were none${rows(panel, 'summary')[0].warmup_s ? ' after the warm-up' : ''}.`, sets);
@@ -31,8 +32,9 @@ view({ kind: 'run', name: 'List', order: 40, span: 3, follows: [...CHOICE, 'only
     ['Interruption (ms)', false, (each) => number(each.interruption_ms, 2)],
     ['No data (ms)', false, (each) => number(each.no_data_ms, 2)],
   ];
-  if (withSecondary) {
-    columns.push(['Execution (ms)', false, ({ change }) => number(change?.execution_ms ?? null, 2)], ['Stall (ms)', false, (each) => {
+  if (withSecondary) columns.push(['Execution (ms)', false, ({ change }) => number(change?.execution_ms ?? null, 2)]);
+  if (withStalls) {
+    columns.push(['Stall (ms)', false, (each) => {
       const stalls = stallsOf(panel, each).map(({ stall_ms }) => stall_ms);
       return stalls.includes(null) ? 'unended' : number(stalls.length ? Math.max(...stalls) : null, 2);
     }]);
@@ -60,7 +62,8 @@ view({ kind: 'run', name: 'List', order: 40, span: 3, follows: [...CHOICE, 'only
 
   const extent = page.length ? `${number(start + 1)} to ${number(start + page.length)} of ${number(listed.length)}.` : 'There were none.';
   node.append('p').attr('class', 'note').text(`${extent} Click a row or use the arrow keys.${
-    withSecondary ? ' Execution is that of a secondary change, which does not interrupt the PCell. The stall is the longest of the UE\'s flows.' : ''}`);
+    withSecondary ? ' Execution is that of a secondary change, which does not interrupt the PCell.' : ''}${
+    withStalls ? ' The stall is the longest of the UE\'s flows.' : ''}`);
   const tools = sources(panel, sets);
   if (listed.length > LIST_ROWS) {
     button(tools, 'Earlier', () => go(start - LIST_ROWS));

@@ -147,11 +147,11 @@ WITH lines AS (
 )
 SELECT text FROM lines ORDER BY left_ms, flow, seq;
 
-SELECT printf('Uplink flow %d: ', flow)
+SELECT printf('Flow %d (%s): ', flow, direction)
        || iif(stall_ms ISNULL, 'nothing more was delivered before the UE left again or the run ended',
               iif(stall_ms = 0, 'it had nothing to send', printf('nothing was delivered for %s, until %s', ms(stall_ms), s(to_ms))))
        || printf('; %,d dropped.', lost)
-FROM stalls JOIN uplinks USING (flow)
+FROM stalls JOIN flows USING (run, ue, flow)
 WHERE run = :run AND ue = :ue
   AND (stalls.attempt IN (SELECT attempt FROM attempt) OR stalls.failure IN (SELECT t_ms FROM failure))
 ORDER BY from_ms, flow;
