@@ -1,6 +1,7 @@
 #include "traces/query/query.h"
 #include "models/run/run.h"
 #include "tools/cli/cli.h"
+#include "tools/cli/query.h"
 #include "tools/cli/table.h"
 #include "traces/store/runs.h"
 
@@ -55,8 +56,7 @@ static const struct argp parser = {
            "  hosim query city.db 'SELECT ue, count(*) FROM handovers GROUP BY ue'",
 };
 
-/* Says so if the run, or its level, is why rows may be missing. */
-static void caution(struct ho_trace *trace, const char *name, int64_t run)
+void note_what_is_missing(struct ho_trace *trace, const char *name, int64_t run)
 {
     if (ho_trace_integer(trace, "SELECT status <> 'complete' FROM runs WHERE run = %lld", run) > 0)
         complain(HO_OK, "note: run %lld is not complete", (long long)run);
@@ -67,6 +67,12 @@ static void caution(struct ho_trace *trace, const char *name, int64_t run)
                              (*topic)->level, run) > 0)
             complain(HO_OK, "note: only a run with --trace %s has %s",
                      ho_choice_name(HO_LEVELS, (*topic)->level).text, name);
+    if (!strcmp(name, "impacts") &&
+        ho_trace_integer(trace,
+                         "SELECT total(frames) > 0 FROM runs JOIN flows USING (run) "
+                         "WHERE run = %lld AND level = 'summary'",
+                         run) > 0)
+        complain(HO_OK, "note: only a run with --trace events has frames and late_frames");
 }
 
 static void carry_out(void *argument)
@@ -77,7 +83,7 @@ static void carry_out(void *argument)
     int64_t run = ho_query_bind(&reading, statement, arguments->run);
 
     print_table(&reading, statement, arguments->format);
-    caution(reading.trace, arguments->query, run);
+    note_what_is_missing(reading.trace, arguments->query, run);
 }
 
 static int query(int argc, char **argv)

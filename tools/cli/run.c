@@ -1,5 +1,6 @@
 #include "tools/cli/cli.h"
 #include "tools/cli/progress.h"
+#include "tools/cli/query.h"
 #include "tools/cli/scenario.h"
 #include "tools/cli/table.h"
 #include "traces/query/query.h"
@@ -99,6 +100,7 @@ static void carry_out(void *argument)
     if (query) {
         sqlite3_bind_int64(query, sqlite3_bind_parameter_index(query, ":run"), id);
         print_table(&reading, query, FORMAT_TEXT);
+        note_what_is_missing(reading.trace, arguments->query, id);
     } else
         print_summary(&reading, id);
     if (recording.known)

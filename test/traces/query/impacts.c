@@ -37,6 +37,17 @@ TEST(each_ue_has_its_own_rows_for_handovers_and_failures)
                      rows("SELECT sum(late_frames) FROM flows"));
 }
 
+TEST(a_run_with_video_but_no_frames_names_the_level_that_has_them)
+{
+    const char *note = "only a run with --trace events has frames";
+    const char *run = "hosim run %s simulation.duration_s=1 --trace %s --query impacts -o trace.db";
+
+    assert_contains(shell(run, "commute", "summary").err, note);
+    assert_contains(shell("hosim query trace.db impacts").err, note);
+    ck_assert_str_eq(shell(run, "commute --seed 2", "events").err, "");
+    ck_assert_ptr_null(strstr(shell(run, "two_cells", "summary").err, note));
+}
+
 static const char *const mistakes[][2] = { { "impact", "did you mean \"impacts\"" },
                                            { "'SELECT x FROM runs'", "no such column" },
                                            { "delay_parts", "--trace full" } };
