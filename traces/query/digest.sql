@@ -80,6 +80,19 @@ SELECT printf('  tcp            goodput %.2f Mbit/s', avg(goodput_mbps))
        || printf(' on average; retransmissions %,d', sum(retransmissions))
 FROM flows WHERE run = :run AND retransmissions NOTNULL HAVING count(*)
 UNION ALL
+-- Without a queue, a round trip is the core and the processing each way, a scheduling request, and about 10 ms
+-- for the grant and the slots. The queue is the flow's own if most of the round trip lies in the data's direction,
+-- and by Little's law it has more than the initial window of ten 12 kbit packets on the way.
+SELECT * FROM (
+  SELECT printf('  queue          %,d TCP %s mostly in %s own queue; a lower %s.queue_packets shortens the round trip',
+                count(*), iif(count(*) = 1, 'flow waits', 'flows wait'), iif(count(*) = 1, 'its', 'their'), direction)
+  FROM flows, (SELECT 10 + total(value * iif(name = 'uplink.sr_period_ms', 1, 2)) AS least_ms FROM parameters
+               WHERE run = :run AND instance = 1
+                 AND name IN ('downlink.core_ms', 'downlink.processing_ms', 'uplink.processing_ms', 'uplink.sr_period_ms'))
+  WHERE run = :run AND retransmissions NOTNULL AND mean_rtt_ms > 3 * least_ms
+    AND mean_delay_ms > 2 * mean_rtt_ms / 3 AND throughput_mbps * mean_delay_ms > 10 * 12
+  GROUP BY direction ORDER BY direction)
+UNION ALL
 SELECT printf('  files          %,d of %,d finished', count(finish_ms), count(*))
        || iif(count(finish_ms), printf(', in %.1f ms on average', avg(duration_ms) FILTER (WHERE finish_ms NOTNULL)), '')
 FROM files JOIN runs USING (run) WHERE run = :run AND start_ms >= warmup_s * 1000 HAVING count(*)

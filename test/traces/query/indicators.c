@@ -154,6 +154,31 @@ TEST(the_summary_gives_tcp_its_goodput_and_files)
     ck_assert_double_gt(number("SELECT max(backlog_growth) FROM flows"), 2);
 }
 
+/* A round trip on the empty path takes some 20 ms. At 3 MHz a packet takes about 1 ms, so only a
+ * queue of hundreds makes that several times longer. */
+static const char *const queues[][3] = {
+    { "tcp {}", "", "1 TCP flow waits mostly in its own queue; a lower downlink.queue_packets" },
+    { "tcp { direction = 'uplink' }", "", "uplink.queue_packets" },
+    { "tcp {}", "downlink { queue_packets = 20 }" },
+    { "tcp { window_bytes = 30000 }", "downlink { core_ms = 100 }" },
+    { "tcp { window_bytes = 60000 }", "downlink { processing_ms = 100 }" },
+    { "cbr { interval_ms = 0.2, bytes = 1500 }", "" },
+};
+
+TEST_EACH(the_summary_says_when_tcp_waits_in_its_own_queue, HO_COUNT(queues))
+{
+    const char *text =
+        summary_of(format("carrier { rate = rate.shannon {}, bandwidth_mhz = 3 }"
+                          "cell { levels = {{0, -60}} } simulation { duration_s = 3 }"
+                          "ue { traffic = traffic.%s } %s",
+                          queues[_i][0], queues[_i][1]));
+
+    if (queues[_i][2])
+        assert_contains(text, queues[_i][2]);
+    else
+        ck_assert_msg(!strstr(text, "queue"), "%s", text);
+}
+
 /* A downlink packet takes 1 + 3 ms and a slot. The last, sent at 1 s, is still on its way. */
 TEST(the_summary_tells_the_directions_apart)
 {
