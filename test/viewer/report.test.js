@@ -95,7 +95,9 @@ test('a report gives the numbers that SQL gives, by click and by keyboard', asyn
 
 test('scripted cells are drawn, their names stay text, and figures are saved', async () => {
   const { page, close } = await report('story', 'story.lua', '--trace', 'full');
-  assert.deepEqual(await parts(page, 'tbody tr'), [
+  const listed = await parts(page, 'tbody tr');
+  assert.deepEqual(listed.map((row) => value(row[7])), sql('story.db', 'SELECT round(stall_ms, 2) AS ms FROM stalls ORDER BY from_ms').map(({ ms }) => ms));
+  assert.deepEqual(listed.map((row) => row.slice(0, 7)), [
     ['1.210', '1', NAMES[0], NAMES[1], 'success', '40', '40'], ['1.710', '1', NAMES[1], NAMES[0], 'ping-pong', '40', '40'],
     [(sql('story.db', 'SELECT t_ms FROM losses')[0].t_ms / 1000).toFixed(3), '1', NAMES[0], NAMES[1], 'link failure: too late', '250', '1,440']]);
   assert.equal(await page.title(), 'story.db · hosim');
