@@ -55,6 +55,10 @@ static const struct {
     { RUN("bench/metropolis.lua") "sites=100 ues=3000 calls=true simulation.duration_s=1 "
                                   "carrier.interference=load --trace slots",
       1 },
+    { "for kind in rachless conditional ltm; do " RUN(
+          "bench/metropolis.lua") "sites=30 ues=1500 calls=true speed_kmh=120 "
+                                  "simulation.duration_s=2 handover.kind=$kind || exit; done",
+      3 },
     { "echo 'for _, way in ipairs { \"uplink\", \"downlink\" } do placement.uniform { count = 200,"
       " area = area.disc { radius_m = 200 }, traffic = traffic.tcp { direction = way } } end'"
       " >>crowd.lua; hosim run crowd.lua simulation.duration_s=1" STUDY,
