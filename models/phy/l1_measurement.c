@@ -34,7 +34,7 @@ void ho_l1_forget(struct ho_phy *phy, int index)
 void ho_l1_open(struct ho_phy *phy)
 {
     phy->l1.gathered = phy->radio->scenario->samples_taken;
-    phy->l1.errors = ho_rng(phy->radio->sampling.seed, "measurement error", phy->ue, 0);
+    phy->l1.errors = ho_rng(phy->radio->scenario->sim->seed, "measurement error", phy->ue, 0);
     for (int index = 0; index < phy->radio->tracked_count; index++)
         ho_l1_forget(phy, index);
 }
