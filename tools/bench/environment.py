@@ -4,6 +4,8 @@ Times the Gymnasium environment with 30 UEs, over whole episodes with their rese
 tab-separated rows. The yardstick is `hosim run` of the same scenario under the built-in `a3`.
 """
 
+import contextlib
+import io
 import resource
 import sys
 import tempfile
@@ -51,7 +53,7 @@ def episode(env: hosim.HandoverEnv) -> int:
 
 def built_in(scenario: str) -> None:
     settings = [f"{name}={value}" for name, value in SCENE.items()]
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stderr(io.StringIO()):
         options = ["--trace=summary", "--threads=1", f"--output={folder}/trace.db"]
         hosim.command("run", scenario, "--policy=a3", *settings, *options)
 
