@@ -23,6 +23,10 @@ static void check_names(lua_State *lua, const struct ho_module *module, int inde
             for (const struct ho_param *param = m->params; param->name; param++)
                 if (param->type != HO_PARAM_BASE)
                     ho_suggest(&suggestion, param->name);
+        for (const struct ho_module *const *m = sim->registry->modules; *m; m++)
+            if ((*m)->role == HO_SECTION && ho_param_find(*m, suggestion.word))
+                snprintf(suggestion.best.text, sizeof suggestion.best.text, "%s.%s", (*m)->kind,
+                         suggestion.word);
         ho_refuse(sim, NULL, "%s has no parameter \"%s\"%s", ho_module_path(module).text,
                   suggestion.word,
                   *suggestion.best.text ? ho_suggestion_hint(&suggestion).text

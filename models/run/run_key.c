@@ -5,6 +5,7 @@
 #include "core/lua/script.h"
 #include "core/module/plugin.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -304,6 +305,23 @@ static _Noreturn void refuse_unused(struct ho_sim *sim, const struct ho_override
              override->value, sim->path, ho_module_path(module).text);
 }
 
+/* A parameter of one section that is given to another module is no misspelling. */
+static void suggest_section(const struct ho_registry *registry, struct ho_suggestion *suggestion)
+{
+    const char *word = suggestion->word, *dot = strrchr(word, '.');
+    bool known = false;
+
+    for (const struct ho_module *const *m = registry->modules; dot && *m; m++) {
+        struct ho_phrase path = ho_module_path(*m);
+
+        known |= strlen(path.text) == (size_t)(dot - word) &&
+                 !strncmp(word, path.text, strlen(path.text));
+    }
+    for (const struct ho_module *const *m = registry->modules; known && *m; m++)
+        if ((*m)->role == HO_SECTION && ho_param_find(*m, dot + 1))
+            snprintf(suggestion->best.text, sizeof suggestion->best.text, "%s%s", (*m)->kind, dot);
+}
+
 void ho_refuse_unread(struct ho_sim *sim, const struct ho_override *override)
 {
     struct ho_suggestion suggestion = { .word = override->name };
@@ -320,6 +338,7 @@ void ho_refuse_unread(struct ho_sim *sim, const struct ho_override *override)
             if (strchr(override->name, '.') || ho_object_count(sim, *m))
                 ho_suggest(&suggestion, name);
         }
+    suggest_section(sim->registry, &suggestion);
     ho_raise(&sim->scope, HO_BAD_ARGUMENT, "%s=%s: %s has no parameter \"%s\"%s", override->name,
              override->value, sim->path, override->name, ho_suggestion_hint(&suggestion).text);
 }
