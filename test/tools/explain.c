@@ -35,7 +35,11 @@ static const struct {
       { "1.23 s +20 ms uplink grant reaches the UE 1.25 s +20 ms handover is complete" } },
     { KIND("'daps', complete_ms = 2"),
       1.3,
-      { "1.248 s +0 ms UE leaves the source", "in all 250 ms of which 2 ms without service" } },
+      { "1.248 s +0 ms UE leaves the source; data stops",
+        "in all 250 ms of which 2 ms without service" } },
+    { KIND("'daps', complete_ms = 0"),
+      1.3,
+      { "UE leaves the source 1.25 s", "of which 0 ms without service" } },
     { KIND("'conditional', execute_ttt_ms = 100"),
       1.4,
       { "which keeps it as a candidate 1.22 s +10 ms execution condition holds "

@@ -70,7 +70,8 @@ SELECT trigger_ms, 8, CASE WHEN event = 'recovery' THEN 'UE selects the candidat
                            WHEN kind = 'ltm' AND (SELECT value FROM settings WHERE name = 'handover.conditional_ltm') IS NOT 'true'
                            THEN 'L1 report is sent' ELSE 'candidate is chosen' END FROM attempt
 UNION ALL
-SELECT execute_ms, iif(kind = 'daps', 13, 10), iif(event = 'recovery' AND NOT through_scg, 'UE starts its access', 'UE leaves the source; data stops') FROM attempt
+SELECT execute_ms, iif(kind = 'daps', 13, 10), iif(event = 'recovery' AND NOT through_scg, 'UE starts its access',
+                                               'UE leaves the source' || iif(interruption_ms = 0, '', '; data stops')) FROM attempt
 UNION ALL
 SELECT t_ms, iif(t_ms <= (SELECT trigger_ms FROM attempt WHERE event = 'recovery'), min(rank, 7), rank), text
 FROM during JOIN wording USING (kind)
