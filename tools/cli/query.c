@@ -83,6 +83,14 @@ static void carry_out(void *argument)
     int64_t run = ho_query_bind(&reading, statement, arguments->run);
 
     print_table(&reading, statement, arguments->format);
+
+    int64_t runs = ho_trace_integer(reading.trace, "SELECT count(*) FROM runs");
+
+    if (run && !arguments->run && runs > 1)
+        complain(HO_OK,
+                 "note: this is run %lld, the latest of %lld; --run N chooses another, and the "
+                 "query `runs` lists them",
+                 (long long)run, (long long)runs);
     note_what_is_missing(reading.trace, arguments->query, run);
 }
 

@@ -122,3 +122,14 @@ TEST(a_query_that_needs_packets_says_so)
     play_with((struct ho_run_options){ .text = "cell {} ue {}" }, HO_LEVEL_EVENTS);
     ck_assert_ptr_nonnull(strstr(shell("hosim query trace.db delay").err, "--trace full"));
 }
+
+TEST(a_query_that_picks_one_of_several_runs_says_which)
+{
+    write_file("s.lua", "cell {} ue { x_m = 100 } simulation { duration_s = 1 }");
+    ck_assert_int_eq(shell("hosim run s.lua -o trace.db").status, 0);
+    ck_assert_str_eq(shell("hosim query trace.db stall").err, "");
+    ck_assert_int_eq(shell("hosim run s.lua --seed 2 -o trace.db").status, 0);
+    assert_contains(shell("hosim query trace.db stall").err, "run 2, the latest of 2; --run N");
+    ck_assert_str_eq(shell("hosim query trace.db stall --run 2").err, "");
+    ck_assert_str_eq(shell("hosim query trace.db runs").err, "");
+}
