@@ -104,6 +104,49 @@ TEST(the_usual_indicators_are_those_that_have_values)
     ck_assert_ptr_null(strstr(table, "loss_ratio"));
 }
 
+/* Two UEs with two flows each. A figure is 10 times the flow's number, plus the UE's. */
+static void sweep_flows(void)
+{
+    write_file("s.lua",
+               "cell { levels = { { 0, -80 }, { 2, -94 } } } cell { levels = { { 0, -90 } } }\n"
+               "for i = 1, 2 do ue { traffic = { traffic.cbr {}, traffic.cbr {} } } end\n"
+               "simulation { duration_s = 3, policy = policy.a3 { ttt_ms = 0, offset_db = 0, "
+               "hysteresis_db = 0 } }\n");
+    sweep("--seeds 2");
+    change("UPDATE flows SET p99_delay_ms = 10 * flow + ue, mean_delay_ms = 7, sent = flow;"
+           "UPDATE stalls SET stall_ms = 10 * flow + ue");
+}
+
+TEST(a_figure_of_one_flow_is_its_mean_over_the_ues)
+{
+    sweep_flows();
+    ck_assert_str_eq(
+        compared("flow1.p99_delay_ms flow2.stall_ms 'flow1.sent/flow2.sent AS ratio' "
+                 "'mean_delay_ms + \"flow2.mean_delay_ms\" AS sum' --where 'flow1.stall_ms > 11'",
+                 "flow1.p99_delay_ms flow2.stall_ms ratio sum"),
+        "11.5|21.5|0.5|14");
+    ck_assert_str_eq(compared("", "mean_stall_ms mean_delay_ms"), "16.5|7");
+}
+
+TEST(a_figure_of_flows_needs_the_number_of_one)
+{
+    static const char *const cases[][2] = {
+        { "flows.goodput_mbps", "as in flow1.goodput_mbps" },
+        { "p99_delay_ms", "as in flow1.p99_delay_ms" },
+        { "stall_ms", "as in flow1.stall_ms" },
+        { "flow2.stal_ms", "did you mean \"flow2.stall_ms\"?" },
+        { "flow3.stall_ms", "has no indicator" },
+    };
+
+    sweep_flows();
+    for (int i = 0; i < HO_COUNT(cases); i++) {
+        struct outcome outcome = shell("hosim compare trace.db %s", cases[i][0]);
+
+        ck_assert_int_eq(outcome.status, 2);
+        assert_contains(outcome.err, cases[i][1]);
+    }
+}
+
 TEST(incomplete_runs_are_left_out_and_counted)
 {
     sweep_two_policies();

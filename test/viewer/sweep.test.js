@@ -46,6 +46,14 @@ test('the table of a sweep is that of hosim compare, and sorts', async () => {
   await close();
 });
 
+test('a sweep opens on an indicator in which its settings differ', async () => {
+  fs.writeFileSync(path.join(folder, 'once.lua'), `cell { levels = { { 0, -80 }, { 2, -94 } } } cell { levels = { { 0, -90 } } }
+    ue {} simulation { duration_s = 3, policy = policy.a3 { ttt_ms = 0, offset_db = 0, hysteresis_db = 0 } }`);
+  const { page, close } = await openSweep('once', 'once.lua', 'handover.execution_ms=30,60');
+  assert.equal(await page.getByLabel('Indicator').first().inputValue(), 'success_interruption_ms');
+  await close();
+});
+
 test('the lines follow the menus, and stand where their own SQL says', async () => {
   const { page, close } = await openPolicies();
   const figure = figureOf(page, /against speed/);

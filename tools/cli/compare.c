@@ -51,7 +51,8 @@ static const struct argp parser = {
     .children = plugin_option,
     .args_doc = "TRACE [INDICATOR...]",
     .doc = "Print a row for each setting, with means over its seeds and their 95% intervals.\v"
-           "An indicator is a column of `summary`, a metric, or an SQL expression of those, which "
+           "An indicator is a column of `summary`, a metric, a figure of one flow such as "
+           "flow2.goodput_mbps, or an SQL expression of those, which "
            "may end in AS NAME. Runs that are not complete are left out, and counted.\n\n"
            "Examples:\n"
            "  hosim compare city.db --baseline a3\n"

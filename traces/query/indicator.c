@@ -2,7 +2,9 @@
 
 #include "core/base/suggest.h"
 
+#include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 struct ho_indicator ho_indicator_parse(struct ho_scope *scope, const char *text)
@@ -17,9 +19,14 @@ struct ho_indicator ho_indicator_parse(struct ho_scope *scope, const char *text)
     return (struct ho_indicator){ text, text };
 }
 
+#define FLOW_FIGURES                              \
+    "SELECT name FROM pragma_table_info('flows')" \
+    " WHERE type <> 'TEXT' AND name NOT IN ('run', 'ue', 'flow')"
+
 /* Every name, and the SQL for its value in a row of `summary`. Counts become reals, or else
  * ping_pongs / handovers would be 0. A metric is the run's own, or the sum over its UEs. A log
- * shows no failures, so `logged` has no count of them. */
+ * shows no failures, so `logged` has no count of them. A flow's stall is `mean_stall_ms` over
+ * that flow alone. */
 static const char names_sql[] =
     "SELECT name, format(CASE WHEN name IN ('run', 'seed') OR type = 'TEXT' THEN '%s'"
     " WHEN name GLOB '*failures*' THEN 'iif(policy = ''logged'', NULL, %s + 0.0)'"
@@ -32,10 +39,39 @@ static const char names_sql[] =
     " UNION ALL SELECT name, format('(SELECT coalesce(sum(value) FILTER (WHERE ue IS NULL),"
     " sum(value)) FROM metrics WHERE run = s.run AND name = %Q)', name), 0"
     " FROM (SELECT DISTINCT name FROM metrics)"
+    " UNION ALL SELECT format('flow%d.%s', flow, name), format('(SELECT avg(%s) FROM %s"
+    " AND run = s.run AND flow = %d)', name, source, flow), 0"
+    " FROM (SELECT DISTINCT flow FROM flows),"
+    " (SELECT name, 'flows WHERE 1' AS source FROM (" FLOW_FIGURES ")"
+    " UNION ALL SELECT 'stall_ms', 'stalls JOIN runs USING (run) LEFT JOIN secondary_changes c"
+    " USING (run, ue, attempt) WHERE to_ms >= warmup_s * 1000 AND c.kind ISNULL')"
     " UNION ALL SELECT name, format('(SELECT iif(typeof(v) = ''integer'', v + 0.0, v) FROM (SELECT"
     " coalesce((SELECT value FROM overrides WHERE run = s.run AND name = %Q), (SELECT min(value)"
     " FROM parameters WHERE run = s.run AND name = %Q HAVING min(value) = max(value))) AS v))',"
     " name, name), 0 FROM (SELECT DISTINCT name FROM overrides)";
+
+/* Puts each flowN.NAME in double quotes, or SQL would look for a table flowN. */
+static const char *quote_flows(struct ho_scope *scope, const char *text)
+{
+    const char *done = "", *rest = text;
+
+    for (int length; *text; text += length) {
+        const char *close = strchr("'\"", *text) ? strchr(text + 1, *text) : NULL;
+        int prefix = 0;
+
+        length = 0;
+        while (isalnum((unsigned char)text[length]) || text[length] == '_' || text[length] == '.')
+            length++;
+        if (!length)
+            length = close ? (int)(close - text) + 1 : 1;
+        sscanf(text, "flow%*[0-9].%n", &prefix);
+        if (prefix) {
+            done = ho_format(scope, "%s%.*s\"%.*s\"", done, (int)(text - rest), rest, length, text);
+            rest = text + length;
+        }
+    }
+    return ho_format(scope, "%s%s", done, rest);
+}
 
 static const char *columns_for(const struct ho_trace_reading *reading, const char *expression)
 {
@@ -98,6 +134,17 @@ _Noreturn static void refuse(const struct ho_trace_reading *reading)
         ho_pass_on(reading->scope, &error);
 
     struct ho_suggestion suggestion = { .word = word + strlen(unknown) };
+    const char *figure = suggestion.word + (strncmp(suggestion.word, "flows.", 6) ? 0 : 6);
+    bool of_flows =
+        !strcmp(figure, "stall_ms") ||
+        ho_trace_integer(reading->trace, "SELECT count(*) FROM (" FLOW_FIGURES ") WHERE name = %Q",
+                         figure) > 0;
+
+    if (of_flows || figure != suggestion.word)
+        ho_raise(reading->scope, HO_BAD_INPUT,
+                 "\"%s\" has a value for each flow; give the flow's number, as in flow1.%s",
+                 suggestion.word, of_flows ? figure : "goodput_mbps");
+
     sqlite3_stmt *names = ho_read(
         reading, NULL,
         ho_sql(reading->scope,
@@ -123,6 +170,7 @@ const char *ho_indicator_sql(const struct ho_trace_reading *reading, const char 
     if (ho_trace_integer(reading->trace, "SELECT count(*) FROM (%s) WHERE name = %Q", names_sql,
                          expression) > 0)
         expression = ho_sql(reading->scope, "\"%w\"", expression);
+    expression = quote_flows(reading->scope, expression);
 
     /* Nested, so that a name which several tables have is `summary`'s. */
     static const char pattern[] =

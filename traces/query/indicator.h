@@ -1,6 +1,6 @@
 /* An indicator is an SQL expression that has a value for each run. It can name the columns of
- * `summary`, `runs` and `tr36839` (as tr36839.NAME), `hindsight_share`, any metric, and any
- * overridden parameter. */
+ * `summary`, `runs` and `tr36839` (as tr36839.NAME), `hindsight_share`, any metric, any
+ * overridden parameter, and a figure of one flow (as flowN.NAME). */
 #pragma once
 
 #include "traces/store/reading.h"

@@ -7,10 +7,11 @@
 #include <string.h>
 
 static const char *const usual_indicators[] = {
-    "handovers",          "ping_pongs",       "failures",        "success_interruption_ms",
-    "failure_no_data_ms", "no_data_ratio",    "outage_ratio",    "loss_ratio",
-    "late_ratio",         "late_frame_ratio", "satisfied_ratio", "mean_mos",
-    "tcp_goodput_mbps",   "mean_file_ms",     "mean_rate_mbps",  "hindsight_share",
+    "handovers",          "ping_pongs",      "failures",         "success_interruption_ms",
+    "failure_no_data_ms", "no_data_ratio",   "outage_ratio",     "mean_stall_ms",
+    "mean_delay_ms",      "loss_ratio",      "late_ratio",       "late_frame_ratio",
+    "satisfied_ratio",    "mean_mos",        "tcp_goodput_mbps", "mean_file_ms",
+    "mean_rate_mbps",     "hindsight_share",
 };
 
 static int by_seed(const void *left, const void *right)

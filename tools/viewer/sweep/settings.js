@@ -106,8 +106,13 @@ const described = ({ dimensions }, { labels }) => dimensions.filter(({ index }) 
  */
 const chosen = (panel, key, offered) => offered.find(({ name }) => name === panel.selection[key]) ?? offered[0];
 
-/** @param {Panel} panel @returns {string} */
-const chosenIndicator = (panel) => sweepOf(panel).indicators.find((name) => name === String(panel.selection.indicator)) ?? sweepOf(panel).indicators[0];
+/** The reader's choice, or else the table's first in which settings differ. @param {Panel} panel @returns {string} */
+function chosenIndicator(panel) {
+  const { indicators, settings } = sweepOf(panel);
+  const differs = (/** @type {string} */ name) => panel.data.sets[INDICATOR + name].listed
+    && new Set(estimates(panel, name, settings).map(({ mean }) => mean)).size > 1;
+  return indicators.find((name) => name === String(panel.selection.indicator)) ?? indicators.find(differs) ?? indicators[0];
+}
 
 /**
  * The dimensions, the best for an axis first: numbers that most settings read.
