@@ -11,6 +11,8 @@ struct loop {
     void *context;
     int count;
     atomic_int taken;
+    const struct ho_error *error; /* of the first item that has failed so far */
+    int failed;
 };
 
 struct share {
@@ -86,8 +88,6 @@ void ho_in_parallel(struct ho_threads *threads, int count, int64_t ns_each,
     }
 
     struct loop loop = { .work = work, .context = context, .count = count };
-    const struct ho_error *error = NULL;
-    int first_failed = count;
 
     if (!threads->scopes)
         open_scopes(threads);
@@ -100,16 +100,16 @@ void ho_in_parallel(struct ho_threads *threads, int count, int64_t ns_each,
 
         if (!ho_try(own, do_share, &share)) {
 #pragma omp critical
-            if (share.index < first_failed) {
-                first_failed = share.index;
-                error = &own->error;
+            if (!loop.error || share.index < loop.failed) {
+                loop.failed = share.index;
+                loop.error = &own->error;
             }
         }
         if (!omp_get_thread_num())
             alone_s = (omp_get_wtime() - begun_s) * omp_get_num_threads();
     }
     threads->scope->of_threads = NULL;
-    if (error)
-        ho_pass_on(threads->scope, error);
+    if (loop.error)
+        ho_pass_on(threads->scope, loop.error);
     judge_threads(threads, alone_s - (omp_get_wtime() - start_s));
 }

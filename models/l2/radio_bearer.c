@@ -52,7 +52,7 @@ void ho_bearer_connect(struct ho_radio_bearer *bearer, struct ho_mac_link *link,
     }
     if (leg_on(bearer, link))
         return;
-    place += (*place)->established;
+    place += bearer->first_leg.established;
     if (!*place)
         *place = ho_alloc_aligned(bearer->pdcp->queue->scope, sizeof **place);
     leg = *place;

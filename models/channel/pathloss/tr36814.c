@@ -44,12 +44,11 @@ HO_VECTOR static void states(const void *self, const struct ho_path *path,
         out->nlos_db[i] = law.nlos_at_1km_db + law.nlos_slope_db * log_km;
         out->los_sigma_db[i] = out->nlos_sigma_db[i] = law.sigma_db;
     }
-    if (p->los != HO_LOS_RANDOM)
-        return;
-    if (p->cell == PICO) {
+    if (p->los == HO_LOS_RANDOM && p->cell == PICO) {
         HO_EACH_LANE (i)
             out->los_probability[i] = pico_los(path->ground_m[i]);
-    } else {
+    }
+    if (p->los == HO_LOS_RANDOM && p->cell == MACRO) {
         HO_EACH_LANE (i)
             out->los_probability[i] = ho_street_los(path->ground_m[i], 18, 63);
     }

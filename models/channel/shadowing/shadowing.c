@@ -173,7 +173,7 @@ HO_INLINE void add_shared_term(const struct ho_field_term *term, const struct ho
                                int count, struct ho_decorrelation over, ho_lanes *restrict normal)
 {
     int los = over.los_m != over.nlos_m;
-    _Alignas(64) ho_lanes per_m, values[2];
+    _Alignas(64) ho_lanes per_m, values[2] = { 0 };
     struct grid_points points;
 
     for (int state = 0; state <= los; state++) {
