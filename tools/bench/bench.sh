@@ -66,9 +66,10 @@ wall_s() { timed "$@" | cut -d' ' -f2; }
 query() { sqlite3 "$scratch/trace.db" "$1"; }
 
 bench_machine() {
-    printf 'Processor\tCores\tSystem\tCompiler\tns-3\n%s\t%s\t%s\t%s\t%s\n' \
+    printf 'Processor\tCores\tSystem\tCompiler\tns-3\tOpenBLAS kernels\n%s\t%s\t%s\t%s\t%s\t%s\n' \
         "$(sed -n '/^model name/{s/.*: //p;q}' /proc/cpuinfo)" "$(nproc)" "Debian $(</etc/debian_version)" \
-        "${CC:-gcc} $("${CC:-gcc}" -dumpversion)" "$(dpkg-query -Wf '${source:Upstream-Version}' libns3-dev)"
+        "${CC:-gcc} $("${CC:-gcc}" -dumpversion)" "$(dpkg-query -Wf '${source:Upstream-Version}' libns3-dev)" \
+        "${OPENBLAS_CORETYPE:-detected}"
 }
 
 bench_python() { PATH="$(realpath "$build"):$PATH" "$PYTHON" "$here/environment.py" "$scenarios/../city.lua"; }
