@@ -2,6 +2,7 @@
 
 #include "core/base/asset.h"
 #include "traces/store/runs.h"
+#include "traces/store/schema.h"
 
 /* Row `a` of runs makes row `b` needless. */
 #define COVERS(a, b)                                                                               \
@@ -23,7 +24,7 @@ static const char choose_replaced[] =
                                                                                         "ours");
 
 /* A table or column that only the other trace has, as from a plugin, is made first. */
-static bool copy_table(struct ho_trace *trace, const char *table)
+static bool copy_table(struct ho_trace *trace, const char *source, const char *table)
 {
     sqlite3_stmt *columns = NULL;
     sqlite3_str *names = sqlite3_str_new(trace->db), *additions = sqlite3_str_new(trace->db);
@@ -33,9 +34,10 @@ static bool copy_table(struct ho_trace *trace, const char *table)
         sqlite3_prepare_v2(
             trace->db,
             "SELECT name, name NOT IN (SELECT name FROM pragma_table_info(?1, 'main'))"
-            " FROM pragma_table_info(?1, 'other') WHERE name <> 'run'",
+            " FROM pragma_table_info(?2, 'other') WHERE name <> 'run'",
             -1, &columns, NULL) == SQLITE_OK &&
-        sqlite3_bind_text(columns, 1, table, -1, SQLITE_STATIC) == SQLITE_OK;
+        sqlite3_bind_text(columns, 1, table, -1, SQLITE_STATIC) == SQLITE_OK &&
+        sqlite3_bind_text(columns, 2, source, -1, SQLITE_STATIC) == SQLITE_OK;
 
     while (done && sqlite3_step(columns) == SQLITE_ROW) {
         sqlite3_str_appendf(names, ", \"%w\"", sqlite3_column_text(columns, 0));
@@ -51,14 +53,14 @@ static bool copy_table(struct ho_trace *trace, const char *table)
            ho_trace_exec(trace,
                          "INSERT INTO main.\"%w\" (run%s) SELECT moved.new%s FROM other.\"%w\" t"
                          " CROSS JOIN moved ON moved.old = t.run ORDER BY t.rowid",
-                         table, list, list, table) &&
+                         table, list, list, source) &&
            (ho_trace_integer(trace, "SELECT count(*) FROM replaced") == 0 ||
             ho_trace_exec(trace, "DELETE FROM main.\"%w\" WHERE run IN replaced", table));
     sqlite3_free(list);
     return done;
 }
 
-static bool copy_tables(struct ho_trace *trace)
+static bool copy_tables(struct ho_trace *trace, bool outdated)
 {
     sqlite3_stmt *next = NULL;
     char *table = NULL;
@@ -79,7 +81,11 @@ static bool copy_tables(struct ho_trace *trace)
         done = sqlite3_reset(next) == SQLITE_OK && table;
         if (!done || !*table)
             break;
-        done = copy_table(trace, table);
+
+        char *ours = sqlite3_mprintf("%s%s", outdated ? ho_schema_prefix_of_old(table) : "", table);
+
+        done = ours && copy_table(trace, table, ours);
+        sqlite3_free(ours);
     }
     sqlite3_free(table);
     if (next)
@@ -97,7 +103,7 @@ static bool copy_runs(struct ho_trace *trace, bool outdated, struct ho_merge_cou
     int64_t added = ho_trace_integer(trace, "SELECT count(*) FROM moved");
     int64_t all = ho_trace_integer(trace, "SELECT count(*) FROM other.runs");
 
-    if (added < 0 || all < 0 || (added && !copy_tables(trace)))
+    if (added < 0 || all < 0 || (added && !copy_tables(trace, outdated)))
         return false;
     count->added += added;
     count->known += all - added;

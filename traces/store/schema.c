@@ -8,6 +8,8 @@
 
 enum { ROWS_AN_INSERT = 32 };
 
+#define OWN_PREFIX "own_"
+
 static const char *const sql_types[] = {
     [HO_FIELD_INTEGER] = " INTEGER", [HO_FIELD_REAL] = " REAL", [HO_FIELD_TEXT] = " TEXT",
     [HO_FIELD_ID] = " INTEGER",      [HO_FIELD_VALUE] = "",
@@ -56,19 +58,52 @@ static bool create_table(struct ho_trace *trace, const struct ho_topic *topic)
     return done;
 }
 
+/* clang-format off */
+static const char *const new_in_format_2[] = {
+    "beam_switches", "buildings", "coverage", "files", "frames", "impacts", "l1_reports", "loads",
+    "offsets", "origins", "packet_flows", "preambles", "predictions", "secondary_attempts",
+    "secondary_changes", "secondary_samples", "segments", "stalls", "transmissions",
+};
+/* clang-format on */
+
+const char *ho_schema_prefix_of_old(const char *table)
+{
+    for (int i = 0; i < HO_COUNT(new_in_format_2); i++)
+        if (!sqlite3_stricmp(table, new_in_format_2[i]))
+            return OWN_PREFIX;
+    return "";
+}
+
+/* The format is read again, since another writer may have migrated the file since it was opened.
+ * The legacy way of renaming leaves the old views unchecked. */
+static bool rename_own_tables(struct ho_trace *trace)
+{
+    bool old = ho_trace_integer(trace, "PRAGMA user_version") == 1, done = true;
+
+    for (int i = 0; old && done && i < HO_COUNT(new_in_format_2); i++) {
+        const char *name = new_in_format_2[i];
+
+        if (sqlite3_table_column_metadata(trace->db, NULL, name, NULL, 0, 0, 0, 0, 0) == SQLITE_OK)
+            done = ho_trace_exec(trace,
+                                 "PRAGMA legacy_alter_table = ON; DROP INDEX IF EXISTS %s_by_run;"
+                                 "ALTER TABLE %s RENAME TO " OWN_PREFIX "%s",
+                                 name, name, name);
+    }
+    return done;
+}
+
 bool ho_schema_migrate(struct ho_trace *trace, const struct ho_registry *registry)
 {
-    bool done = ho_trace_exec(
-                    trace, "BEGIN IMMEDIATE; PRAGMA application_id = %d; PRAGMA user_version = %d",
-                    HO_TRACE_APPLICATION_ID, HO_TRACE_FORMAT) &&
+    bool done = ho_trace_exec(trace, "BEGIN IMMEDIATE") && rename_own_tables(trace) &&
+                ho_trace_exec(trace, "PRAGMA application_id = %d; PRAGMA user_version = %d",
+                              HO_TRACE_APPLICATION_ID, HO_TRACE_FORMAT) &&
                 create_runs(trace);
 
     for (const struct ho_topic *const *topic = registry->topics; done && *topic; topic++)
         done = !(*topic)->table || create_table(trace, *topic);
-    return done &&
-           ho_trace_exec(trace, "%s %s; COMMIT",
-                         trace->outdated ? ho_asset("traces/store/from_format_1.sql") : "",
-                         ho_asset("traces/store/views.sql"));
+    return done && ho_trace_exec(trace, "%s %s; COMMIT",
+                                 trace->outdated ? ho_asset("traces/store/from_format_1.sql") : "",
+                                 ho_asset("traces/store/views.sql"));
 }
 
 bool ho_schema_create(struct ho_trace *trace, const struct ho_registry *registry)

@@ -3,6 +3,10 @@
 
 #include "traces/store/trace.h"
 
+/* In format 1 a plugin or a user could give a table a name that hosim has since taken. Returns what
+ * goes before such a name, and "" for any other. */
+const char *ho_schema_prefix_of_old(const char *table);
+
 /* Each returns false with SQLite's error set. */
 
 /* Brings a trace of any older format, or an empty file, to this one: makes the tables and columns

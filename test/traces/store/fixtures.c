@@ -103,6 +103,25 @@ TEST(a_trace_of_format_1_takes_more_runs)
     ck_assert_str_eq(rows("SELECT run FROM summary WHERE no_data_ratio NOTNULL"), "5; 6");
 }
 
+/* Each name that format 1 left free, as a plugin's table with a row of run 1. */
+TEST_EACH(a_table_of_format_1_keeps_its_rows_when_hosim_has_taken_its_name, 3)
+{
+    static const char *const ways[] = { "true", "hosim run road.lua --seed 2 -o trace.db",
+                                        "mv trace.db old.db; hosim merge old.db -o trace.db" };
+
+    unpack();
+    succeed("hosim run road.lua -o new.db; sqlite3 new.db \"ATTACH 'old.db' AS old;"
+            " SELECT upper(name) FROM main.sqlite_schema WHERE type <> 'index'"
+            " EXCEPT SELECT upper(name) FROM old.sqlite_schema\" >names; grep -q LOADS names;"
+            "sed 's/.*/CREATE TABLE & AS SELECT 1 AS run, 7 AS mine;/' names | sqlite3 trace.db");
+    succeed(ways[_i]);
+    ck_assert_str_eq(
+        succeed("hosim query trace.db --csv \"$(sed 's/.*/SELECT mine FROM own_& UNION ALL/' names)"
+                " SELECT count(*) FROM loads WHERE run = 1\" >got;"
+                "test $(grep -c 7 got) = $(wc -l <names); tail -1 got"),
+        "0\n");
+}
+
 /* The UE goes east from 0 at 30 m/s, and is sampled every 6 m. */
 TEST(handovers_of_format_1_are_placed_by_the_nearest_sample)
 {
