@@ -79,13 +79,13 @@ HO_RECORD(video_frame, HO_VIDEO_FRAME_FIELDS);
     X(T, INTEGER, seq, "From 1 within the flow") \
     X(T, INTEGER, bytes, "Its size") \
     X(T, REAL, sent_ms, "When the application sent it") \
-    X(T, REAL, delivered_ms, "When the application at the other end had it") \
+    X(T, REAL, delivered_ms, "When the other end had it; under TCP, before any wait for an earlier segment") \
     X(T, ID, cell, cell, "The cell that delivered it, or that last served the UE") \
     X(T, TEXT, fate, "`delivered`, `pending`, or why it was dropped: `overflow`, `discard`, `radio` if HARQ gave up in UM, `handover`, `scg_change`, `link_failure`, `idle` or `departure`") \
     X(T, REAL, core_ms, "The parts of its delay, which add up to it. First, the core network") \
     X(T, REAL, processing_ms, "Processing in the cell and the UE, and the trip between the nodes if it went through an SCG") \
     X(T, REAL, interruption_ms, "Without a cell, being forwarded, or behind the end marker") \
-    X(T, REAL, grant_ms, "Uplink: until the cell knew of it, by a scheduling request or a buffer status report, and could grant") \
+    X(T, REAL, grant_ms, "Uplink: until the cell could grant, after a scheduling request or a buffer status report; 0 if it was granting already") \
     X(T, REAL, queue_ms, "Waiting for slots, and in them, until its last byte had been sent once") \
     X(T, REAL, harq_ms, "HARQ's retransmissions") \
     X(T, REAL, rlc_ms, "RLC's retransmissions") \

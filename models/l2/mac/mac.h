@@ -70,9 +70,9 @@ struct ho_mac_link {
     float cqi_db; /* for each of `layers` */
     int layers;
 
-    bool synchronised; /* it may use the uplink */
-    int64_t granted;   /* bytes in all */
-    struct ho_buffer_report known;
+    bool synchronised;             /* it may use the uplink */
+    int64_t granted;               /* bytes in all */
+    struct ho_buffer_report known; /* `at` is since when the cell has had something to grant */
     HO_RING(struct ho_buffer_report) reports; /* on their way to the scheduler */
     int requests, missed_grants;              /* since the UE last had a grant */
     ho_time next_request;

@@ -81,7 +81,7 @@ static void receive(void *self, int64_t count, const struct ho_rlc_delays *delay
 
     ho_time now = pdcp->queue->now, repeating = now - delays->sent;
     ho_time harq = ho_earlier(delays->reception.harq, repeating);
-    ho_time resumed = sdu->arrival + (ho_time)sdu->interruption_ns;
+    ho_time resumed = ho_later(sdu->arrival + (ho_time)sdu->interruption_ns, pdcp->resumed_at);
 
     sdu->state = HO_PDCP_RECEIVED;
     sdu->confirmed |= !pdcp->rlc_config->acknowledged;
@@ -221,6 +221,7 @@ void ho_pdcp_add_path(struct ho_pdcp *pdcp, struct ho_rlc *rlc, bool status_repo
 
     if (interrupted)
         discard_expired(pdcp, pdcp->sdus.first);
+    pdcp->resumed_at = interrupted ? pdcp->queue->now : pdcp->resumed_at;
     pdcp->paths[!interrupted] = rlc;
     if (is_split(pdcp))
         return;

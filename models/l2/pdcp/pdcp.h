@@ -75,7 +75,7 @@ struct ho_pdcp {
     int64_t undelivered_bytes;
     struct ho_rlc *paths[HO_PDCP_PATHS]; /* two in one cell group, as in DAPS, each get a copy */
     const struct ho_flow_control *split; /* once it has had a path in the SCG */
-    ho_time interrupted_at;              /* when it lost its last path */
+    ho_time interrupted_at, resumed_at;  /* when it lost its last path, and had one again */
     ho_time forwarding;                  /* added to a packet that still goes through the source */
     ho_time held_until;                  /* no packet goes before this, as for the end marker */
     const char *refusal; /* the fate of new packets, while they have nowhere to go */

@@ -231,6 +231,26 @@ TEST(a_configured_grant_is_used_whatever_else_is_under_way)
     ck_assert_double_le(number("SELECT max(grant_ms + queue_ms) FROM packets"), 4 * 2 + 1);
 }
 
+/* The cell grants in every slot, so a packet waits only for those before it. */
+TEST(an_uplink_backlog_counts_as_queueing_and_not_as_waiting_for_a_grant)
+{
+    play(CELL_AT "ue { traffic = traffic.cbr { bytes = 1400, interval_ms = 0.1,"
+                 " direction = 'uplink', rlc = 'um' } } uplink { queue_packets = 500 } %s",
+         NOISE_DBM + 40, OBSERVE(40, 3));
+    ck_assert_double_gt(number("SELECT avg(queue_ms) FROM packets WHERE sent_ms > 1000"), 50);
+    ck_assert_double_eq(number("SELECT max(grant_ms) FROM packets WHERE sent_ms > 1000"), 0);
+}
+
+/* At the target, Msg3 reports the backlog: the wait for a grant is at most a round trip or two. */
+TEST(queueing_before_a_handover_is_no_wait_for_a_grant_after_it)
+{
+    play("cell {} cell { x_m = 500 } ue { mobility = mobility.linear { x_m = 200, vx_mps = 30 },"
+         " traffic = traffic.cbr { bytes = 1400, interval_ms = 0.1, direction = 'uplink' } }"
+         "uplink { queue_packets = 500 } simulation { duration_s = 6 }");
+    ck_assert_double_gt(number("SELECT max(queue_ms) FROM packets WHERE interruption_ms > 0"), 50);
+    ck_assert_double_le(number("SELECT max(grant_ms) FROM packets WHERE interruption_ms > 0"), 16);
+}
+
 TEST(a_configured_grant_does_not_stand_in_for_msg3)
 {
     for (int configured = 0; configured < 2; configured++)

@@ -31,6 +31,7 @@ TEST_EACH(two_heaps_give_their_means_and_shares, 5)
 
     k = fit(&data, 64, _i);
     ck_assert_int_eq(k.clusters, HO_COUNT(places));
+    ho_scope_close(&scope);
 }
 
 static double known(const struct ho_kmeans *k, const float *row, int f)

@@ -48,6 +48,16 @@ TEST(a_run_with_video_but_no_frames_names_the_level_that_has_them)
     ck_assert_ptr_null(strstr(shell(run, "two_cells", "summary").err, note));
 }
 
+/* Packets on the slot grid have equal delays, which must not swell the tail. */
+TEST(the_slowest_packets_are_one_in_a_hundred_whatever_the_ties)
+{
+    write_file("still.lua", "cell {} ue { x_m = 50, traffic = traffic.cbr { interval_ms = 10 } }"
+                            "simulation { duration_s = 9.9 }");
+    ck_assert_str_eq(succeed("hosim run still.lua --trace full >/dev/null;"
+                             "hosim query still.db delay_parts --csv | tail -1 | cut -d, -f4,5"),
+                     "slowest,10\n");
+}
+
 static const char *const mistakes[][2] = { { "impact", "did you mean \"impacts\"" },
                                            { "'SELECT x FROM runs'", "no such column" },
                                            { "delay_parts", "--trace full" } };

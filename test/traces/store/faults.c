@@ -51,7 +51,7 @@ static const struct {
     { 8, "hosim train road.lua --policy qlearning -o q.model", "q.model: File too large", "1" },
     { 8, "hosim report trace.db -o page.html", "page.html: File too large", "1" },
     { 8, "hosim export other.db --levels >levels.csv", "cannot write the output", "1" },
-    { 8, "hosim query other.db packets >packets.txt", "cannot write the output", "1" },
+    { 8, "hosim query other.db packets --run 1 >packets.txt", "cannot write the output", "1" },
 };
 
 TEST_EACH(a_full_disk_is_named_and_the_command_can_be_repeated, HO_COUNT(full_disks))
