@@ -62,6 +62,15 @@ static bool has_fluids(const struct ho_scenario *scenario)
     return false;
 }
 
+static bool outgrows_caches(const struct ho_scenario *scenario)
+{
+    int64_t flows = 0;
+
+    HO_EACH (ue, scenario->ues)
+        flows += (*ue)->traffic.count;
+    return ho_later(flows, scenario->ues.count) >= HO_ITEMS_BEYOND_CACHE;
+}
+
 static double usual_duration_s(const struct ho_scenario *scenario)
 {
     double last_s = 0;
@@ -155,7 +164,7 @@ void ho_network_prepare(struct ho_network *network, struct ho_stand_in agent)
     network->mac.activity = network->radio.activity;
     ho_mac_prepare(&network->mac, has_fluids(scenario),
                    !network->ran.has_secondaries && !ho_any_ue_has(&network->ran, HO_DAPS));
-    if (scenario->ues.count >= HO_ITEMS_BEYOND_CACHE)
+    if (outgrows_caches(scenario))
         sim->queue.prefetch = ho_source_prefetch;
     ho_handover_prepare(&network->ran);
     ho_policy_prepare(&network->ran, agent);
