@@ -96,21 +96,19 @@ void ho_uplink_miss_grant(struct ho_mac_link *link)
     ho_harq_flush(link, HO_UPLINK);
 }
 
-/* While the cell still has bytes to grant, a further report ends no wait. */
-static void learn(struct ho_mac_link *link, struct ho_buffer_report report)
-{
-    if (link->known.total <= link->granted)
-        link->known.at = report.at;
-    link->known.total = report.total;
-}
-
 static void take_reports(struct ho_mac_link *link, ho_time start)
 {
-    for (; link->reports.first < link->reports.end &&
-           HO_RING_AT(link->reports, link->reports.first)->at <= start;
-         link->reports.first++)
-        if (HO_RING_AT(link->reports, link->reports.first)->total > link->known.total)
-            learn(link, *HO_RING_AT(link->reports, link->reports.first));
+    for (; link->reports.first < link->reports.end; link->reports.first++) {
+        const struct ho_buffer_report *report = HO_RING_AT(link->reports, link->reports.first);
+
+        if (report->at > start)
+            break;
+        if (report->total <= link->known.total)
+            continue;
+        if (link->known.total <= link->granted) /* otherwise it was granting, and no wait ends */
+            link->known.at = report->at;
+        link->known.total = report->total;
+    }
 }
 
 /* Whether nothing that is under way will bring a grant. */
@@ -131,7 +129,7 @@ int64_t ho_uplink_known_bytes(struct ho_mac_link *link, int64_t slot, int64_t wa
     }
     if (waiting_bytes && link->known.total <= link->granted && has_configured_grants(link) &&
         next_configured_grant(link, slot) == slot) /* whatever else is under way */
-        learn(link, (struct ho_buffer_report){ start, total_with_first_grant(link) });
+        link->known = (struct ho_buffer_report){ start, total_with_first_grant(link) };
     if (!waiting_bytes) /* the UE skips a grant that it has nothing for */
         link->granted = ho_later(link->granted, link->known.total);
     return ho_later(link->known.total - link->granted, 0);

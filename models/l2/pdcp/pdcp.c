@@ -219,9 +219,10 @@ void ho_pdcp_add_path(struct ho_pdcp *pdcp, struct ho_rlc *rlc, bool status_repo
 {
     bool interrupted = !pdcp->paths[0];
 
-    if (interrupted)
+    if (interrupted) {
         discard_expired(pdcp, pdcp->sdus.first);
-    pdcp->resumed_at = interrupted ? pdcp->queue->now : pdcp->resumed_at;
+        pdcp->resumed_at = pdcp->queue->now;
+    }
     pdcp->paths[!interrupted] = rlc;
     if (is_split(pdcp))
         return;
